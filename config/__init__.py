@@ -1,0 +1,1 @@
+"""Server profiles and deployment files, installed as `mamba.profiles`."""

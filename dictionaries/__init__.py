@@ -1,0 +1,1 @@
+"""Recipes, curation lists and the starter, installed as `mamba.dictionaries`."""

@@ -1,0 +1,4 @@
+from mamba.cli import main
+
+if __name__ == "__main__":
+    main(prog_name="mamba-ner")

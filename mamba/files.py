@@ -1,0 +1,74 @@
+"""Opening users' files, and replacing files so that no reader sees half of one."""
+
+import bz2
+import gzip
+import io
+import lzma
+import os
+import secrets
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+from mamba.errors import InputError
+
+StrPath = str | os.PathLike[str]
+
+_DECOMPRESSORS: dict[str, Callable[..., Any]] = {
+    ".gz": gzip.open,
+    ".bz2": bz2.open,
+    ".xz": lzma.open,
+}
+
+
+def without_compression(path: StrPath) -> Path:
+    """`a.tsv.gz` gives `a.tsv`."""
+    path = Path(path)
+    return path.with_suffix("") if path.suffix.lower() in _DECOMPRESSORS else path
+
+
+@contextmanager
+def reading(name: StrPath) -> Iterator[None]:
+    """Turn decoding and decompression failures into errors that name the file."""
+    try:
+        yield
+    except UnicodeDecodeError as error:
+        raise InputError(f"{name} is not UTF-8 text ({error.reason}); save it as UTF-8") from None
+    except (EOFError, gzip.BadGzipFile, lzma.LZMAError, zlib.error) as error:
+        raise InputError(f"{name} cannot be decompressed: {error}") from None
+
+
+@contextmanager
+def open_binary(path: StrPath) -> Iterator[IO[bytes]]:
+    """Open a file for reading, decompressed if its extension says so."""
+    opener = _DECOMPRESSORS.get(Path(path).suffix.lower(), open)
+    with reading(path), opener(path, "rb") as stream:
+        yield stream
+
+
+@contextmanager
+def open_text(path: StrPath, newline: str | None = None) -> Iterator[IO[str]]:
+    """`open_binary`, as UTF-8 with or without a byte order mark."""
+    with open_binary(path) as stream:
+        yield io.TextIOWrapper(stream, encoding="utf-8-sig", newline=newline)
+
+
+@contextmanager
+def atomic_write(path: StrPath) -> Iterator[IO[bytes]]:
+    """Write beside `path`, and take its place only if the block succeeds."""
+    path = Path(path)
+    partial = path.with_name(f".{path.name}.{secrets.token_hex(4)}.partial")
+    try:
+        stream = partial.open("x+b")
+    except OSError as error:
+        raise type(error)(error.errno, error.strerror, str(path)) from None
+    try:
+        with stream:
+            yield stream
+            stream.flush()
+            os.fsync(stream.fileno())
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)

@@ -1,0 +1,15 @@
+import os
+from pathlib import Path
+
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+# Keeps the compiled starter and all state out of the user's own folders.
+_HOME = Path(__file__).resolve().parent.parent / "build" / "test-home"
+os.environ["XDG_CACHE_HOME"] = str(_HOME / "cache")
+os.environ["XDG_STATE_HOME"] = str(_HOME / "state")
+os.environ["XDG_DATA_HOME"] = str(_HOME / "data")
