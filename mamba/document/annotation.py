@@ -1,0 +1,59 @@
+"""A stand-off annotation, and the entity annotations that the tagger's matches become."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import msgspec
+
+# The conventional names of the layers that the built-in steps and formats use.
+ENTITIES = "entities"
+SENTENCES = "sentences"
+
+# start, end, text, type, ids, name: the shape of the tagger's `Match`.
+Mention = tuple[int, int, str, str, tuple[str, ...], str]
+
+
+class Annotation(msgspec.Struct, frozen=True):
+    """The code points `text[start:end]`, with a declared type and values for its features."""
+
+    start: int
+    end: int
+    type: str = "Annotation"
+    features: dict[str, Any] = {}
+
+    def __getitem__(self, feature: str) -> Any:
+        return self.features[feature]
+
+    def __hash__(self) -> int:
+        return hash((self.start, self.end, self.type))
+
+    def references(self) -> Iterator[tuple[str, "Annotation"]]:
+        """The annotations that this one refers to, each with its feature's name."""
+        for feature, value in self.features.items():
+            for item in value if isinstance(value, list | tuple) else (value,):
+                if isinstance(item, Annotation):
+                    yield feature, item
+
+
+def entity(
+    start: int, end: int, class_: str, ids: Iterable[str] = (), name: str = ""
+) -> Annotation:
+    """An annotation of the built-in type `Entity`."""
+    return Annotation(start, end, "Entity", {"class": class_, "ids": tuple(ids), "name": name})
+
+
+def entities_of(mentions: Iterable[Mention]) -> list[Annotation]:
+    """The tagger's matches as annotations."""
+    return [entity(start, end, class_, ids, name) for start, end, _, class_, ids, name in mentions]
+
+
+def with_references(annotations: Iterable[Annotation]) -> list[Annotation]:
+    """These annotations and all that they lead to, each once. Cycles and long chains are fine."""
+    found = list({id(annotation): annotation for annotation in annotations}.values())
+    seen = set(map(id, found))
+    for annotation in found:
+        for _, target in annotation.references():
+            if id(target) not in seen:
+                seen.add(id(target))
+                found.append(target)
+    return found
