@@ -1,0 +1,159 @@
+"""Every setting of the server, with its default. config/default.yaml explains them."""
+
+import ipaddress
+import os
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeVar
+
+import msgspec
+from msgspec import Meta, field
+
+from mamba.errors import InputError
+
+Count = Annotated[int, Meta(gt=0)]
+Seconds = Annotated[float, Meta(gt=0, le=10**9)]
+
+KIB = 1024
+MIB = 1024 * KIB
+
+_ORIGIN = re.compile(r"\*|[a-z][a-z0-9+.-]*://[^/\sA-Z]+")
+
+
+class Settings(msgspec.Struct, forbid_unknown_fields=True, frozen=True):
+    """A section of the config: a msgspec `Struct` that refuses unknown keys by name.
+
+    A field of type `Path` is resolved against the config file's folder.
+    """
+
+
+class Limits(Settings, frozen=True):
+    connections: Count = 16384
+    client_connections: Count = 1024
+    requests: Count = 1024
+    client_requests: Count = 64
+    jobs: Count = 256
+    client_jobs: Count = 32
+    bytes: Count = 512 * MIB
+    client_bytes: Count = 128 * MIB
+    body_bytes: Count = 16 * MIB
+    request_line_bytes: Count = 64 * KIB
+    header_bytes: Count = 32 * KIB
+
+    def __post_init__(self) -> None:
+        for key in ("client_bytes", "bytes"):
+            if getattr(self, key) < self.body_bytes:
+                raise ValueError(f"{key} must be at least body_bytes ({self.body_bytes})")
+
+
+class Timeouts(Settings, frozen=True):
+    idle: Seconds = 75
+    header: Seconds = 10
+    transfer: Seconds = 30
+    min_bytes_per_second: Count = 1024
+    request: Seconds = 120
+    stream: Seconds = 600
+    drain: Seconds = 20
+
+
+class QueueSettings(Settings, frozen=True):
+    workers: Count = 2
+    size: Count = 1024
+    client_workers: Count | None = None
+    lane_workers: Count | None = None
+    bulk_every: Count = 8
+
+
+class LogSettings(Settings, frozen=True):
+    level: Literal["debug", "info", "warning", "error"] = "info"
+    access: bool = True
+    access_file: Path | None = None
+
+
+_QUEUES: dict[str, dict[str, int]] = {
+    "parse": {"workers": 4},
+    "download": {"workers": 32, "client_workers": 16, "lane_workers": 8},
+    "tag": {"workers": max(2, min(os.cpu_count() or 2, 4))},
+    "deliver": {"workers": 16, "client_workers": 8, "lane_workers": 4},
+}
+
+
+class Config(Settings, frozen=True):
+    """The server's own settings, as docs/configuration.md lists them."""
+
+    host: Annotated[str, Meta(min_length=1)] = "127.0.0.1"
+    port: Annotated[int, Meta(ge=0, le=65535)] = 8201
+    state_dir: Path | None = None
+    admin_token: str | None = None
+    allow_hosts: tuple[str, ...] = ()
+    trusted_proxies: tuple[str, ...] = ()
+    host_names: tuple[str, ...] = ()
+    cors_origins: tuple[str, ...] = ()
+    limits: Limits = field(default_factory=Limits)
+    timeouts: Timeouts = field(default_factory=Timeouts)
+    queues: dict[str, QueueSettings] = field(default_factory=dict)
+    log: LogSettings = field(default_factory=LogSettings)
+    plugin_folders: tuple[Path, ...] = ()
+    disabled_plugins: tuple[str, ...] = ()
+    plugins: dict[str, Any] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        for proxy in self.trusted_proxies:
+            try:
+                ipaddress.ip_network(proxy, strict=False)
+            except ValueError:
+                raise ValueError(f"trusted_proxies: {proxy!r} is no address or network") from None
+        for origin in self.cors_origins:
+            if not _ORIGIN.fullmatch(origin):
+                raise ValueError(
+                    f"cors_origins: {origin!r} is no origin; write it like https://example.org"
+                )
+
+
+S = TypeVar("S")
+
+
+def merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    """`base` with `changes` laid over it, section by section. An empty key changes nothing."""
+    result = dict(base)
+    for key, value in changes.items():
+        if isinstance(value, Mapping):
+            below = result.get(key)
+            result[key] = merged(below if isinstance(below, Mapping) else {}, value)
+        elif value is not None or key not in result:
+            result[key] = value
+    return result
+
+
+def parse_config(values: Mapping[str, Any], folder: Path) -> Config:
+    """Check plain values, from whatever file they came. Relative paths start at `folder`."""
+    values = merged({"queues": _QUEUES}, values)
+    if isinstance(values["queues"], dict):
+        # msgspec would not say which queue is at fault.
+        for name, section in values["queues"].items():
+            parse_section(section, QueueSettings, folder, f"queues.{name}")
+    return parse_section(values, Config, folder)
+
+
+def parse_section(values: object, shape: type[S], folder: Path, name: str = "") -> S:
+    def resolve(kind: type, value: object) -> Path:
+        if kind is not Path or not isinstance(value, str | Path):
+            raise TypeError(f"Expected a path, got `{type(value).__name__}`")
+        return folder / os.path.expanduser(value)  # noqa: PTH111 (pathlib's raises on ~nobody)
+
+    # A section whose keys are all commented out reads as null.
+    sections = {
+        known.encode_name
+        for known in msgspec.structs.fields(shape)  # type: ignore[arg-type]
+        if known.default_factory is not msgspec.NODEFAULT or known.default == ()
+    }
+    if isinstance(values, dict):
+        values = {k: v for k, v in values.items() if v is not None or k not in sections}
+    try:
+        return msgspec.convert({} if values is None else values, shape, dec_hook=resolve)
+    except msgspec.ValidationError as error:
+        cause, _, where = str(error).partition(" - at `$")
+        key = f"{name}{where.rstrip('`')}".lstrip(".")
+        cause = cause.replace("Object contains unknown field", "unknown key")
+        raise InputError(f"config: {key}: {cause}" if key else f"config: {cause}") from None

@@ -1,0 +1,112 @@
+"""A request, as a handler sees it."""
+
+import json
+import re
+from email.message import Message
+from functools import cached_property
+from typing import TypeVar
+from urllib.parse import parse_qs
+
+import msgspec
+
+from mamba.errors import InputError
+
+T = TypeVar("T")
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_MAX_QUERY_FIELDS = 1000
+
+
+class Request:
+    """The methods that decode part of it raise `InputError`, which becomes a 400."""
+
+    body = b""
+    #: Who the limits count it against: an IPv4 address or an IPv6 /64, seen through proxies.
+    client = ""
+    #: Also in the access log and in the reply's `X-Request-Id`.
+    id = ""
+    #: Whether it shows the admin token, as `Authorization: Bearer TOKEN`.
+    admin = False
+    #: Turns true when nobody waits for the answer any more. A long stage may then give up.
+    abandoned = False
+
+    def __init__(
+        self, method: str, path: str, query_string: bytes, headers: dict[str, str]
+    ) -> None:
+        self.method = method
+        #: Percent-decoded.
+        self.path = path
+        #: As sent, without the `?`.
+        self.query_string = query_string
+        #: By lower-case name. The values of a repeated header are joined by commas.
+        self.headers = headers
+        #: The values of the `{placeholders}` in the handler's path.
+        self.params: dict[str, str] = {}
+
+    @cached_property
+    def query_lists(self) -> dict[str, list[str]]:
+        """Every value of each query parameter."""
+        try:
+            return parse_qs(
+                self.query_string.decode(),
+                keep_blank_values=True,
+                errors="strict",
+                max_num_fields=_MAX_QUERY_FIELDS,
+            )
+        except UnicodeDecodeError:
+            raise InputError("the query string is not UTF-8") from None
+        except ValueError:
+            raise InputError(f"the query string has over {_MAX_QUERY_FIELDS} fields") from None
+
+    @cached_property
+    def query(self) -> dict[str, str]:
+        """The last value of each query parameter."""
+        return {name: values[-1] for name, values in self.query_lists.items()}
+
+    @property
+    def media_type(self) -> str:
+        """The `Content-Type` in lower case and without parameters; empty if there is none."""
+        return self.headers.get("content-type", "").partition(";")[0].strip().lower()
+
+    @property
+    def charset(self) -> str:
+        """The charset that the `Content-Type` names, else `utf-8`."""
+        content_type = self.headers.get("content-type", "")
+        if ";" not in content_type:
+            return "utf-8"
+        message = Message()
+        message["content-type"] = content_type
+        return message.get_content_charset() or "utf-8"
+
+    def text(self) -> str:
+        """The body, decoded by its charset and without a byte order mark."""
+        charset = self.charset
+        try:
+            return self.body.decode(charset).removeprefix("\ufeff")
+        except LookupError:
+            raise InputError(f"the charset {charset!r} is unknown") from None
+        except ValueError:
+            raise InputError(f"the body is not valid {charset.upper()} text") from None
+
+    def json(self, shape: type[T]) -> T:
+        """The body as JSON, checked against any type that msgspec knows.
+
+        Half a surrogate pair, which JavaScript leaves when it cuts a string, becomes U+FFFD.
+        """
+        try:
+            try:
+                return msgspec.json.decode(self.body, type=shape)
+            except msgspec.ValidationError:
+                raise
+            except ValueError:
+                # The standard parser takes lone surrogates, and says on which line a fault is.
+                rewritten = json.dumps(json.loads(self.text()), ensure_ascii=False)
+                return msgspec.json.decode(_SURROGATE.sub("\ufffd", rewritten), type=shape)
+        except InputError:
+            raise
+        except msgspec.ValidationError as error:
+            raise InputError(str(error)) from None
+        except ValueError as error:
+            raise InputError(f"the body is not valid JSON: {error}") from None
+        except RecursionError:
+            raise InputError("the body's JSON is nested too deeply") from None
