@@ -1,0 +1,188 @@
+"""Serialized documents, kept under a routing key until someone takes them."""
+
+import secrets
+import sqlite3
+import time
+import zlib
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct
+
+from mamba.errors import InputError
+from mamba.files import StrPath
+from mamba.store.database import Database
+from mamba.store.errors import DamagedError, NotFoundError, QuotaError
+
+_VERSION = 1
+_SCHEMA = """
+CREATE TABLE checkpoints (
+    serial INTEGER PRIMARY KEY AUTOINCREMENT,  -- Never reused, so it can be a cursor.
+    id BLOB NOT NULL UNIQUE,
+    document_id BLOB NOT NULL,
+    routing_key BLOB NOT NULL,
+    crc INTEGER NOT NULL,
+    created REAL NOT NULL,
+    expires REAL NOT NULL,
+    client TEXT NOT NULL,
+    charged INTEGER NOT NULL,
+    content BLOB NOT NULL
+);
+CREATE INDEX by_routing_key ON checkpoints (routing_key, serial);
+CREATE INDEX by_expiry ON checkpoints (expires);
+CREATE TABLE usage (client TEXT PRIMARY KEY, bytes INTEGER NOT NULL);
+CREATE TRIGGER charge AFTER INSERT ON checkpoints BEGIN
+    INSERT INTO usage VALUES (new.client, new.charged)
+        ON CONFLICT (client) DO UPDATE SET bytes = bytes + new.charged;
+END;
+CREATE TRIGGER refund AFTER DELETE ON checkpoints BEGIN
+    UPDATE usage SET bytes = bytes - old.charged WHERE client = old.client;
+    DELETE FROM usage WHERE client = old.client AND bytes = 0;
+END
+"""
+_INFO = "id, document_id, routing_key, crc, length(content), created, expires"
+_ROW_BYTES = 256  # So that empty checkpoints are not free.
+_MAX_KEY_LENGTH = 1000
+
+
+class CheckpointLimits(Struct, frozen=True, forbid_unknown_fields=True):
+    max_bytes_per_client: Annotated[int, Meta(gt=0)] = 500_000_000
+    max_bytes: Annotated[int, Meta(gt=0)] = 2_000_000_000
+    keep_hours: Annotated[float, Meta(gt=0, le=1e6)] = 168
+
+
+class CheckpointInfo(Struct, frozen=True):
+    id: str
+    document_id: str
+    routing_key: str
+    crc: int  # CRC-32, as zlib computes it.
+    size: int
+    created: float  # Seconds since 1970.
+    expires: float
+
+
+class Checkpoint(CheckpointInfo, frozen=True):
+    content: bytes
+
+
+class CheckpointPage(Struct, frozen=True):
+    checkpoints: list[CheckpointInfo]
+    next: int | None  # The following page's `cursor`, if there is one.
+
+
+class CheckpointStore:
+    """Safe from many threads and processes."""
+
+    def __init__(
+        self,
+        state_dir: StrPath,
+        limits: CheckpointLimits | None = None,
+        clock: Callable[[], float] = time.time,
+    ) -> None:
+        self._database = Database(Path(state_dir) / "checkpoints.sqlite", _SCHEMA, _VERSION)
+        self._limits = limits or CheckpointLimits()
+        self._clock = clock
+
+    def put(
+        self,
+        document_id: str,
+        routing_key: str,
+        content: bytes,
+        *,
+        crc: int | None = None,
+        client: str = "",
+    ) -> CheckpointInfo:
+        """Store `content` under a new id. `crc` is what the sender computed for it."""
+        if not routing_key:
+            raise InputError("the routing key is empty")
+        if max(len(routing_key), len(document_id)) > _MAX_KEY_LENGTH:
+            raise InputError(f"a routing key or document id is over {_MAX_KEY_LENGTH} characters")
+        actual = zlib.crc32(content)
+        if crc is not None and crc != actual:
+            raise InputError(f"the document arrived damaged: its CRC-32 is {actual}, not {crc}")
+        now = self._clock()
+        expires = now + self._limits.keep_hours * 3600
+        info = CheckpointInfo(
+            secrets.token_hex(16), document_id, routing_key, actual, len(content), now, expires
+        )
+        keys = [_blob(info.id), _blob(document_id), _blob(routing_key)]
+        charged = _ROW_BYTES + len(content) + 2 * sum(map(len, keys))
+        with self._database.write() as db:
+            db.execute("DELETE FROM checkpoints WHERE expires <= ?", (now,))
+            self._check_quota(db, client, charged)
+            db.execute(
+                "INSERT INTO checkpoints VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                (*keys, actual, now, expires, client, charged, content),
+            )
+        return info
+
+    def get(self, checkpoint_id: str) -> Checkpoint:
+        rows = self._database.read(
+            f"SELECT {_INFO}, content FROM checkpoints WHERE id = ? AND expires > ?",
+            (_blob(checkpoint_id), self._clock()),
+        )
+        if not rows:
+            raise NotFoundError("no checkpoint has this id; it may have expired")
+        checkpoint = Checkpoint(*_fields(rows[0]))
+        if zlib.crc32(checkpoint.content) != checkpoint.crc:
+            raise DamagedError(f"checkpoint {checkpoint.id} is damaged: its CRC does not match")
+        return checkpoint
+
+    def page(self, routing_key: str, cursor: int = 0, limit: int = 100) -> CheckpointPage:
+        """Up to `limit` checkpoints of a routing key, oldest first."""
+        rows = self._database.read(
+            f"""SELECT serial, {_INFO} FROM checkpoints
+                WHERE routing_key = ? AND serial > ? AND expires > ? ORDER BY serial LIMIT ?""",
+            (_blob(routing_key), cursor, self._clock(), limit + 1),
+        )
+        infos = [CheckpointInfo(*_fields(row[1:])) for row in rows[:limit]]
+        return CheckpointPage(infos, rows[limit - 1][0] if len(rows) > limit else None)
+
+    def ids(self, routing_key: str) -> list[str]:
+        """The ids under a routing key at this moment, oldest first."""
+        rows = self._database.read(
+            "SELECT id FROM checkpoints WHERE routing_key = ? AND expires > ? ORDER BY serial",
+            (_blob(routing_key), self._clock()),
+        )
+        return [checkpoint_id.decode() for [checkpoint_id] in rows]
+
+    def delete(self, checkpoint_id: str) -> bool:
+        """Whether there was such a checkpoint."""
+        with self._database.write(sync=False) as db:
+            deleted = db.execute(
+                "DELETE FROM checkpoints WHERE id = ? AND expires > ?",
+                (_blob(checkpoint_id), self._clock()),
+            )
+            return deleted.rowcount > 0
+
+    def expire(self) -> None:
+        """Free the space of expired checkpoints, which are already out of sight."""
+        with self._database.write(sync=False) as db:
+            db.execute("DELETE FROM checkpoints WHERE expires <= ?", (self._clock(),))
+
+    def close(self) -> None:
+        self._database.close()
+
+    def _check_quota(self, db: sqlite3.Connection, client: str, size: int) -> None:
+        own, everyone = db.execute(
+            "SELECT total(bytes * (client = ?)), total(bytes) FROM usage", (client,)
+        ).fetchone()
+        if own + size > self._limits.max_bytes_per_client:
+            raise QuotaError(
+                f"your checkpoints would pass {self._limits.max_bytes_per_client} bytes "
+                "(checkpoints.max_bytes_per_client); delete some",
+                shared=False,
+            )
+        if everyone + size > self._limits.max_bytes:
+            raise QuotaError("the checkpoint store is full (checkpoints.max_bytes)", shared=True)
+
+
+def _blob(text: str) -> bytes:
+    """SQLite's text cannot hold a lone surrogate."""
+    return text.encode(errors="surrogatepass")
+
+
+def _fields(row: tuple[Any, ...]) -> Iterator[Any]:
+    yield from (key.decode(errors="surrogatepass") for key in row[:3])
+    yield from row[3:]
