@@ -1,0 +1,63 @@
+"""Making any `str` fit a format. Each replacement is one character for one, so offsets hold."""
+
+import re
+from typing import Any
+
+import msgspec
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_CONTROL = re.compile("[\x00-\x1f\x7f\x85\u2028\u2029]")
+_CONTROL_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f]")
+_NON_CHARACTER_IN_XML = re.compile("[\ud800-\udfff\ufffe\uffff]")
+# A parser would turn a literal tab or line end in an attribute into a space, and CR LF into LF.
+_XML_ESCAPES = {
+    "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\t": "&#9;", "\n": "&#10;",
+    "\r": "&#13;",
+}  # fmt: skip
+
+
+def well_formed(text: str) -> str:
+    """Lone surrogates, which UTF-8 cannot spell, become U+FFFD."""
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
+
+
+def utf8(text: str) -> bytes:
+    try:
+        return text.encode()
+    except UnicodeEncodeError:
+        return well_formed(text).encode()
+
+
+def one_line(text: str) -> str:
+    """Tabs, line ends of every kind and other control characters become spaces."""
+    return text if text.isprintable() else _CONTROL.sub(" ", text)
+
+
+def xml_escaped(text: str) -> str:
+    """For an element's text or a quoted attribute."""
+    if not text.isprintable():
+        text = _NON_CHARACTER_IN_XML.sub("\ufffd", _CONTROL_IN_XML.sub(" ", text))
+    for character, escape in _XML_ESCAPES.items():
+        text = text.replace(character, escape)
+    return text
+
+
+def json_line(value: Any) -> bytes:
+    """JSON that stays on one line even for readers that split at Unicode's line separators."""
+    try:
+        data = msgspec.json.encode(value)
+    except UnicodeEncodeError:
+        data = msgspec.json.encode(all_well_formed(value))
+    if not data.isascii():
+        for separator in "\x85\u2028\u2029":
+            data = data.replace(separator.encode(), b"\\u%04x" % ord(separator))
+    return data
+
+
+def all_well_formed(value: Any) -> Any:
+    """`well_formed` for every string in nested lists and dicts."""
+    if isinstance(value, dict):
+        return {all_well_formed(key): all_well_formed(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [all_well_formed(item) for item in value]
+    return well_formed(value) if isinstance(value, str) else value

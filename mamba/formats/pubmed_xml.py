@@ -1,0 +1,64 @@
+"""PubMed XML: efetch replies, baseline and update files, and the older MedlineCitationSet."""
+
+import re
+from collections.abc import Iterator
+
+from mamba.document import Document
+from mamba.formats.source import Deletion, Record, Source
+from mamba.formats.xml_records import Element, inline_text, local_name, records
+
+_CITATIONS = ("PubmedArticle", "PubmedBookArticle", "MedlineCitation")
+_DELETIONS = ("DeleteCitation", "DeleteDocument")
+_TITLES = ("Article/ArticleTitle", "ArticleTitle", "Article/VernacularTitle", "Book/BookTitle")
+_ABSTRACTS = (
+    ("abstract", "Article/Abstract/AbstractText"),
+    ("abstract", "Abstract/AbstractText"),
+    ("other_abstract", "OtherAbstract/AbstractText"),
+)
+_YEAR = re.compile(r"\d{4}")
+
+
+def read(source: Source) -> Iterator[Record]:
+    for record in records(source, "pubmed-xml", *_CITATIONS, *_DELETIONS):
+        if local_name(record) in _DELETIONS:
+            yield from (Deletion(inline_text(id_), _version(id_)) for id_ in record.iter("PMID"))
+            continue
+        citation = next(record.iter("MedlineCitation", "BookDocument"), record)
+        if inline_text(citation.find("PMID")):
+            yield _document(record, citation)
+        else:
+            source.reject(record.sourceline, "this record has no PMID")
+
+
+def _document(record: Element, citation: Element) -> Document:
+    titles = (inline_text(citation.find(path)) for path in _TITLES)
+    parts = [("title", next(filter(None, titles), ""))]
+    for section, path in _ABSTRACTS:
+        parts += [(section, text) for part in citation.iterfind(path) if (text := _labelled(part))]
+    pmid = citation.find("PMID")
+    date = next(citation.iter("PubDate"), ())
+    year = _YEAR.search(" ".join(map(inline_text, date)))
+    ids = {
+        id_.get("IdType"): inline_text(id_)
+        for id_ in record.iterfind("PubmedData/ArticleIdList/ArticleId")
+    }
+    metadata = {
+        "version": _version(pmid),
+        "journal": inline_text(citation.find("Article/Journal/Title")),
+        "year": year and year[0],
+        "pmcid": ids.get("pmc"),
+        "doi": ids.get("doi"),
+    }
+    known = {key: value for key, value in metadata.items() if value}
+    return Document.from_sections(inline_text(pmid), parts, known)
+
+
+def _labelled(part: Element) -> str:
+    """As PubMed shows it, and as its MEDLINE export has it: "RESULTS: ..."."""
+    label, text = part.get("Label", "").strip(), inline_text(part)
+    return f"{label}: {text}" if text and label not in ("", "UNLABELLED") else text
+
+
+def _version(pmid: Element) -> int:
+    version = pmid.get("Version", "")
+    return int(version) if re.fullmatch("[1-9][0-9]{0,8}", version) else 1

@@ -1,0 +1,97 @@
+"""PubTator: `id|t|title`, `id|a|abstract`, and a tab-separated row for each annotation."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from mamba.document import ENTITIES, Document, Mention, entity
+from mamba.formats.characters import one_line, utf8
+from mamba.formats.source import Source
+from mamba.formats.writer import FlatWriter
+
+_TEXT_LINE = re.compile(r"([^|\t]*)\|([ta])\|")
+_OFFSET = re.compile(r"-?[0-9]{1,18}")
+
+
+@dataclass
+class _Record:
+    id: str
+    title: str
+    abstract: str | None = None
+    rows: list[tuple[int, list[str]]] = field(default_factory=list)
+
+
+def read(source: Source) -> Iterator[Document]:
+    record: _Record | None = None
+    for number, line in source.lines():
+        if not line or line.isspace():
+            continue
+        if start := _TEXT_LINE.match(line):
+            id_, text = start[1].strip(), line[start.end() :]
+            if start[2] == "a" and record and record.id == id_ and record.abstract is None:
+                record.abstract = text
+                continue
+            if record:
+                yield _document(source, record)
+            record = _Record(id_, text) if start[2] == "t" else _Record(id_, "", text)
+            continue
+        id_, *cells = line.split("\t")
+        if len(cells) < 3:
+            source.reject(
+                number, "expected ID|t|title, ID|a|abstract or a tab-separated annotation"
+            )
+        elif record is None or record.id != id_.strip():
+            source.reject(
+                number, f"this annotation does not follow the text of document {id_!r:.80}"
+            )
+        elif source.options.annotations:
+            record.rows.append((number, cells))
+    if record:
+        yield _document(source, record)
+
+
+def _document(source: Source, record: _Record) -> Document:
+    parts = (("title", record.title), ("abstract", record.abstract or ""))
+    document = Document.from_sections(record.id, parts)
+    entities = []
+    for number, cells in record.rows:
+        offsets = [int(cell) for cell in map(str.strip, cells[:2]) if _OFFSET.fullmatch(cell)]
+        if len(cells) <= 4 and not _OFFSET.fullmatch(cells[0].strip()):
+            document.metadata.setdefault("relations", []).append(cells)
+        elif len(offsets) < 2 or len(cells) < 4:
+            source.reject(number, "expected ID, start, end, mention, type and ids")
+        else:
+            ids = [id_.strip() for id_ in cells[4].split("|")] if len(cells) > 4 else []
+            ids = [id_ for id_ in ids if id_ not in ("", "-")]
+            found = entity(offsets[0], offsets[1], cells[3].strip(), ids)
+            if source.is_sound(number, document, found, cells[2]):
+                entities.append(found)
+    if entities:
+        document.add_layer(ENTITIES, entities)
+    return document
+
+
+class FormatWriter(FlatWriter):
+    extension = ".pubtator"
+    media_type = "text/plain; charset=utf-8"
+
+    def _encode_flat(self, document: Document, mentions: Sequence[Mention]) -> bytes:
+        id_ = one_line(document.id).replace("|", "_")
+        text = one_line(document.text)
+        split = _title_end(document, text)
+        lines = [f"{id_}|t|{text[:split]}\n{id_}|a|{text[split + 1 :]}\n"]
+        lines += [
+            f"{id_}\t{start}\t{end}\t{text[start:end]}\t{one_line(type_)}"
+            f"\t{one_line('|'.join(ids)) or '-'}\n"
+            for start, end, _, type_, ids, _ in mentions
+        ]
+        return utf8("".join(lines) + "\n")
+
+
+def _title_end(document: Document, text: str) -> int:
+    """The space between the two lines must be one in the text, or every offset would move.
+
+    So a text with no such space before its second part is all title.
+    """
+    space = document.breaks[0] - 1 if document.breaks else len(text)
+    return space if text[space : space + 1] == " " else len(text)

@@ -1,0 +1,97 @@
+"""Reading documents from a path or a binary stream."""
+
+import gzip
+import io
+import os
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from typing import IO, Any
+
+from mamba.document import Document
+from mamba.errors import InputError
+from mamba.files import StrPath, open_binary, reading
+from mamba.formats.detection import HEAD_BYTES, format_by_content, format_by_extension
+from mamba.formats.options import ReadOptions
+from mamba.formats.registry import reader_module
+from mamba.formats.source import Record, RecordError, Source
+
+_GZIP_MAGIC = b"\x1f\x8b"
+_DEFAULTS = ReadOptions()
+
+
+def read_records(
+    source: StrPath | IO[bytes],
+    format: str | None = None,
+    *,
+    name: str | None = None,
+    options: ReadOptions = _DEFAULTS,
+    on_error: Callable[[RecordError], None] | None = None,
+) -> Iterator[Record]:
+    """Documents and deletions, in the file's order. A stream is left open.
+
+    `name` stands for the source in errors, detection and ids. `on_error` is given each bad record,
+    and reading goes on; a fault that ends the file, such as broken XML, is raised all the same.
+    """
+    name = name or (os.fspath(source) if isinstance(source, str | os.PathLike) else "stdin")
+    with _opened(source, name) as stream:
+        format = format or format_by_extension(name)
+        head = b"" if format else stream.read(HEAD_BYTES)
+        module = reader_module(format or format_by_content(name, head))
+        with _resumed(head, stream, name, options.max_bytes) as whole:
+            yield from module.read(Source(name, whole, options, on_error))
+
+
+def read(
+    source: StrPath | IO[bytes],
+    format: str | None = None,
+    *,
+    name: str | None = None,
+    options: ReadOptions = _DEFAULTS,
+    on_error: Callable[[RecordError], None] | None = None,
+) -> Iterator[Document]:
+    """`read_records`, without the deletions."""
+    records = read_records(source, format, name=name, options=options, on_error=on_error)
+    return (record for record in records if isinstance(record, Document))
+
+
+def detect_format(path: StrPath) -> str:
+    """The format that `read` would choose. It may read from the file, so do not give it a pipe."""
+    if format := format_by_extension(path):
+        return format
+    with _opened(path, os.fspath(path)) as stream:
+        return format_by_content(path, stream.read(HEAD_BYTES))
+
+
+@contextmanager
+def _opened(source: StrPath | IO[bytes], name: str) -> Iterator[IO[bytes]]:
+    with reading(name), ExitStack() as stack:
+        if isinstance(source, str | os.PathLike):
+            source = stack.enter_context(open_binary(source))
+        magic = source.read(len(_GZIP_MAGIC))
+        stream: Any = _resumed(magic, source, name)
+        yield gzip.GzipFile(fileobj=stream) if magic == _GZIP_MAGIC else stream
+
+
+def _resumed(head: bytes, rest: IO[bytes], name: str, limit: int | None = None) -> IO[bytes]:
+    return io.BufferedReader(_Resumed(head, rest, name, limit), 1 << 16)
+
+
+class _Resumed(io.RawIOBase):
+    """The bytes already taken from a stream that cannot seek, and then the rest of it."""
+
+    def __init__(self, head: bytes, rest: IO[bytes], name: str, limit: int | None) -> None:
+        self._head = io.BytesIO(head)
+        # read1 hands over what a pipe has now, and does not wait for a full buffer.
+        self._read = getattr(rest, "read1", rest.read)
+        self._name, self._limit, self._count = name, limit, 0
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        data = self._head.read(len(buffer)) or self._read(len(buffer))
+        self._count += len(data)
+        if self._limit is not None and self._count > self._limit:
+            raise InputError(f"{self._name} holds more than the limit of {self._limit:,} bytes")
+        buffer[: len(data)] = data
+        return len(data)

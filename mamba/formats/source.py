@@ -1,0 +1,90 @@
+"""What a reader is given: a named stream, and the way to report a bad record in it."""
+
+import io
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import IO, NamedTuple
+
+from mamba.document import Annotation, Document
+from mamba.errors import InputError
+from mamba.files import without_compression
+from mamba.formats.options import ReadOptions
+
+_UNDECODED = re.compile("[\udc80-\udcff]")
+NOT_UTF8 = "this is not UTF-8 text; save the file as UTF-8"
+
+
+class Deletion(NamedTuple):
+    """A PubMed update file withdraws this version of a record."""
+
+    id: str
+    version: int = 1
+
+
+Record = Document | Deletion
+
+
+class RecordError(InputError):
+    """A fault at one place in a file. The message starts with the file's name and the line."""
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    stream: IO[bytes]
+    options: ReadOptions
+    on_error: Callable[[RecordError], None] | None
+
+    @property
+    def stem(self) -> str:
+        """The id of a document that is the whole file."""
+        return without_compression(self.name).stem
+
+    def error(self, line: int | None, cause: str) -> RecordError:
+        return RecordError(f"{self.name}{f', line {line}' if line else ''}: {cause}")
+
+    def reject(self, line: int | None, cause: str) -> None:
+        """Report a bad record. If this returns, the reader goes on without it."""
+        if self.on_error is None:
+            raise self.error(line, cause)
+        self.on_error(self.error(line, cause))
+
+    def decoded(self, newline: str | None = None) -> IO[str]:
+        """The stream as text. Bad bytes are kept for `undecoded`, so that a line can be named."""
+        return io.TextIOWrapper(self.stream, "utf-8-sig", "surrogateescape", newline)
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        """Numbered lines without their ends, less those that are rejected as not UTF-8."""
+        for number, line in enumerate(self.decoded(), 1):
+            if undecoded(line) is None:
+                # Files joined with `cat` keep a byte order mark each.
+                yield number, line.removesuffix("\n").removeprefix("\ufeff")
+            else:
+                self.reject(number, NOT_UTF8)
+
+    def text(self) -> str:
+        """All of the stream, with its line ends as they are."""
+        text = self.decoded(newline="").read()
+        if (position := undecoded(text)) is not None:
+            raise self.error(text.count("\n", 0, position) + 1, NOT_UTF8)
+        return text
+
+    def is_sound(
+        self, line: int | None, document: Document, found: Annotation, mention: str | None
+    ) -> bool:
+        """Whether an annotation's offsets select its mention. If not, it is rejected."""
+        if not 0 <= found.start <= found.end <= len(document.text):
+            fault = f"lie outside the text's {len(document.text)} characters"
+        elif mention is not None and document.covered(found).split() != mention.split():
+            fault = f"select {document.covered(found)!r:.80}, not {mention!r:.80}"
+        else:
+            return True
+        self.reject(line, f"in document {document.id!r}, offsets {found.start}-{found.end} {fault}")
+        return False
+
+
+def undecoded(text: str) -> int | None:
+    """Where text from `Source.decoded` first stands for a byte that is not UTF-8."""
+    found = None if text.isascii() else _UNDECODED.search(text)
+    return found.start() if found else None

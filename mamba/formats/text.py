@@ -1,0 +1,10 @@
+"""Plain text: the file is one document, and its name is the id."""
+
+from collections.abc import Iterator
+
+from mamba.document import Document
+from mamba.formats.source import Source
+
+
+def read(source: Source) -> Iterator[Document]:
+    yield Document(source.stem, source.text())

@@ -1,0 +1,118 @@
+"""Tab-separated text: `id, title, abstract` in, and one row for each annotation out."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from mamba.document import Document, Mention
+from mamba.formats.cells import COLUMNS, defused
+from mamba.formats.columns import Columns, find_columns, missing_columns
+from mamba.formats.source import Source
+from mamba.formats.writer import FlatWriter
+
+_QUOTED = re.compile(r'"(?:[^"]++|"")*+"')
+
+
+def read(source: Source) -> Iterator[Document]:
+    rows = _rows(source)
+    for number, cells in rows:
+        if columns := _header(source, number, cells):
+            for count, (_, row) in enumerate(rows, 1):
+                yield columns.document(row, count)
+        else:
+            yield _document(cells)
+            yield from (_document(row) for _, row in rows)
+
+
+def _rows(source: Source) -> Iterator[tuple[int, list[str]]]:
+    one_column = source.options.text_columns and not source.options.id_column
+    for number, line in source.lines():
+        if not line or line.isspace():
+            continue
+        cells = line.split("\t")
+        if len(cells) == 1 and not one_column:
+            source.reject(number, "expected id, title and abstract with tabs between; found no tab")
+        else:
+            yield number, _unquoted(cells) if '"' in line else cells
+
+
+def _unquoted(cells: list[str]) -> list[str]:
+    """Undo a spreadsheet's quoting. A title that merely is a quotation keeps its marks."""
+    all_quoted = cells[0].startswith('"')
+    return [
+        cell[1:-1].replace('""', '"')
+        if (all_quoted or '""' in cell) and _QUOTED.fullmatch(cell)
+        else cell
+        for cell in cells
+    ]
+
+
+def _header(source: Source, number: int, cells: list[str]) -> Columns | None:
+    options = source.options
+    columns = find_columns(cells, options)
+    if options.id_column or options.text_columns:
+        if columns is None:
+            raise source.error(number, missing_columns(cells, options))
+        return columns
+    # "1, Title, Abstract" is a document; a header names its first column too.
+    if columns and (columns.id is not None or any(index == 0 for _, index in columns.texts)):
+        return columns
+    return None
+
+
+def _document(cells: list[str]) -> Document:
+    if len(cells) == 2:
+        return Document(cells[0].strip(), cells[1])
+    abstract = cells[2] if len(cells) == 3 else "\t".join(cells[2:]).rstrip("\t")
+    return Document.from_sections(cells[0].strip(), (("title", cells[1]), ("abstract", abstract)))
+
+
+_NEEDS_ESCAPE = re.compile("[\\\\\x00-\x1f\x85\u2028\u2029\ud800-\udfff]")
+_ESCAPES = {"\\": "\\\\", "\t": "\\t", "\n": "\\n", "\r": "\\r"}
+
+
+def _byte_classes() -> bytes:
+    """Maps tabs and line feeds to a tab, what can begin a formula to `=`, what needs an escape
+    to `!`, and all else to a dot."""
+    table = bytearray(b"!" * 32 + b"." * 224)
+    for members, symbol in ((b"\t\n", b"\t"), (b"=+-@\"' ", b"="), (b"\\", b"!")):
+        for member in members:
+            table[member] = ord(symbol)
+    return bytes(table)
+
+
+_BYTE_CLASSES = _byte_classes()
+_WIDE_SUSPECT = re.compile("[\x85\u2028\u2029\ud800-\udfff]|\t[^\\S\t\n]")
+
+
+class FormatWriter(FlatWriter):
+    extension = ".tsv"
+    media_type = "text/tab-separated-values; charset=utf-8"
+    header = "\t".join(COLUMNS).encode() + b"\n"
+
+    def _encode_flat(self, document: Document, mentions: Sequence[Mention]) -> bytes:
+        id_, join = _cell(document.id), "|".join
+        rows = [
+            f"{id_}\t{start}\t{end}\t{text}\t{type_}\t{join(ids)}\t{name}\n"
+            for start, end, text, type_, ids, name in mentions
+        ]
+        # Few cells need care, and one look at all the rows costs far less than a look at each.
+        block = "".join(rows)
+        if block.isascii() or not _WIDE_SUSPECT.search(block):
+            data = block.encode()
+            classes = data.translate(_BYTE_CLASSES)
+            intact = classes.count(b"\t") == len(COLUMNS) * len(rows)
+            if intact and b"!" not in classes and b"\t=" not in classes:
+                return data
+        return "".join(
+            f"{id_}\t{start}\t{end}\t{_cell(text)}\t{_cell(type_)}\t{_cell(join(ids))}"
+            f"\t{_cell(name)}\n"
+            for start, end, text, type_, ids, name in mentions
+        ).encode()
+
+
+def _cell(text: str) -> str:
+    return defused(_NEEDS_ESCAPE.sub(_escape, text))
+
+
+def _escape(found: re.Match[str]) -> str:
+    return _ESCAPES.get(found[0]) or f"\\u{ord(found[0]):04x}"

@@ -1,0 +1,64 @@
+"""Writing documents to a path or a binary stream."""
+
+import gzip
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from tempfile import SpooledTemporaryFile
+from typing import IO, cast
+
+from mamba.document import Document
+from mamba.errors import InputError
+from mamba.files import StrPath, atomic_write
+from mamba.formats.detection import output_format
+from mamba.formats.options import WriteOptions
+from mamba.formats.registry import writer_module
+from mamba.formats.writer import Writer
+
+_DEFAULTS = WriteOptions()
+_SPOOL_IN_MEMORY = 1 << 24
+
+
+def get_writer(format: str, options: WriteOptions = _DEFAULTS) -> Writer:
+    writer: Writer = writer_module(format).FormatWriter(options)
+    return writer
+
+
+def write(
+    documents: Iterable[Document],
+    destination: StrPath | IO[bytes],
+    format: str | None = None,
+    *,
+    options: WriteOptions = _DEFAULTS,
+) -> str:
+    """Write documents with their layers, and return the media type. A path is replaced whole."""
+    target = Path(destination) if isinstance(destination, str | os.PathLike) else destination
+    format = format or (output_format(target) if isinstance(target, Path) else None)
+    if format is None:
+        raise InputError("name the format to write: the destination has no known extension")
+    writer = get_writer(format, options)
+    if writer.needs_assembly:
+        with SpooledTemporaryFile(_SPOOL_IN_MEMORY) as spool:
+            _spool(writer, documents, spool)
+            spool.seek(0)
+            if not isinstance(target, Path):
+                return writer.assemble_stream(spool, target)
+            writer.assemble(spool, target)
+    elif not isinstance(target, Path):
+        _spool(writer, documents, target)
+    elif target.suffix.lower() == ".gz":
+        with atomic_write(target) as output, gzip.GzipFile("", "wb", 6, output, 0) as compressed:
+            _spool(writer, documents, cast(IO[bytes], compressed))
+    else:
+        with atomic_write(target) as output:
+            _spool(writer, documents, output)
+    return writer.media_type
+
+
+def _spool(writer: Writer, documents: Iterable[Document], output: IO[bytes]) -> None:
+    output.write(writer.header)
+    for index, document in enumerate(documents):
+        if index:
+            output.write(writer.separator)
+        output.write(writer.encode(document))
+    output.write(writer.footer)
