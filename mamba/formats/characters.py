@@ -55,7 +55,9 @@ def json_line(value: Any) -> bytes:
 
 
 def all_well_formed(value: Any) -> Any:
-    """`well_formed` for every string in nested lists and dicts."""
+    """`well_formed` for every string in nested lists, dicts and structs."""
+    if isinstance(value, msgspec.Struct):
+        value = msgspec.structs.asdict(value)
     if isinstance(value, dict):
         return {all_well_formed(key): all_well_formed(item) for key, item in value.items()}
     if isinstance(value, list | tuple):

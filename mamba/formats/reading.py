@@ -5,7 +5,7 @@ import io
 import os
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from typing import IO, Any
+from typing import IO, Any, cast
 
 from mamba.document import Document
 from mamba.errors import InputError
@@ -68,8 +68,8 @@ def _opened(source: StrPath | IO[bytes], name: str) -> Iterator[IO[bytes]]:
         if isinstance(source, str | os.PathLike):
             source = stack.enter_context(open_binary(source))
         magic = source.read(len(_GZIP_MAGIC))
-        stream: Any = _resumed(magic, source, name)
-        yield gzip.GzipFile(fileobj=stream) if magic == _GZIP_MAGIC else stream
+        stream = _resumed(magic, source, name)
+        yield cast(IO[bytes], gzip.GzipFile(fileobj=stream)) if magic == _GZIP_MAGIC else stream
 
 
 def _resumed(head: bytes, rest: IO[bytes], name: str, limit: int | None = None) -> IO[bytes]:

@@ -40,7 +40,7 @@ def records(source: Source, format: str, *tags: str) -> Iterator[Element]:
                     del node.getparent()[0]
     except etree.XMLSyntaxError as error:
         raise source.error(error.lineno, f"broken XML: {collapsed(error.msg)}") from None
-    _check_root(source, format, parser.root)  # type: ignore[attr-defined]
+    _check_root(source, format, parser.root)
 
 
 def _check_root(source: Source, format: str, root: Element) -> None:

@@ -1,0 +1,25 @@
+"""BioC JSON: a collection, a list of collections, PubTator 3's wrapper, or a document a line."""
+
+from collections.abc import Iterator
+
+from mamba.document import Document
+from mamba.formats import bioc, json_stream
+from mamba.formats.characters import json_line
+from mamba.formats.source import Source
+from mamba.formats.writer import Writer
+
+
+def read(source: Source) -> Iterator[Document]:
+    for line, data in json_stream.objects(source, wrappers=("documents", "PubTator3")):
+        yield from bioc.parse(source, line, data)
+
+
+class FormatWriter(Writer):
+    extension = ".json"
+    media_type = "application/json"
+    header = b'{"source":"mamba-ner","date":"","key":"","infons":{},"documents":[\n'
+    separator = b",\n"
+    footer = b"\n]}\n"
+
+    def _encode(self, document: Document) -> bytes:
+        return json_line(bioc.describe(document, self.options.bioc_offsets))

@@ -1,0 +1,81 @@
+"""BioC XML."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from mamba.document import Document
+from mamba.formats import bioc
+from mamba.formats.characters import xml_escaped
+from mamba.formats.source import Source
+from mamba.formats.writer import Writer
+from mamba.formats.xml_records import Element, local_name, raw_text, records
+
+
+def read(source: Source) -> Iterator[Document]:
+    for element in records(source, "bioc-xml", "document"):
+        yield from bioc.parse(source, element.sourceline, {"passages": []} | _fields(element))
+
+
+# What each element may hold; following only these bounds the recursion.
+_PARTS = {
+    "document": ("passage", "annotation"),
+    "passage": ("sentence", "annotation"),
+    "sentence": ("annotation",),
+    "annotation": (),
+}
+
+
+def _fields(element: Element) -> dict[str, Any]:
+    """An element as BioC JSON spells it."""
+    fields: dict[str, Any] = {"infons": {}}
+    for child in element:
+        name = local_name(child)
+        if name in _PARTS[local_name(element)]:
+            fields.setdefault(f"{name}s", []).append(_fields(child))
+        elif name == "location":
+            fields.setdefault("locations", []).append(dict(child.attrib))
+        elif name == "infon":
+            fields["infons"][child.get("key", "")] = raw_text(child)
+        elif name == "text":
+            fields[name] = raw_text(child)
+        elif name in ("id", "offset"):
+            fields[name] = raw_text(child).strip()
+    return fields
+
+
+class FormatWriter(Writer):
+    extension = ".xml"
+    media_type = "application/xml"
+    header = (
+        b'<?xml version="1.0" encoding="UTF-8"?>\n<!DOCTYPE collection SYSTEM "BioC.dtd">\n'
+        b"<collection><source>mamba-ner</source><date></date><key></key>\n"
+    )
+    footer = b"</collection>\n"
+
+    def _encode(self, document: Document) -> bytes:
+        return "".join(_elements(bioc.describe(document, self.options.bioc_offsets))).encode()
+
+
+def _elements(document: bioc.BiocDocument) -> Iterator[str]:
+    yield f"<document><id>{xml_escaped(str(document.id))}</id>{_infons(document.infons)}\n"
+    for passage in document.passages:
+        yield f"<passage>{_infons(passage.infons)}<offset>{passage.offset}</offset>"
+        yield f"<text>{xml_escaped(passage.text or '')}</text>\n"
+        for annotation in passage.annotations:
+            yield f'<annotation id="{annotation.id}">{_infons(annotation.infons)}'
+            for location in annotation.locations:
+                yield f'<location offset="{location.offset}" length="{location.length}"/>'
+            yield f"<text>{xml_escaped(annotation.text or '')}</text></annotation>\n"
+        yield "</passage>\n"
+    for relation in document.relations:
+        yield f'<relation id="{relation.id}">{_infons(relation.infons)}'
+        yield from (f'<node refid="{node.refid}" role="{node.role}"/>' for node in relation.nodes)
+        yield "</relation>\n"
+    yield "</document>\n"
+
+
+def _infons(infons: dict[str, str]) -> str:
+    return "".join(
+        f'<infon key="{xml_escaped(key)}">{xml_escaped(value)}</infon>'
+        for key, value in infons.items()
+    )

@@ -1,0 +1,51 @@
+"""CoNLL: a line of token, start, end and IOB2 tag for each token; a blank line ends a sentence."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+
+from mamba.document import SENTENCES, Document, Mention
+from mamba.formats.characters import one_line, utf8
+from mamba.formats.writer import FlatWriter
+
+_TOKEN = re.compile("[\\w\u0300-\u036f]+|\\S")
+_SENTENCE_START = re.compile(r"(?<=[.!?])\s+(?=[A-Z])")
+
+
+class FormatWriter(FlatWriter):
+    extension = ".conll"
+    media_type = "text/plain; charset=utf-8"
+
+    def _encode_flat(self, document: Document, mentions: Sequence[Mention]) -> bytes:
+        body = "".join(_lines(document, mentions))
+        return utf8(f"# doc_id = {one_line(document.id)}\n{body}\n")
+
+
+def _lines(document: Document, mentions: Sequence[Mention]) -> Iterator[str]:
+    text = one_line(document.text)
+    if SENTENCES in document.layers:
+        starts = [sentence.start for sentence in document.layers[SENTENCES]]
+    else:
+        starts = [gap.end() for gap in _SENTENCE_START.finditer(text)]
+    breaks = sorted({*starts, *document.breaks})
+    previous = None
+    for start, end, type_ in _stretches(mentions, len(text)):
+        for index, token in enumerate(_TOKEN.finditer(text, start, end)):
+            continues = bool(type_ and index)
+            sentence = bisect_right(breaks, token.start())
+            if previous not in (None, sentence) and not continues:
+                yield "\n"
+            tag = f"{'I' if continues else 'B'}-{type_}" if type_ else "O"
+            yield f"{token[0]}\t{token.start()}\t{token.end()}\t{tag}\n"
+            previous = sentence
+
+
+def _stretches(mentions: Sequence[Mention], length: int) -> Iterator[tuple[int, int, str]]:
+    """The text, cut into mentions and what lies between. Of those that overlap, the first wins."""
+    position = 0
+    for start, end, _, type_, _, _ in mentions:
+        if position <= start < end:
+            yield position, start, ""
+            yield start, end, "_".join(one_line(type_).split()) or "Entity"
+            position = end
+    yield position, length, ""

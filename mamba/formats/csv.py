@@ -1,0 +1,92 @@
+"""CSV with a header: documents in, as spreadsheets save them, and a row for each annotation out."""
+
+import csv
+import io
+import sys
+from collections.abc import Iterator, Sequence
+from itertools import chain
+
+from mamba.document import Document, Mention
+from mamba.formats.cells import COLUMNS, defused
+from mamba.formats.characters import utf8
+from mamba.formats.columns import Columns, find_columns, missing_columns
+from mamba.formats.source import NOT_UTF8, Source, undecoded
+from mamba.formats.writer import FlatWriter
+
+_DELIMITERS = ",;\t|"
+_LINES_ABOVE_HEADER = 20
+
+# The default refuses a cell above 128 KB, which one full text exceeds.
+csv.field_size_limit(sys.maxsize)
+
+
+def read(source: Source) -> Iterator[Document]:
+    lines = source.decoded(newline="")
+    above: list[str] = []
+    for line in lines:
+        if undecoded(line) is not None:
+            raise source.error(len(above) + 1, NOT_UTF8)
+        above.append(line)
+        delimiter, header = _split(line)
+        if columns := find_columns(header, source.options):
+            yield from _documents(source, chain([line], lines), delimiter, columns, len(above))
+            return
+        if len(above) > _LINES_ABOVE_HEADER:
+            break
+    if any(map(str.strip, above)):
+        rows = [_split(line)[1] for line in above]
+        header = max(rows, key=lambda cells: sum(map(bool, cells)))
+        raise source.error(rows.index(header) + 1, missing_columns(header, source.options))
+
+
+def _split(line: str) -> tuple[str, list[str]]:
+    """Split at whichever delimiter gives the most cells."""
+    splits = ((mark, next(csv.reader([line], delimiter=mark), [])) for mark in _DELIMITERS)
+    return max(splits, key=lambda split: len(split[1]))
+
+
+def _documents(
+    source: Source, lines: Iterator[str], delimiter: str, columns: Columns, header_line: int
+) -> Iterator[Document]:
+    # Strict, or one unclosed quote would silently swallow the rows after it.
+    rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    header: list[str] = []
+    count = 0
+    while True:
+        number = header_line + rows.line_num
+        try:
+            cells = next(rows)
+        except StopIteration:
+            return
+        except csv.Error as error:
+            last = header_line + rows.line_num - 1
+            source.reject(number, f"a quote here is not closed properly by line {last} ({error})")
+            continue
+        if not header:
+            header = cells
+        elif cells != header and any(map(str.strip, cells)):
+            count += 1
+            if any(undecoded(cell) is not None for cell in cells):
+                source.reject(number, NOT_UTF8)
+            elif any(map(str.strip, cells[len(header) :])):
+                source.reject(
+                    number,
+                    f"this row has {len(cells)} cells and the header {len(header)};"
+                    f" put quotes around a cell that holds {delimiter!r}",
+                )
+            else:
+                yield columns.document(cells, count)
+
+
+class FormatWriter(FlatWriter):
+    extension = ".csv"
+    media_type = "text/csv; charset=utf-8"
+    header = ",".join(COLUMNS).encode() + b"\r\n"
+
+    def _encode_flat(self, document: Document, mentions: Sequence[Mention]) -> bytes:
+        id_, output = defused(document.id), io.StringIO()
+        csv.writer(output).writerows(
+            (id_, start, end, defused(text), defused(type_), defused("|".join(ids)), defused(name))
+            for start, end, text, type_, ids, name in mentions
+        )
+        return utf8(output.getvalue())

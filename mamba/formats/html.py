@@ -1,0 +1,151 @@
+"""HTML: the text that a page shows in, and a page with the names highlighted out."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
+from typing import Any
+
+from lxml import etree
+
+from mamba.document import Document, Mention
+from mamba.formats.characters import xml_escaped
+from mamba.formats.markup import Blocks, collapsed
+from mamba.formats.source import NOT_UTF8, Source, undecoded
+from mamba.formats.visibility import is_block, is_hidden
+from mamba.formats.writer import FlatWriter
+
+_CHARSET = re.compile(rb"""<meta[^<>]{0,200}charset\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
+
+
+def read(source: Source) -> Iterator[Document]:
+    page = _Page()
+    target: Any = page
+    if markup := _markup(source):
+        parser = etree.HTMLParser(target=target, encoding="utf-8", huge_tree=True)
+        etree.fromstring(markup.replace("\0", "").encode(), parser)
+    metadata = {"title": page.title} if page.title else {}
+    yield Document.from_sections(source.stem, page.blocks.parts, metadata)
+
+
+def _markup(source: Source) -> str:
+    """A page is UTF-8 unless it says otherwise."""
+    data = source.stream.read()
+    declared = _CHARSET.search(data, 0, 4096)
+    encoding = declared[1].decode().lower() if declared else "utf-8"
+    # As in a browser: these labels mean windows-1252, and a label that can be read is not UTF-16.
+    if encoding in ("iso-8859-1", "latin1", "us-ascii"):
+        encoding = "windows-1252"
+    if encoding.startswith("utf") or data.startswith(b"\xef\xbb\xbf"):
+        text = data.decode("utf-8-sig", "surrogateescape")
+        if (position := undecoded(text)) is not None:
+            raise source.error(text.count("\n", 0, position) + 1, NOT_UTF8)
+        return text
+    try:
+        return data.decode(encoding).encode().decode()
+    except (LookupError, UnicodeError):
+        raise source.error(None, f"cannot be read as {encoding}; save the file as UTF-8") from None
+
+
+class _Page:
+    """Takes the parser's events. No tree is built, so no depth of unclosed tags loses text."""
+
+    def __init__(self) -> None:
+        self.blocks = Blocks()
+        self.title = ""
+        self._title_pieces: list[str] | None = None
+        self._hidden_depth = 0
+
+    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        if tag == "title" and not self.title:
+            self._title_pieces = []
+        if self._hidden_depth or is_hidden(tag, attributes):
+            self._hidden_depth += 1
+        elif is_block(tag):
+            self.blocks.end_block("body")
+        elif tag in ("br", "img", "input"):
+            self.blocks.add(" ")
+
+    def end(self, tag: str) -> None:
+        if self._title_pieces is not None:
+            self.title, self._title_pieces = collapsed("".join(self._title_pieces)), None
+        if self._hidden_depth:
+            self._hidden_depth -= 1
+        elif is_block(tag):
+            self.blocks.end_block("body")
+
+    def data(self, text: str) -> None:
+        if self._title_pieces is not None:
+            self._title_pieces.append(text)
+        elif not self._hidden_depth:
+            self.blocks.add(text)
+
+    def close(self) -> None:
+        self.blocks.end_block("body")
+
+
+_HEADER = b"""<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>Annotated documents</title>
+<style>
+:root { color-scheme: light dark }
+body { font: 1rem/1.7 system-ui, sans-serif; max-width: 48rem; margin: 2rem auto; padding: 0 1rem }
+article + article { border-top: 1px solid #8886; margin-top: 2rem }
+h2 { font-size: .85rem; opacity: .7 }
+p { white-space: pre-wrap; overflow-wrap: anywhere }
+p.title { font-size: 1.15rem; font-weight: 600 }
+mark { --hue: 60; color: inherit; background: hsl(var(--hue) 80% 50% / .25); border-radius: .2em }
+mark[data-label]::after { content: attr(data-label); font-size: .55em; margin: 0 .3em; opacity: .8 }
+mark[data-type=GENE] { --hue: 215 }
+mark[data-type=CHEMICAL] { --hue: 35 }
+mark[data-type=ORGANISM] { --hue: 130 }
+mark[data-type=DISEASE] { --hue: 0 }
+mark[data-type=TISSUE_AND_ORGAN] { --hue: 285 }
+mark[data-type=SUBCELLULAR_STRUCTURE] { --hue: 180 }
+</style>
+</head>
+<body>
+"""
+
+
+class FormatWriter(FlatWriter):
+    extension = ".html"
+    media_type = "text/html; charset=utf-8"
+    header = _HEADER
+    footer = b"</body>\n</html>\n"
+
+    def _encode_flat(self, document: Document, mentions: Sequence[Mention]) -> bytes:
+        body = "".join(_paragraphs(document, list(mentions)))
+        return f"<article>\n<h2>{xml_escaped(document.id)}</h2>\n{body}</article>\n".encode()
+
+
+def _paragraphs(document: Document, mentions: list[Mention]) -> Iterator[str]:
+    """The text is cut wherever a mention starts or ends, so mentions may nest or cross."""
+    starting: dict[int, list[Mention]] = {}
+    for mention in mentions:
+        starting.setdefault(mention[0], []).append(mention)
+    names = {section.start: section.name for section in document.sections}
+    cuts = {0, len(document.text), *names, *starting, *(mention[1] for mention in mentions)}
+    active: list[Mention] = []
+    for start, end in pairwise(sorted(cuts)):
+        if start in names or not start:
+            yield "</p>\n" if start else ""
+            yield '<p class="title">' if names.get(start) == "title" else "<p>"
+        active = [mention for mention in (*active, *starting.get(start, ())) if mention[1] > start]
+        text = xml_escaped(document.text[start:end])
+        yield f"<mark {_attributes(active, end)}>{text}</mark>" if active else text
+    yield "</p>\n" if document.text else ""
+
+
+def _attributes(mentions: list[Mention], end: int) -> str:
+    attributes = {
+        "data-type": mentions[-1][3],
+        "data-label": " ".join(mention[3] for mention in mentions if mention[1] == end),
+        "title": "\n".join(
+            " ".join(filter(None, (f"{type_}:", name, *ids))) for *_, type_, ids, name in mentions
+        ),
+    }
+    return " ".join(f'{key}="{xml_escaped(value)}"' for key, value in attributes.items() if value)

@@ -1,0 +1,132 @@
+"""JSON Lines: one object for each document."""
+
+import json
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import msgspec
+
+from mamba.document import ENTITIES, Annotation, Document, Mention, Section, Text, entity, from_dict
+from mamba.errors import InputError
+from mamba.formats.characters import json_line
+from mamba.formats.columns import find_columns, missing_columns
+from mamba.formats.source import Source
+from mamba.formats.writer import FlatWriter
+
+
+class _Annotation(msgspec.Struct, gc=False):
+    start: int
+    end: int
+    text: str | None = None
+    type: str = "Entity"
+    ids: tuple[str, ...] = ()
+    name: str = ""
+
+
+class _Section(msgspec.Struct):
+    name: str
+    start: int
+    end: int
+
+
+def read(source: Source) -> Iterator[Document]:
+    for number, line in source.lines():
+        if not line or line.isspace():
+            continue
+        try:
+            document, annotations = _parse(source, number, json.loads(line, strict=False))
+        except json.JSONDecodeError as error:
+            source.reject(number, f"expected one JSON object on each line: {error.msg}")
+        except (ValueError, msgspec.ValidationError, RecursionError) as error:
+            source.reject(number, str(error))
+        else:
+            entities = [
+                (entity(a.start, a.end, a.type, a.ids, a.name), a.text) for a in annotations
+            ]
+            if sound := [e for e, text in entities if source.is_sound(number, document, e, text)]:
+                document.add_layer(ENTITIES, sound)
+            yield document
+
+
+def _parse(source: Source, number: int, data: Any) -> tuple[Document, list[_Annotation]]:
+    options = source.options
+    if not isinstance(data, dict):
+        raise InputError('expected an object such as {"id": "1", "text": "..."}')
+    if {"version", "layers", "texts"} <= data.keys():
+        document = from_dict(data)
+        if not options.annotations:
+            document.remove_layer(ENTITIES)
+        return document, []
+    columns = find_columns(data, options)
+    if columns is None:
+        raise InputError(missing_columns(list(data), options, "key"))
+    used = {columns.id, *(index for _, index in columns.texts)}
+    cells = [_cell(*item) if index in used else "" for index, item in enumerate(data.items())]
+    document = columns.document(cells, number)
+    if isinstance(data.get("metadata"), dict):
+        document.metadata.update(data["metadata"])
+    # Offsets count over "text", so they mean nothing once the text is made of other keys.
+    if document.text != data.get("text"):
+        return document, []
+    try:
+        stored = msgspec.convert(data.get("sections"), list[_Section])
+    except msgspec.ValidationError:
+        pass  # No such key, or another program's idea of sections.
+    else:
+        sections = [Section(section.name, section.start, section.end) for section in stored]
+        document = Document(document.id, document.text, sections, document.metadata)
+    annotations = data.get("annotations") if options.annotations else None
+    try:
+        return document, msgspec.convert(annotations or [], list[_Annotation])
+    except msgspec.ValidationError as error:
+        raise InputError(f"in 'annotations': {error}") from None
+
+
+def _cell(key: str, value: Any) -> str:
+    if isinstance(value, list | dict | bool):
+        raise InputError(f"{key!r} must be a string")
+    return "" if value is None else str(value)
+
+
+class FormatWriter(FlatWriter):
+    extension = ".jsonl"
+    media_type = "application/x-ndjson"
+
+    def _encode_flat(self, document: Document, mentions: Sequence[Mention]) -> bytes:
+        line = {
+            "id": document.id,
+            "text": document.text,
+            "sections": [section._asdict() for section in document.sections],
+            "annotations": [
+                {"start": start, "end": end, "text": text, "type": type_, "ids": ids, "name": name}
+                for start, end, text, type_, ids, name in mentions
+            ],
+        }
+        optional = {
+            "metadata": document.metadata,
+            "layers": _layers(document),
+            "texts": {
+                name: {"text": text.text, "layers": _layers(text, but=None)}
+                for name, text in document.texts.items()
+            },
+        }
+        return json_line(line | {key: value for key, value in optional.items() if value}) + b"\n"
+
+
+def _layers(text: Text, but: str | None = ENTITIES) -> dict[str, list[dict[str, Any]]]:
+    def spelled_out(value: Any) -> Any:
+        if isinstance(value, list | tuple):
+            return [spelled_out(item) for item in value]
+        return _described(text, value) if isinstance(value, Annotation) else value
+
+    def described(annotation: Annotation) -> dict[str, Any]:
+        features = {name: spelled_out(value) for name, value in annotation.features.items()}
+        return _described(text, annotation) | ({"features": features} if features else {})
+
+    return {name: list(map(described, layer)) for name, layer in text.layers.items() if name != but}
+
+
+def _described(text: Text, annotation: Annotation) -> dict[str, Any]:
+    start, end, covered, type_, ids, name = text.mention(annotation)
+    span = {"start": start, "end": end, "text": covered, "type": type_}
+    return span | {"ids": ids, "name": name} if text.types.is_a(annotation.type, "Entity") else span

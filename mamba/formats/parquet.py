@@ -1,0 +1,54 @@
+"""Parquet: a row for each annotation."""
+
+from collections.abc import Iterator, Sequence
+from importlib.util import find_spec
+from typing import IO, Any
+
+from mamba.document import Document, Mention
+from mamba.errors import InputError
+from mamba.formats.cells import COLUMNS
+from mamba.formats.frames import SPOOL_HEADER, frame, frames
+from mamba.formats.options import WriteOptions
+from mamba.formats.writer import FlatWriter
+
+_ROWS_IN_GROUP = 100_000
+
+
+class FormatWriter(FlatWriter):
+    extension = ".parquet"
+    media_type = "application/vnd.apache.parquet"
+    needs_assembly = True
+    header = SPOOL_HEADER
+
+    def __init__(self, options: WriteOptions) -> None:
+        super().__init__(options)
+        # Said now, and not after the whole run.
+        if find_spec("pyarrow") is None:
+            raise InputError('writing Parquet needs pyarrow: pip install ".[parquet]" in a clone')
+
+    def _encode_flat(self, document: Document, mentions: Sequence[Mention]) -> bytes:
+        return frame([document.id, *zip(*mentions, strict=True)]) if mentions else b""
+
+    def assemble_stream(self, spool: IO[bytes], output: IO[bytes]) -> str:
+        import pyarrow as pa
+        import pyarrow.parquet as pq
+
+        text, number = pa.string(), pa.int64()
+        kinds = (text, number, number, text, text, pa.list_(text), text)
+        schema = pa.schema(zip(COLUMNS, kinds, strict=True))
+        with pq.ParquetWriter(output, schema) as table:
+            for columns in _row_groups(spool):
+                table.write_table(pa.table(columns, schema=schema))
+        return self.media_type
+
+
+def _row_groups(spool: IO[bytes]) -> Iterator[list[list[Any]]]:
+    columns: list[list[Any]] = [[] for _ in COLUMNS]
+    for id_, *parts in frames(spool):
+        for column, part in zip(columns, ([id_] * len(parts[0]), *parts), strict=True):
+            column += part
+        if len(columns[0]) >= _ROWS_IN_GROUP:
+            yield columns
+            columns = [[] for _ in COLUMNS]
+    if columns[0]:
+        yield columns

@@ -1,0 +1,62 @@
+"""A document's layers as numbered spans and relations, as BioC, brat and PubAnnotation see them."""
+
+from typing import Any, NamedTuple
+
+from mamba.document import Annotation, Document
+
+
+class Span(NamedTuple):
+    id: str
+    layer: str
+    start: int
+    end: int
+    label: str
+    ids: tuple[str, ...]
+    name: str
+    values: dict[str, str]
+
+
+class Relation(NamedTuple):
+    layer: str
+    label: str
+    # Two or more of (role, the id of a span).
+    arguments: list[tuple[str, str]]
+    values: dict[str, str]
+
+
+def spans_and_relations(document: Document) -> tuple[list[Span], list[Relation]]:
+    """An annotation that only joins two or more others is a relation. Every other is a span, and
+    its references, if any, are a relation whose first argument is itself."""
+    placed = {id(a): (name, a) for name, layer in document.layers.items() for a in layer}
+    references = {
+        key: [(role, id(target)) for role, target in a.references() if id(target) in placed]
+        for key, (_, a) in placed.items()
+    }
+    targets = {target for found in references.values() for _, target in found}
+    spans: dict[int, Span] = {}
+    for key, (layer, annotation) in placed.items():
+        is_entity = document.types.is_a(annotation.type, "Entity")
+        if is_entity or key in targets or len(references[key]) < 2:
+            start, end, _, label, ids, name = document.mention(annotation)
+            values = _values(annotation, but=("class", "ids", "name") if is_entity else ())
+            spans[key] = Span(f"T{len(spans) + 1}", layer, start, end, label, ids, name, values)
+    relations = []
+    for key, (layer, annotation) in placed.items():
+        if arguments := [(role, spans[target].id) for role, target in references[key]]:
+            if key in spans:
+                arguments.insert(0, ("source", spans[key].id))
+            values = {} if key in spans else _values(annotation, but=())
+            relations.append(Relation(layer, annotation.type, arguments, values))
+    return list(spans.values()), relations
+
+
+def _values(annotation: Annotation, but: tuple[str, ...]) -> dict[str, str]:
+    left_out = {*but, *(feature for feature, _ in annotation.references())}
+    return {name: spelled(v) for name, v in annotation.features.items() if name not in left_out}
+
+
+def spelled(value: Any, separator: str = "|") -> str:
+    """A feature's value for a format that has only strings."""
+    if isinstance(value, list | tuple):
+        return separator.join(map(spelled, value))
+    return str(value).lower() if isinstance(value, bool) else str(value)
