@@ -20,15 +20,13 @@ setup(
         for package in (root, *(f"{root}.{child}" for child in find_packages(folder)))
     ],
     package_data={"": ["**/*"]},
-    exclude_package_data={"": ["*.c", "*.h", "*.pyc", "**/*.c", "**/*.h", "**/*.pyc"]},
+    exclude_package_data={"": ["*.c", "*.h", "*.inc", "*.pyc", "*.so"]},
     ext_modules=[
         Extension(
             "mamba.tagger._kernel",
             sources=sorted(map(str, TAGGER.rglob("*.c"))),
-            depends=sorted(map(str, TAGGER.rglob("*.h"))),
+            depends=sorted(map(str, [*TAGGER.rglob("*.h"), *TAGGER.rglob("*.inc")])),
             extra_compile_args=["-std=c11", "-O3", "-fvisibility=hidden"],
         )
-    ]
-    if list(TAGGER.rglob("*.c"))
-    else [],
+    ],
 )

@@ -1,0 +1,37 @@
+"""The compiled dictionary, and the kernel that finds its names in text."""
+
+from mamba.tagger._kernel import key_of, tokens_of
+from mamba.tagger.index import DamagedIndexError, Index
+from mamba.tagger.layout import TYPES, NameRule
+from mamba.tagger.results import Entity, Match, Matches
+from mamba.tagger.tagger import IndexTagger
+from mamba.tagger.words import is_english_word
+from mamba.tagger.writer import IndexWriter
+
+__all__ = [
+    "TYPES",
+    "DamagedIndexError",
+    "Entity",
+    "Index",
+    "IndexTagger",
+    "IndexWriter",
+    "Match",
+    "Matches",
+    "NameRule",
+    "fold",
+    "is_english_word",
+    "tokenize",
+]
+
+
+def fold(text: str) -> str:
+    """The form in which names are compared: folded, and without spaces and hyphens."""
+    return key_of(text).decode("utf-8", "surrogatepass")
+
+
+def tokenize(text: str) -> list[tuple[int, int, str, str]]:
+    """Each word and punctuation mark as its start, end, folded form and the gap before it.
+
+    A gap is `""`, `"-"`, `" "`, or a line feed if it holds a blank line.
+    """
+    return tokens_of(text)

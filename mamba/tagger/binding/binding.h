@@ -1,0 +1,53 @@
+/* The Python face of the kernel. _kernel.pyi describes it. */
+#ifndef MAMBA_BINDING_H
+#define MAMBA_BINDING_H
+
+#define PY_SSIZE_T_CLEAN
+#include <Python.h>
+
+#include "../kernel/kernel.h"
+
+enum { IDLE_WORKSPACES = 16, CACHED_ENTITIES = 1 << 14 };
+
+/* The Python strings of a recently read entity. */
+typedef struct {
+    uint32_t handle;
+    PyObject *ids, *name; /* ids is a tuple of one */
+} CachedEntity;
+
+typedef struct {
+    PyObject_HEAD
+    Dictionary dictionary;
+    Py_buffer files[2];
+    PyObject *type_names, *read_entity, *damage_error;
+    PyTypeObject *match_class, *matches_class;
+    /* The rest changes, under the GIL. */
+    Scan *idle[IDLE_WORKSPACES];
+    unsigned idle_count;
+    CachedEntity *cache;
+} Scanner;
+
+/* A scan's result, out of the workspace. `matches` owns both arrays. */
+typedef struct {
+    Match *matches;
+    uint32_t *entities;
+    size_t count;
+} Found;
+
+typedef struct {
+    PyObject_HEAD
+    Scanner *scanner;
+    PyObject *text;
+    Found found;
+} Matches;
+
+extern PyTypeObject ScannerType, MatchesType, MatchIteratorType;
+
+/* These return NULL or -1 with an exception set. */
+int read_text(PyObject *string, Text *text);
+PyObject *raise_status(const Scanner *scanner, Status status);
+/* Takes `found` over. */
+PyObject *matches_new(Scanner *scanner, PyObject *text, Found *found);
+PyObject *matches_to_json(Matches *self, PyObject *unused);
+
+#endif

@@ -1,0 +1,227 @@
+/* Scanner: opened indexes, and scans that run without the GIL. */
+#include "binding.h"
+
+/* A workspace that a longer text has grown is not kept. */
+enum { LONGEST_TEXT_TO_KEEP = 1 << 17 };
+
+typedef struct {
+    PyObject *string;
+    Text text;
+    Found found;
+} Job;
+
+int read_text(PyObject *string, Text *text) {
+    if (!PyUnicode_Check(string)) {
+        PyErr_Format(PyExc_TypeError, "text must be str, not %s", Py_TYPE(string)->tp_name);
+        return -1;
+    }
+    Py_ssize_t length = PyUnicode_GetLength(string);
+    if (length < 0) return -1;
+    if ((size_t)length > MAX_TEXT_LENGTH) {
+        PyErr_SetString(PyExc_ValueError, "a text may have at most 2**30 characters");
+        return -1;
+    }
+    *text = (Text){PyUnicode_DATA(string), PyUnicode_KIND(string), (uint32_t)length, NULL, 0, 0};
+    return 0;
+}
+
+PyObject *raise_status(const Scanner *scanner, Status status) {
+    if (status == STATUS_NO_MEMORY) return PyErr_NoMemory();
+    PyObject *error = PyObject_CallNoArgs(scanner->damage_error);
+    if (error) PyErr_SetObject((PyObject *)Py_TYPE(error), error);
+    Py_XDECREF(error);
+    return NULL;
+}
+
+static int read_breaks(PyObject *tuple, Text *text) {
+    Py_ssize_t count = PyTuple_GET_SIZE(tuple);
+    if (!count) return 0;
+    uint32_t *breaks = PyMem_RawCalloc((size_t)count, sizeof *breaks);
+    if (!breaks) return PyErr_NoMemory(), -1;
+    text->breaks = breaks;
+    text->break_count = (size_t)count;
+    for (Py_ssize_t i = 0, previous = 0; i < count; previous = breaks[i++]) {
+        Py_ssize_t offset = PyLong_AsSsize_t(PyTuple_GET_ITEM(tuple, i));
+        if (PyErr_Occurred()) return -1;
+        if (offset < previous || (size_t)offset > text->length) {
+            PyErr_SetString(PyExc_ValueError, "breaks must be ascending offsets into the text");
+            return -1;
+        }
+        breaks[i] = (uint32_t)offset;
+    }
+    return 0;
+}
+
+/* An item is a string, or (string, breaks, the hash of a document's id). */
+static int read_job(PyObject *item, Job *job) {
+    PyObject *breaks = NULL;
+    unsigned long long document = 0;
+    job->string = item;
+    if (PyTuple_Check(item) &&
+        !PyArg_ParseTuple(item, "OO!K", &job->string, &PyTuple_Type, &breaks, &document))
+        return -1;
+    if (read_text(job->string, &job->text) < 0) return -1;
+    job->text.document = document;
+    return breaks ? read_breaks(breaks, &job->text) : 0;
+}
+
+static Status keep_result(const Result *result, Found *found) {
+    size_t matches_size = result->match_count * sizeof(Match);
+    size_t entities_size = result->entity_count * sizeof(uint32_t);
+    if (!result->match_count) return STATUS_OK;
+    Match *matches = PyMem_RawMalloc(matches_size + entities_size);
+    if (!matches) return STATUS_NO_MEMORY;
+    *found = (Found){matches, (uint32_t *)(matches + result->match_count), result->match_count};
+    memcpy(found->matches, result->matches, matches_size);
+    memcpy(found->entities, result->entities, entities_size);
+    return STATUS_OK;
+}
+
+static Scan *take_workspace(Scanner *self) {
+    return self->idle_count ? self->idle[--self->idle_count] : scan_new();
+}
+
+static void return_workspace(Scanner *self, Scan *scan, uint32_t longest_text) {
+    if (scan && longest_text <= LONGEST_TEXT_TO_KEEP && self->idle_count < IDLE_WORKSPACES)
+        self->idle[self->idle_count++] = scan;
+    else
+        scan_free(scan);
+}
+
+static Status run_jobs(Scanner *self, Job *jobs, Py_ssize_t count, const Options *options) {
+    Scan *scan = take_workspace(self);
+    Status status = scan ? STATUS_OK : STATUS_NO_MEMORY;
+    uint32_t longest = 0;
+    Py_BEGIN_ALLOW_THREADS
+    for (Py_ssize_t i = 0; i < count && status == STATUS_OK; i++) {
+        Result result;
+        status = scan_text(scan, &self->dictionary, &jobs[i].text, options, &result);
+        if (status == STATUS_OK) status = keep_result(&result, &jobs[i].found);
+        if (jobs[i].text.length > longest) longest = jobs[i].text.length;
+    }
+    Py_END_ALLOW_THREADS
+    return_workspace(self, scan, longest);
+    return status;
+}
+
+static PyObject *scanner_scan(Scanner *self, PyObject *args) {
+    PyObject *items, *results = NULL;
+    const char *wanted;
+    Py_ssize_t type_count;
+    int overlaps, abbreviations, context;
+    if (!PyArg_ParseTuple(args, "O!y#ppp", &PyTuple_Type, &items, &wanted, &type_count, &overlaps,
+                          &abbreviations, &context))
+        return NULL;
+    /* Types beyond the named ones stay unwanted, so every match has a name for its type. */
+    Options options = {.overlaps = overlaps, .abbreviations = abbreviations, .context = context};
+    type_count = Py_MIN(Py_MIN(type_count, MAX_TYPES), PyTuple_GET_SIZE(self->type_names));
+    for (Py_ssize_t type = 0; type < type_count; type++) options.wanted[type] = wanted[type];
+
+    Py_ssize_t count = PyTuple_GET_SIZE(items);
+    Job *jobs = PyMem_Calloc((size_t)count, sizeof *jobs);
+    if (!jobs) return PyErr_NoMemory();
+    for (Py_ssize_t i = 0; i < count; i++)
+        if (read_job(PyTuple_GET_ITEM(items, i), &jobs[i]) < 0) goto done;
+
+    Status status = run_jobs(self, jobs, count, &options);
+    results = status == STATUS_OK ? PyList_New(count) : raise_status(self, status);
+    for (Py_ssize_t i = 0; results && i < count; i++) {
+        PyObject *matches = matches_new(self, jobs[i].string, &jobs[i].found);
+        if (matches) PyList_SET_ITEM(results, i, matches);
+        else Py_CLEAR(results);
+    }
+done:
+    for (Py_ssize_t i = 0; i < count; i++) {
+        PyMem_RawFree((void *)jobs[i].text.breaks);
+        PyMem_RawFree(jobs[i].found.matches);
+    }
+    PyMem_Free(jobs);
+    return results;
+}
+
+static PyObject *scanner_lookup(Scanner *self, PyObject *name) {
+    Text text;
+    Result result;
+    if (read_text(name, &text) < 0) return NULL;
+    Scan *scan = take_workspace(self);
+    Status status = scan ? scan_lookup(scan, &self->dictionary, &text, &result) : STATUS_NO_MEMORY;
+    PyObject *handles = status == STATUS_OK ? PyList_New((Py_ssize_t)result.entity_count)
+                                            : raise_status(self, status);
+    for (size_t i = 0; handles && i < result.entity_count; i++) {
+        PyObject *handle = PyLong_FromUnsignedLong(result.entities[i]);
+        if (handle) PyList_SET_ITEM(handles, (Py_ssize_t)i, handle);
+        else Py_CLEAR(handles);
+    }
+    return_workspace(self, scan, text.length);
+    return handles;
+}
+
+static void scanner_dealloc(Scanner *self) {
+    while (self->idle_count) scan_free(self->idle[--self->idle_count]);
+    for (size_t i = 0; self->cache && i < CACHED_ENTITIES; i++) {
+        Py_XDECREF(self->cache[i].ids);
+        Py_XDECREF(self->cache[i].name);
+    }
+    PyMem_Free(self->cache);
+    for (unsigned layer = 0; layer < self->dictionary.layer_count; layer++)
+        PyBuffer_Release(&self->files[layer]);
+    Py_XDECREF(self->type_names);
+    Py_XDECREF(self->read_entity);
+    Py_XDECREF(self->damage_error);
+    Py_XDECREF(self->match_class);
+    Py_XDECREF(self->matches_class);
+    Py_TYPE(self)->tp_free(self);
+}
+
+static int open_layers(Scanner *self, PyObject *files) {
+    for (Py_ssize_t layer = 0; layer < PyTuple_GET_SIZE(files); layer++) {
+        Py_buffer *file = &self->files[layer];
+        if (PyObject_GetBuffer(PyTuple_GET_ITEM(files, layer), file, PyBUF_SIMPLE) < 0) return -1;
+        self->dictionary.layer_count++;
+        Status status =
+            index_open(&self->dictionary.layers[layer], (Bytes){file->buf, (size_t)file->len});
+        if (status != STATUS_OK) return raise_status(self, status), -1;
+    }
+    return 0;
+}
+
+static PyObject *scanner_new(PyTypeObject *type, PyObject *args, PyObject *Py_UNUSED(keywords)) {
+    PyObject *files, *type_names, *read_entity, *damage_error;
+    PyTypeObject *match_class, *matches_class;
+    if (!PyArg_ParseTuple(args, "O!O!OOO!O!", &PyTuple_Type, &files, &PyTuple_Type, &type_names,
+                          &read_entity, &damage_error, &PyType_Type, &match_class, &PyType_Type,
+                          &matches_class))
+        return NULL;
+    if (PyTuple_GET_SIZE(files) < 1 || PyTuple_GET_SIZE(files) > 2 ||
+        !PyType_IsSubtype(match_class, &PyTuple_Type) ||
+        !PyType_IsSubtype(matches_class, &MatchesType))
+        return PyErr_Format(PyExc_TypeError, "Scanner() takes what _kernel.pyi says");
+
+    Scanner *self = (Scanner *)type->tp_alloc(type, 0);
+    if (!self) return NULL;
+    self->type_names = Py_NewRef(type_names);
+    self->read_entity = Py_NewRef(read_entity);
+    self->damage_error = Py_NewRef(damage_error);
+    self->match_class = (PyTypeObject *)Py_NewRef(match_class);
+    self->matches_class = (PyTypeObject *)Py_NewRef(matches_class);
+    self->cache = PyMem_Calloc(CACHED_ENTITIES, sizeof *self->cache);
+    if (!self->cache) PyErr_NoMemory();
+    if (!self->cache || open_layers(self, files) < 0) Py_CLEAR(self);
+    return (PyObject *)self;
+}
+
+static PyMethodDef scanner_methods[] = {
+    {"scan", (PyCFunction)scanner_scan, METH_VARARGS, NULL},
+    {"lookup", (PyCFunction)scanner_lookup, METH_O, NULL},
+    {NULL, NULL, 0, NULL},
+};
+
+PyTypeObject ScannerType = {
+    PyVarObject_HEAD_INIT(NULL, 0)
+    .tp_name = "mamba.tagger._kernel.Scanner",
+    .tp_basicsize = sizeof(Scanner),
+    .tp_flags = Py_TPFLAGS_DEFAULT,
+    .tp_new = scanner_new,
+    .tp_dealloc = (destructor)scanner_dealloc,
+    .tp_methods = scanner_methods,
+};

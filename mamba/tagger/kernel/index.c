@@ -1,0 +1,60 @@
+/* Reading a mapped index. Nothing in the file is trusted: every offset is checked. */
+#include "scan.h"
+
+static bool is_table(Bytes section, size_t item_size) {
+    size_t count = section.size / item_size;
+    return count && !(count & (count - 1));
+}
+
+Status index_open(Index *index, Bytes file) {
+    if (file.size < HEADER_SIZE || memcmp(file.data, INDEX_MAGIC, 8)) return STATUS_DAMAGED;
+    const uint8_t *versions = file.data + HEADER_VERSIONS;
+    if (load32(versions) != FORMAT_VERSION || load32(versions + 4) != FOLD_VERSION ||
+        load32(versions + 8) >= PROFILE_COUNT)
+        return STATUS_DAMAGED;
+    index->profile = (Profile)load32(versions + 8);
+
+    Bytes *sections = index->sections;
+    for (unsigned section = 0; section < SECTION_COUNT; section++) {
+        const uint8_t *row = file.data + HEADER_SECTIONS + section * SECTION_ROW;
+        uint64_t offset = load64(row), size = load64(row + 8);
+        if (offset > file.size || size > file.size - offset) return STATUS_DAMAGED;
+        sections[section] = (Bytes){file.data + offset, (size_t)size};
+    }
+    uint64_t slot_count = sections[SLOTS].size / 8;
+    if (!slot_count || slot_count > UINT32_MAX || sections[RECORDS].size < RECORDS_PADDING ||
+        !is_table(sections[NEAR_FILTER], 8) || !is_table(sections[FAR_FILTER], 8) ||
+        !is_table(sections[WORDS], 4))
+        return STATUS_DAMAGED;
+    sections[RECORDS].size -= RECORDS_PADDING;
+    return STATUS_OK;
+}
+
+Status dictionary_entity(const Dictionary *dictionary, uint32_t handle, Entity *entity) {
+    uint32_t layer = handle >> HANDLE_LAYER_SHIFT;
+    if (layer >= dictionary->layer_count) return STATUS_DAMAGED;
+    Bytes entities = dictionary->layers[layer].sections[ENTITIES];
+    uint64_t offset = (uint64_t)(handle ^ layer << HANDLE_LAYER_SHIFT) * ENTITY_UNIT;
+    if (offset + ENTITY_HEAD > entities.size) return STATUS_DAMAGED;
+
+    const uint8_t *head = entities.data + offset;
+    size_t id_size = load16(head + 9), name_size = load16(head + 11);
+    if (offset + ENTITY_HEAD + id_size + name_size > entities.size) return STATUS_DAMAGED;
+    entity->organism = load32(head);
+    entity->id = (Bytes){head + ENTITY_HEAD, id_size};
+    entity->name = (Bytes){head + ENTITY_HEAD + id_size, name_size};
+    return STATUS_OK;
+}
+
+unsigned word_flags(const Scan *scan, Bytes word) {
+    Bytes words = scan->dictionary->layers[0].sections[WORDS];
+    size_t count = words.size / 4;
+    uint64_t hash = hash_key(word);
+    uint32_t print = (uint32_t)(hash >> 32) & ~(uint32_t)WORD_FLAGS;
+    for (size_t step = 0; step < count; step++) {
+        uint32_t slot = load32(words.data + (((size_t)hash + step) & (count - 1)) * 4);
+        if (!slot) break;
+        if ((slot & ~(uint32_t)WORD_FLAGS) == print) return slot & WORD_FLAGS;
+    }
+    return 0;
+}

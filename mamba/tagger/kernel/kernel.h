@@ -1,0 +1,98 @@
+/* The scanning kernel's interface. Plain C11: no Python, no global state, no I/O. */
+#ifndef MAMBA_KERNEL_H
+#define MAMBA_KERNEL_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "format.h"
+
+#define MAX_TEXT_LENGTH (UINT32_C(1) << 30)
+
+typedef enum { STATUS_OK, STATUS_NO_MEMORY, STATUS_DAMAGED } Status;
+
+typedef struct {
+    const uint8_t *data;
+    size_t size;
+} Bytes;
+
+typedef struct {
+    Bytes sections[SECTION_COUNT];
+    Profile profile;
+} Index;
+
+/* An index, and perhaps a small second one with live edits, scanned as one. */
+typedef struct {
+    Index layers[2];
+    unsigned layer_count;
+} Dictionary;
+
+typedef struct {
+    const void *data;
+    unsigned width; /* bytes to a code point: 1, 2 or 4 */
+    uint32_t length;
+    const uint32_t *breaks; /* where sections start: ascending, at most `length` */
+    size_t break_count;
+    uint64_t document; /* the hash of its id, or 0 */
+} Text;
+
+typedef struct {
+    bool wanted[MAX_TYPES];
+    bool overlaps, abbreviations, context;
+} Options;
+
+typedef struct {
+    uint32_t start, end, type;
+    uint32_t first_entity, entity_count; /* a range of Result.entities */
+} Match;
+
+/* Points into the workspace, until that is used again. */
+typedef struct {
+    const Match *matches;
+    size_t match_count;
+    const uint32_t *entities;
+    size_t entity_count;
+} Result;
+
+typedef struct {
+    uint32_t organism;
+    Bytes id, name;
+} Entity;
+
+/* What stands between two tokens. */
+typedef enum { GAP_NONE, GAP_HYPHEN, GAP_SPACE, GAP_BREAK } Gap;
+
+/* Token i is text[starts[i]:ends[i]], and folds to key[key_starts[i]:key_starts[i + 1]]. */
+typedef struct {
+    uint32_t count;
+    const uint32_t *starts, *ends, *key_starts;
+    const uint8_t *key;
+} Tokens;
+
+/* A workspace. It keeps its buffers between texts, and serves one thread at a time. */
+typedef struct Scan Scan;
+
+Scan *scan_new(void);
+void scan_free(Scan *scan);
+
+Status scan_text(Scan *scan, const Dictionary *, const Text *, const Options *, Result *result);
+/* The entities that the whole text is a name of, whatever the blocking rules say. */
+Status scan_lookup(Scan *scan, const Dictionary *, const Text *, Result *result);
+Status scan_tokens(Scan *scan, const Text *text, Tokens *tokens);
+Gap gap_before(const Scan *scan, uint32_t token);
+
+Status index_open(Index *index, Bytes file);
+Status dictionary_entity(const Dictionary *, uint32_t handle, Entity *entity);
+
+/* The hash table and filters of an index that is being compiled. */
+typedef struct {
+    uint8_t *slots, *filters[2];
+    size_t slot_count, filter_words[2];
+} Table;
+
+uint64_t hash_key(Bytes key);
+/* False if the table is full. */
+bool table_insert(Table *table, Bytes key, uint64_t record);
+
+#endif

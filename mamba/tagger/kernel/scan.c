@@ -1,0 +1,97 @@
+/* One scan from start to end, and the overlap and ambiguity rules. */
+#include "scan.h"
+
+/* Keeps the leftmost longest hits, or all, with their senses of the wanted types. */
+static void choose_hits(Scan *scan) {
+    const Options *options = scan->options;
+    scan->chosen.count = scan->chosen_senses.count = 0;
+    uint32_t free_from = 0;
+    for (size_t i = 0; i < scan->hits.count; i++) {
+        Hit hit = scan->hits.items[i];
+        if (hit.span.first < free_from) continue;
+
+        RESERVE(scan, scan->chosen_senses, hit.senses.count);
+        Range wanted = {(uint32_t)scan->chosen_senses.count, 0};
+        for (uint32_t k = 0; k < hit.senses.count; k++) {
+            Sense sense = scan->senses.items[hit.senses.first + k];
+            scan->chosen_senses.items[wanted.first + wanted.count] = sense;
+            wanted.count += options->wanted[sense.type] & is_active(sense);
+        }
+        if (!wanted.count) continue;
+        scan->chosen_senses.count += wanted.count;
+        hit.senses = wanted;
+        PUSH(scan, scan->chosen, hit);
+        if (!options->overlaps) free_from = hit.span.last + 1;
+    }
+}
+
+/* One match for each type of each chosen hit. */
+static void write_matches(Scan *scan) {
+    RESERVE(scan, scan->matches, scan->chosen_senses.count);
+    RESERVE(scan, scan->entities, scan->chosen_senses.count);
+    Match *matches = scan->matches.items;
+    uint32_t match_count = 0, entity_count = 0;
+    for (size_t i = 0; i < scan->chosen.count; i++) {
+        Hit hit = scan->chosen.items[i];
+        const Sense *senses = scan->chosen_senses.items + hit.senses.first;
+        uint32_t start = scan->starts.items[hit.span.first], end = scan->ends.items[hit.span.last];
+        for (uint32_t k = 0; k < hit.senses.count; k++) {
+            if (!k || senses[k].type != senses[k - 1].type)
+                matches[match_count++] = (Match){start, end, senses[k].type, entity_count, 0};
+            matches[match_count - 1].entity_count++;
+            scan->entities.items[entity_count++] = senses[k].entity;
+        }
+    }
+    scan->matches.count = match_count;
+    scan->entities.count = entity_count;
+}
+
+static void find_matches(Scan *scan) {
+    find_hits(scan);
+    if (scan->options->abbreviations) apply_abbreviations(scan);
+    choose_hits(scan);
+    if (scan->options->context) narrow_by_context(scan);
+    drop_fallbacks(scan);
+    write_matches(scan);
+}
+
+static void find_entities(Scan *scan) {
+    look_up_whole_text(scan);
+    for (size_t i = 0; i < scan->senses.count; i++)
+        PUSH(scan, scan->entities, scan->senses.items[i].entity);
+}
+
+static Status run(Scan *scan, const Text *text, void (*after_tokenizing)(Scan *), Result *result) {
+    switch (setjmp(scan->failure)) {
+    case STATUS_OK: break;
+    case STATUS_DAMAGED: return STATUS_DAMAGED;
+    default: return STATUS_NO_MEMORY;
+    }
+    scan->text = *text;
+    scan->matches.count = scan->entities.count = 0;
+    tokenize(scan);
+    if (after_tokenizing) after_tokenizing(scan);
+    *result = (Result){scan->matches.items, scan->matches.count, scan->entities.items,
+                       scan->entities.count};
+    return STATUS_OK;
+}
+
+Status scan_text(Scan *scan, const Dictionary *dictionary, const Text *text,
+                 const Options *options, Result *result) {
+    scan->dictionary = dictionary;
+    scan->options = options;
+    return run(scan, text, find_matches, result);
+}
+
+Status scan_lookup(Scan *scan, const Dictionary *dictionary, const Text *text, Result *result) {
+    scan->dictionary = dictionary;
+    return run(scan, text, find_entities, result);
+}
+
+Status scan_tokens(Scan *scan, const Text *text, Tokens *tokens) {
+    Result nothing;
+    Status status = run(scan, text, NULL, &nothing);
+    *tokens = (Tokens){token_count(scan), scan->starts.items, scan->ends.items,
+                       scan->key_starts.items, scan->key.items};
+    return status;
+}

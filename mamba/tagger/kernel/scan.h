@@ -1,0 +1,174 @@
+/* The workspace, and the steps of a scan in the order that scan.c runs them. */
+#ifndef MAMBA_SCAN_H
+#define MAMBA_SCAN_H
+
+#include <setjmp.h>
+
+#include "kernel.h"
+
+#define VECTOR(Item) struct { Item *items; size_t count, capacity; }
+
+/* Makes room for `extra` more items, which may move them. */
+#define RESERVE(scan, v, extra)                                                               \
+    do {                                                                                      \
+        if ((v).capacity - (v).count < (size_t)(extra))                                       \
+            (v).items = grow(scan, (v).items, &(v).capacity, (uint64_t)(v).count + (extra),   \
+                             sizeof *(v).items);                                              \
+    } while (0)
+
+#define PUSH(scan, v, ...)                                                                    \
+    do {                                                                                      \
+        RESERVE(scan, v, 1);                                                                  \
+        (v).items[(v).count] = (__VA_ARGS__);                                                 \
+        (v).count++;                                                                          \
+    } while (0)
+
+/* Tokens `first` to `last`, inclusive. */
+typedef struct {
+    uint32_t first, last;
+} Span;
+
+/* A span that the filters let through, then the record that the table has for it. */
+typedef struct {
+    Span span;
+    uint64_t value; /* its hash, then its record's offset */
+    uint32_t layer;
+} Candidate;
+
+/* One meaning of a name. Kept in order of type, then entity. */
+typedef struct {
+    uint32_t entity;
+    uint8_t type, rules;
+} Sense;
+
+typedef VECTOR(Sense) Senses;
+
+typedef struct {
+    uint32_t first, count;
+} Range;
+
+typedef enum { UNLISTED, BLOCKED, ALLOWED } Listing;
+
+typedef struct {
+    Span span;
+    Range senses;
+    Listing listing;
+} Hit;
+
+/* A short form as written: its key, and for each byte of that a bit in each mask. */
+enum { MAX_SHORT_FORM = 32 };
+typedef struct {
+    uint8_t key[MAX_SHORT_FORM];
+    uint32_t size, capitals, gaps, spaces;
+} ShortForm;
+
+typedef struct {
+    ShortForm form;
+    Range meaning; /* empty if the long form is no name */
+    bool implied;  /* the plural or singular of what was defined */
+} Definition;
+
+typedef VECTOR(uint32_t) Numbers;
+
+struct Scan {
+    jmp_buf failure;
+    const Dictionary *dictionary;
+    const Options *options;
+    Text text;
+
+    VECTOR(uint8_t) ascii; /* the text, padded, with NOT_ASCII for any other character */
+    VECTOR(uint8_t) key;   /* all tokens folded and joined, padded */
+    Numbers starts, ends, key_starts;
+    Numbers section_tokens; /* the first token of each later section */
+
+    VECTOR(Candidate) unsorted, candidates;
+    VECTOR(Hit) hits; /* by first token, longest first */
+    Senses senses;
+
+    VECTOR(Definition) definitions;
+    Numbers definition_slots;
+    VECTOR(Hit) uses;
+
+    VECTOR(Hit) chosen;
+    Senses chosen_senses;
+    Numbers named, organisms;
+
+    VECTOR(Match) matches;
+    Numbers entities;
+};
+
+enum { NOT_ASCII = 0xff, PADDING = 64 };
+
+/* The workspace owns all memory, so a step that fails just jumps out. */
+_Noreturn void fail(Scan *scan, Status status);
+void *grow(Scan *scan, void *items, size_t *capacity, uint64_t needed, size_t item_size);
+/* Empties `table`, sized as a power of two for hashing `count` items. */
+void clear_table(Scan *scan, Numbers *table, size_t count);
+
+/* tokens.c */
+void tokenize(Scan *scan);
+bool is_word(const Scan *scan, uint32_t token);
+bool starts_with_capital(const Scan *scan, uint32_t token);
+
+/* probe.c: spans that may be names, a chunk of first tokens at a time */
+enum { CHUNK = 512 };
+void find_candidates(Scan *scan, uint32_t from, uint32_t to);
+
+/* spelling.c: how closely a span follows a name with the same hash */
+typedef enum { UNLIKE, FOLDS_ALIKE, SAME_CASE, VERBATIM } Likeness;
+Likeness compare_spelling(const Scan *scan, Span span, Bytes name);
+bool spans_break(const Scan *scan, Span span);
+
+/* hits.c */
+void find_hits(Scan *scan);
+void look_up_whole_text(Scan *scan);
+
+/* long_forms.c */
+void find_definitions(Scan *scan);
+bool read_short_form(const Scan *scan, Span span, ShortForm *form);
+
+/* abbreviations.c */
+void apply_abbreviations(Scan *scan);
+
+/* context.c */
+void narrow_by_context(Scan *scan);
+void drop_fallbacks(Scan *scan);
+
+/* index.c */
+unsigned word_flags(const Scan *scan, Bytes word);
+
+static inline uint32_t token_count(const Scan *scan) { return (uint32_t)scan->starts.count; }
+
+static inline Bytes span_key(const Scan *scan, Span span) {
+    const uint32_t *at = scan->key_starts.items;
+    return (Bytes){scan->key.items + at[span.first], at[span.last + 1] - at[span.first]};
+}
+
+static inline Bytes token_key(const Scan *scan, uint32_t token) {
+    return span_key(scan, (Span){token, token});
+}
+
+static inline uint8_t first_byte(const Scan *scan, uint32_t token) {
+    return scan->key.items[scan->key_starts.items[token]];
+}
+
+static inline uint32_t character_at(const Text *text, size_t at) {
+    if (text->width == 1) return ((const uint8_t *)text->data)[at];
+    if (text->width == 2) return ((const uint16_t *)text->data)[at];
+    return ((const uint32_t *)text->data)[at];
+}
+
+static inline bool is_digit(unsigned byte) { return byte - '0' < 10; }
+static inline bool is_upper(unsigned byte) { return byte - 'A' < 26; }
+static inline bool is_lower(unsigned byte) { return byte - 'a' < 26; }
+
+static inline bool same_span(Span a, Span b) { return a.first == b.first && a.last == b.last; }
+
+static inline bool precedes(Span a, Span b) {
+    return a.first < b.first || (a.first == b.first && a.last > b.last);
+}
+
+/* Unless the document defines it, a name marked as needing that means nothing. */
+static inline bool is_active(Sense sense) { return !(sense.rules & RULE_DEFINED_ONLY); }
+
+#endif

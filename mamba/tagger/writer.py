@@ -1,0 +1,224 @@
+"""Compiles entities and names into an index."""
+
+import json
+import re
+from array import array
+from collections import Counter
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack, closing
+from pathlib import Path
+from types import TracebackType
+from typing import Any, Self
+
+from mamba.errors import InputError
+from mamba.files import StrPath, atomic_write
+from mamba.tagger._kernel import key_of
+from mamba.tagger.index import Index
+from mamba.tagger.layout import (
+    DOCUMENT,
+    EDIT_LAYER,
+    ENTITY_HEAD,
+    ENTITY_UNIT,
+    GROUP,
+    MAX_FIELD,
+    MAX_TYPES,
+    PROFILES,
+    RECORDS_PADDING,
+    SENSE,
+    TYPES,
+    EntryKind,
+    NameRule,
+    document_hash,
+    encode,
+)
+from mamba.tagger.records import Table, pack_records, shrink_filter
+from mamba.tagger.sections import SectionWriter
+from mamba.tagger.spill import Spill
+from mamba.tagger.words import word_table
+
+_LETTER_OR_DIGIT = re.compile(r"[^\W_]")
+_WRITE_SIZE = 1 << 20
+_SURELY_FITS = MAX_FIELD // 4
+
+
+class IndexWriter:
+    """Use it in a `with` block. The index appears, whole, only if the block succeeds.
+
+    `on_progress(done, total)` counts names during the sorting that ends the block.
+    With `edits_to`, this writes the small index of live edits that is scanned beside that one.
+    """
+
+    def __init__(
+        self,
+        path: StrPath,
+        profile: str = "mamba",
+        on_progress: Callable[[int, int], None] | None = None,
+        *,
+        edits_to: Index | None = None,
+    ) -> None:
+        if profile not in PROFILES:
+            raise InputError(f"unknown profile {profile!r}; use one of {', '.join(PROFILES)}")
+        self.info: dict[str, Any] = {}
+        self._path = Path(path)
+        self._profile = profile
+        self._on_progress = on_progress
+        self._base = edits_to
+        self._layer = EDIT_LAYER if edits_to else 0
+        type_names = edits_to.type_names if edits_to else TYPES
+        self._type_numbers = {name: number for number, name in enumerate(type_names)}
+        self._entities = bytearray()
+        self._type_at = bytearray()  # One byte for each unit of the entities section.
+        self._entity_counts: Counter[int] = Counter()
+        self._name_counts = [0] * MAX_TYPES
+        self._groups = array("Q")
+        self._lists: dict[tuple[str, str | None], bool] = {}
+
+    def __enter__(self) -> Self:
+        with ExitStack() as stack:
+            stream = stack.enter_context(atomic_write(self._path))
+            self._out = SectionWriter(stream, PROFILES.index(self._profile))
+            self._spill = stack.enter_context(closing(Spill(self._path.parent)))
+            stack.push(self._finish)
+            self._stack = stack.pop_all()
+        return self
+
+    def __exit__(
+        self,
+        kind: type[BaseException] | None,
+        error: BaseException | None,
+        traceback: TracebackType | None,
+    ) -> None:
+        self._stack.__exit__(kind, error, traceback)
+
+    def add_entity(
+        self,
+        id: str,
+        type: str,
+        name: str,
+        xrefs: Iterable[str] = (),
+        organism: int = 0,
+        serial: int = 0,
+        note: str = "",
+    ) -> int:
+        """Add an entity and return its handle. `name` is the preferred name, and is not matched."""
+        number = self._type_numbers.get(type)
+        if number is None:
+            number = self._add_type(type)
+        id_bytes, name_bytes = id.encode(errors="replace"), name.encode(errors="replace")
+        extras = "\0".join((note, *xrefs)).encode(errors="replace") if note or xrefs else b""
+        sizes = len(id_bytes), len(name_bytes), len(extras)
+        if max(sizes) > MAX_FIELD:
+            raise InputError(f"{id[:60]}: its id, name or cross-references exceed 65,535 bytes")
+        if not (0 <= organism < 1 << 32 and 0 <= serial < 1 << 32):
+            raise InputError(f"{id}: its taxon or serial is not between 0 and 2^32 - 1")
+
+        handle = len(self._type_at)
+        if handle >= EDIT_LAYER:
+            raise InputError("an index holds at most 8 GiB of ids and preferred names")
+        record = ENTITY_HEAD.pack(organism, serial, number, *sizes) + id_bytes + name_bytes + extras
+        units = -(-len(record) // ENTITY_UNIT)
+        self._entities += record.ljust(units * ENTITY_UNIT, b"\0")
+        self._type_at += bytes((number,)) * units
+        self._entity_counts[number] += 1
+        if len(self._entities) > _WRITE_SIZE:
+            self._out.write(self._entities)
+            self._entities.clear()
+        return handle | self._layer
+
+    def _add_type(self, name: str) -> int:
+        if len(self._type_numbers) == MAX_TYPES:
+            raise InputError(f"an index holds at most {MAX_TYPES} types, and {name!r} is one more")
+        return self._type_numbers.setdefault(name, len(self._type_numbers))
+
+    def add_name(self, handle: int, name: str, rules: NameRule = NameRule.NONE) -> bool:
+        """Add a name. False means skipped: it has no letter or digit, or over 65,535 bytes."""
+        name = name.strip() if name.isprintable() else " ".join(name.split())
+        key = key_of(name)
+        if not (key.isalnum() or (key and _LETTER_OR_DIGIT.search(name))) or _is_too_long(name):
+            return False
+        if self._base and handle < EDIT_LAYER:
+            number = self._type_numbers[self._base.entity(handle).type]
+        else:
+            number = self._type_at[handle ^ self._layer]
+        self._name_counts[number] += 1
+        self._spill.add((key, name, 0, SENSE.pack(handle, number, rules)))
+        return True
+
+    def add_group(self, child: int, parent: int) -> None:
+        self._groups.append(child << 32 | parent)
+
+    def block(self, text: str, document_id: str | None = None) -> None:
+        """Never match exactly this text, or not in that document. The last word on a text holds."""
+        self._lists[text, document_id] = True
+
+    def allow(self, text: str, document_id: str | None = None) -> None:
+        """Match exactly this text if it is a name, whatever the built-in rules say."""
+        self._lists[text, document_id] = False
+
+    def _finish(self, error: type[BaseException] | None, *_: object) -> None:
+        if error:
+            return
+        out = self._out
+        out.end_section(self._entities)
+        self._type_at.clear()
+        self._spill_lists()
+        table = self._write_records()
+        out.end_section(table.slots)
+        table.slots.clear()
+        out.end_section(shrink_filter(table.near_filter))
+        out.end_section(shrink_filter(table.far_filter))
+        out.end_section(bytes(4) if self._base else word_table())
+        for group in sorted(self._groups):
+            out.write(GROUP.pack(*divmod(group, 1 << 32)))
+        out.end_section(b"")
+        lists = [[text, blocked, document] for (text, document), blocked in self._lists.items()]
+        out.end_section(json.dumps(lists).encode())
+        out.end_section(json.dumps(self._summary(), ensure_ascii=True).encode())
+        out.write_header()
+
+    def _spill_lists(self) -> None:
+        for (text, document_id), blocked in self._lists.items():
+            key = key_of(text)
+            if not key or _is_too_long(text):
+                continue  # No match can have this text.
+            if document_id is None:
+                kind, item = EntryKind.BLOCK if blocked else EntryKind.ALLOW, b""
+            else:
+                kind = EntryKind.BLOCK_IN if blocked else EntryKind.ALLOW_IN
+                item = DOCUMENT.pack(document_hash(document_id))
+            self._spill.add((key, text, int(kind), item))
+        self._spill.flush()
+
+    def _write_records(self) -> Table:
+        table = Table(self._spill.count, self._spill.key_bytes)
+        done = 0
+        for entries in self._spill.batches():
+            records, offsets = pack_records(entries, self._out.size)
+            self._out.write(records)
+            table.insert(offsets)
+            done += len(entries)
+            if self._on_progress:
+                self._on_progress(done, self._spill.count)
+        self._out.end_section(bytes(RECORDS_PADDING))
+        return table
+
+    def _summary(self) -> dict[str, Any]:
+        self._out.digest.update(json.dumps(list(self._type_numbers)).encode())
+        counts = {
+            name: {"entities": self._entity_counts[number], "names": self._name_counts[number]}
+            for name, number in self._type_numbers.items()
+            if self._entity_counts[number] or self._name_counts[number]
+        }
+        return {
+            "sources": [],
+            **self.info,
+            "type_names": list(self._type_numbers),
+            "types": counts,
+            "entities": self._entity_counts.total(),
+            "names": sum(self._name_counts),
+            "fingerprint": self._out.digest.hexdigest()[:32],
+        }
+
+
+def _is_too_long(text: str) -> bool:
+    return len(text) > _SURELY_FITS and len(encode(text)) > MAX_FIELD
