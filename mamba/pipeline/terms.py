@@ -1,0 +1,188 @@
+"""A caller's own short list of names, matched with no compile step."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, groupby, pairwise
+from typing import Any, NamedTuple
+
+import ahocorasick
+import msgspec
+
+from mamba.document import Mention
+from mamba.errors import InputError
+from mamba.tagger import IndexTagger, Match, is_english_word, tokenize
+
+UNTYPED = "TERM"
+MAX_TERMS = 10_000
+MAX_TERM_LENGTH = 500
+MAX_TOTAL_LENGTH = 500_000
+# Terms such as a, aa, aaa, ... would otherwise cost their number times the text's length.
+_SPARE_STEPS = 1_000_000
+_STEPS_PER_CHARACTER = 4
+# Ordinary words make shorter names by chance (`no-go`), and longer ones by compounding.
+_SHORTEST_COMPOUND = 7
+
+Token = tuple[int, int, str, str]
+
+
+class Term(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """Without an `id` the name stands for itself."""
+
+    name: str
+    id: str = ""
+    type: str = UNTYPED
+
+
+class _Spelling(NamedTuple):
+    term: Term
+    gaps: frozenset[int]  # Where in its key the name has a space or a hyphen.
+
+
+class TermList:
+    """Immutable, and safe from many threads. No blocking rule applies: the caller chose these."""
+
+    def __init__(self, terms: Iterable[Term | str]) -> None:
+        listed = [Term(term) if isinstance(term, str) else term for term in terms]
+        _check_size(listed)
+        spellings: dict[str, list[_Spelling]] = {}
+        for term in dict.fromkeys(listed):
+            tokens = tokenize(term.name)
+            key, starts = _key(tokens)
+            if not any(map(str.isalnum, key)):
+                raise InputError(f"the term {term.name!r} has no letter or digit")
+            gaps = frozenset(at for at, token in zip(starts, tokens, strict=False) if token[3])
+            type_ = term.type.strip().upper() or UNTYPED
+            spelling = _Spelling(Term(term.name, term.id or term.name, type_), gaps - {0})
+            spellings.setdefault(key, []).append(spelling)
+        self.types = frozenset(each.term.type for group in spellings.values() for each in group)
+        self._automaton: Any = ahocorasick.Automaton()
+        for key, group in spellings.items():
+            self._automaton.add_word(key, (len(key), group))
+        self._automaton.make_automaton()
+
+    def find(self, text: str, breaks: Sequence[int] = ()) -> list[Match]:
+        """Every match, overlapping ones too. None runs over one of the `breaks`."""
+        if not self.types:
+            return []
+        return merged(
+            Match(start + first, start + last, part[first:last], term.type, (term.id,), term.name)
+            for start, end in pairwise((0, *breaks, len(text)))
+            for part in (text[start:end],)
+            for first, last, term in self._hits(part)
+        )
+
+    def tag(
+        self,
+        tagger: IndexTagger,
+        text: str,
+        types: Iterable[str] | None = None,
+        *,
+        overlaps: bool = False,
+        breaks: Sequence[int] = (),
+        **options: Any,
+    ) -> list[Match]:
+        """`tagger.tag`, as if its dictionary held these terms too.
+
+        `types` may name the terms' own types. A term without one is always looked for.
+        """
+        own = self.find(text, breaks)
+        if types is not None:
+            asked = {name.upper(): name for name in types}
+            own = [match for match in own if match.type in asked or match.type == UNTYPED]
+            foreign = self.types - {name.upper() for name in tagger.types}
+            types = [name for key, name in asked.items() if key not in foreign]
+        found = list(tagger.tag(text, types, overlaps=overlaps, breaks=breaks, **options))
+        if not own:
+            return found
+        if overlaps:
+            return merged([*own, *found])
+        # A term that displaces one of the dictionary's matches may uncover another.
+        spans = {match[:2] for match in found}
+        every = tagger.tag(text, types, overlaps=True, breaks=breaks, **options)
+        hidden = [match for match in every if match[:2] not in spans]
+        return leftmost_longest(merged([*own, *found, *hidden]))
+
+    def _hits(self, text: str) -> Iterator[tuple[int, int, Term]]:
+        tokens = tokenize(text)
+        key, starts = _key(tokens)
+        token_at = {start: number for number, start in enumerate(starts)}
+        steps = _SPARE_STEPS + _STEPS_PER_CHARACTER * len(key)
+        for last, (length, spellings) in self._automaton.iter(key):
+            steps -= 1
+            first, after = token_at.get(last + 1 - length), token_at.get(last + 1)
+            if first is not None and after is not None:
+                steps -= (after - first) * len(spellings)
+                for spelling in spellings:
+                    if _spells(tokens[first:after], spelling.gaps):
+                        yield tokens[first][0], tokens[after - 1][1], spelling.term
+            if steps < 0:
+                raise InputError("the terms overlap too often in this text; send fewer of them")
+
+
+def merged(matches: Iterable[Mention]) -> list[Match]:
+    """In text order, longest first, with one match for each span and type."""
+    ids: dict[tuple[int, int, str, str], dict[str, None]] = {}
+    names: dict[tuple[int, int, str, str], str] = {}
+    for start, end, text, type_, more, name in matches:
+        place = start, end, text, type_
+        ids.setdefault(place, {}).update(dict.fromkeys(more))
+        names.setdefault(place, name)
+    places = sorted(ids, key=lambda place: (place[0], -place[1]))
+    return [Match(*place, tuple(ids[place]), names[place]) for place in places]
+
+
+def leftmost_longest(matches: Iterable[Match]) -> list[Match]:
+    """The overlap rule, for matches in the order that `merged` gives."""
+    kept: list[Match] = []
+    for (start, _), group in groupby(matches, key=lambda match: match[:2]):
+        if not kept or start >= kept[-1].end:
+            kept += group
+    return kept
+
+
+def _check_size(terms: Sequence[Term]) -> None:
+    if len(terms) > MAX_TERMS or sum(len(term.name) for term in terms) > MAX_TOTAL_LENGTH:
+        raise InputError(
+            f"a term list holds at most {MAX_TERMS:,} terms and {MAX_TOTAL_LENGTH:,} characters;"
+            " compile a longer one with `mamba-ner dict build`"
+        )
+    for term in terms:
+        if max(len(term.name), len(term.id), len(term.type)) > MAX_TERM_LENGTH:
+            raise InputError(
+                f"the name, id or type of the term {term.name[:40]!r} is longer than"
+                f" {MAX_TERM_LENGTH} characters"
+            )
+
+
+def _key(tokens: Sequence[Token]) -> tuple[str, list[int]]:
+    """The folded tokens in one string, and where each starts in it, with its length last."""
+    folded = [token[2] for token in tokens]
+    return "".join(folded), [0, *accumulate(map(len, folded))]
+
+
+def _spells(tokens: Sequence[Token], name_gaps: frozenset[int]) -> bool:
+    """Whether tokens that have a name's key also have its spacing, or a harmless variant."""
+    key, starts = _key(tokens)
+    text_gaps = set()
+    for at, (left, right) in zip(starts[1:], pairwise(tokens), strict=False):
+        if gap := right[3]:
+            text_gaps.add(at)
+            if gap == "\n" or not (at in name_gaps or _may_join(left[2], gap, right[2], key)):
+                return False
+    closed = name_gaps - text_gaps
+    if closed and len(tokens) == 1 and len(key) < _SHORTEST_COMPOUND and is_english_word(key):
+        return False  # `tall` is not `T-ALL`.
+    return not any(key[at - 1 : at + 1].isdigit() for at in closed)
+
+
+def _may_join(left: str, gap: str, right: str, key: str) -> bool:
+    if left[-1].isdigit() or right[0].isdigit():
+        return not (left[-1] + right[0]).isdigit() and left != "."
+    if not (left.isalnum() and right.isalnum()):
+        return gap == "-" or left not in ".!?"
+    if gap == "-" and len(key) >= _SHORTEST_COMPOUND:
+        return True
+    return not (_is_ordinary(left) and _is_ordinary(right))
+
+
+def _is_ordinary(word: str) -> bool:
+    return len(word) == 1 or is_english_word(word)
