@@ -14,7 +14,8 @@ class Plugin:
     found through the entry point group `mamba.plugins` or in one of `plugin_folders`.
     """
 
-    #: Its section under `plugins:` in the config, and its name in `disabled_plugins`.
+    #: Its section under `plugins:` in the config, and its name in `disabled_plugins`. Give its
+    #: entry point the same name.
     name: ClassVar[str] = ""
     #: Read after `preload`, which may therefore set it.
     handlers: Sequence[type[Handler]] = ()

@@ -1,0 +1,33 @@
+"""The `api` plugin: `/v1/annotate`, `/v1/lookup`, and the routes for operations."""
+
+from pathlib import Path
+
+from mamba.dictionary.live import LiveDictionary
+from mamba.server import Plugin, Settings
+from mamba_api.annotate import Annotate
+from mamba_api.lookup import Lookup
+from mamba_api.openapi import OpenApi
+from mamba_api.operations import Health, Metrics, Readiness
+
+__all__ = ["Api"]
+
+
+class ApiSettings(Settings, frozen=True):
+    #: `None` is the starter.
+    dictionary: Path | None = None
+
+
+class Api(Plugin):
+    name = "api"
+    handlers = (Annotate, Lookup, Health, Readiness, Metrics, OpenApi)
+    offers = ("dictionary",)
+    settings: ApiSettings
+
+    def preload(self) -> None:
+        self.dictionary = LiveDictionary(self.settings.dictionary, self.server.state_dir)
+
+    def reload(self) -> None:
+        self.dictionary.reload()
+
+    def close(self) -> None:
+        self.dictionary.close()

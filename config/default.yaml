@@ -1,0 +1,59 @@
+# Every setting of the server, at its default. Copy the keys that you want to change into a file
+# of your own and run `mamba-ner serve --config FILE`. Relative paths start at that file's folder.
+# Sizes are in bytes and times in seconds.
+
+host: 127.0.0.1       # "::" is every IPv4 and IPv6 address. Beyond loopback, the server is public.
+port: 8201
+state_dir:            # Jobs, caches and edits. Empty: the user's state folder.
+admin_token:          # For edits and reloads; none works until it is set. Or MAMBA_ADMIN_TOKEN.
+allow_hosts: []       # HOST[:PORT] entries that downloads and callbacks may reach, though not global.
+trusted_proxies: []   # Addresses or networks whose X-Forwarded-For counts. Makes the server public.
+host_names: []        # Accepted in the Host header, beside loopback names. Empty and public: any.
+cors_origins: []      # Pages that may call /v1, such as https://example.org, or "*".
+
+# Over a client's limit the answer is 429; over the limit for all clients together, 503.
+limits:
+  connections: 16384
+  client_connections: 1024
+  requests: 1024            # Open: from the head's arrival until the reply has left.
+  client_requests: 64
+  jobs: 256                 # Accepted and not yet delivered.
+  client_jobs: 32
+  bytes: 536870912          # Held by open requests, unread replies and jobs.
+  client_bytes: 134217728
+  body_bytes: 16777216      # 413
+  request_line_bytes: 65536 # 414
+  header_bytes: 32768       # 431
+
+timeouts:
+  idle: 75                  # A connection with no request.
+  header: 10                # From a request's first byte to the end of its headers.
+  transfer: 30              # How far a body or a reply may fall behind...
+  min_bytes_per_second: 1024 # ...this rate.
+  request: 120              # From a complete request to the start of its reply.
+  stream: 600               # A streamed reply with nothing to send.
+  drain: 20                 # From SIGTERM to the end.
+
+# Every queue takes these keys. A plugin's own queue is added here by name.
+#   workers          threads, started when first needed
+#   size             tasks that may wait, at each of the two priorities
+#   client_workers   the workers that one client may hold; empty for all
+#   lane_workers     the workers that one remote host may hold; empty for all
+#   bulk_every       if no bulk task is running, one starts after this many interactive ones
+queues:
+  parse: {workers: 4, size: 1024, bulk_every: 8}
+  download: {workers: 32, size: 1024, bulk_every: 8, client_workers: 16, lane_workers: 8}
+  tag: {size: 1024, bulk_every: 8} # workers: one for each core, from 2 to 4
+  deliver: {workers: 16, size: 1024, bulk_every: 8, client_workers: 8, lane_workers: 4}
+
+log:
+  level: info               # debug, info, warning or error
+  access: true              # A line of JSON for each request.
+  access_file:              # Empty: standard error.
+
+plugin_folders: []          # Each .py file or package in them is loaded.
+disabled_plugins: []
+
+plugins:
+  api:
+    dictionary:             # A compiled index. Empty: the starter.

@@ -1,0 +1,60 @@
+"""`mamba-ner serve`."""
+
+import logging
+from pathlib import Path
+from typing import Any
+
+import click
+
+_PATH = click.Path(path_type=Path)
+
+
+@click.command("serve")
+@click.option("--config", metavar="FILE", help="A YAML file, or the name of a shipped profile.")
+@click.option("--host", metavar="H", help="The address to listen on.  [default: 127.0.0.1]")
+@click.option(
+    "--port",
+    metavar="N",
+    type=click.IntRange(0, 65535),
+    help="The port; 0 takes a free one.  [default: 8201]",
+)
+@click.option(
+    "--dictionary", metavar="INDEX", type=_PATH, help="A compiled index.  [default: the starter]"
+)
+@click.option("--state-dir", metavar="DIR", type=_PATH, help="Where jobs and edits are kept.")
+@click.option(
+    "--allow-host",
+    metavar="HOST[:PORT]",
+    multiple=True,
+    help="Let downloads and callbacks reach this host, although it is not global. Repeatable.",
+)
+def command(
+    config: str | None,
+    host: str | None,
+    port: int | None,
+    dictionary: Path | None,
+    state_dir: Path | None,
+    allow_host: tuple[str, ...],
+) -> None:
+    """Run the server until it gets SIGTERM or Ctrl-C. Options override the config file."""
+    from msgspec.structs import replace
+
+    from mamba.server.config import merged, parse_config
+    from mamba.server.config_file import find_config, read_config
+    from mamba.server.lifecycle import serve
+
+    path = find_config(config) if config else None
+    folder = path.parent if path else Path.cwd()
+    given = {"host": host, "port": port, "state_dir": _absolute(state_dir)}
+    options: dict[str, Any] = {key: value for key, value in given.items() if value is not None}
+    if dictionary:
+        options["plugins"] = {"api": {"dictionary": _absolute(dictionary)}}
+    settings = parse_config(merged(read_config(path) if path else {}, options), folder)
+    logging.basicConfig(
+        level=settings.log.level.upper(), format="%(asctime)s %(levelname)s %(message)s"
+    )
+    serve(replace(settings, allow_hosts=settings.allow_hosts + allow_host), folder)
+
+
+def _absolute(path: Path | None) -> str | None:
+    return str(path.expanduser().absolute()) if path else None

@@ -1,0 +1,219 @@
+"""One request's life on the listener thread: admitted, handled, answered, accounted for."""
+
+from collections.abc import Mapping
+from time import monotonic
+from typing import Protocol
+
+from mamba.server import wire
+from mamba.server.config import KIB
+from mamba.server.handler import Next, Outcome
+from mamba.server.limits import Lease
+from mamba.server.loop import guarded
+from mamba.server.parser import Head, body_too_large
+from mamba.server.pump import Pump
+from mamba.server.response import HttpError, Response, Stream
+from mamba.server.site import Site
+from mamba.server.stages import Result, Stages, as_http_error
+from mamba.server.trust import Peer
+
+#: What a request may hold without counting against a limit, if it needs no worker either.
+UNCOUNTED_BYTES = 16 * KIB
+NO_ROUTE = "-"
+_CLIENT_LEFT = 499
+_SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
+
+
+class Channel(Protocol):
+    """What an exchange needs of its connection."""
+
+    def send(self, data: bytes, *, last: bool) -> None: ...
+
+    def close(self) -> None: ...
+
+
+class Exchange:
+    """The connection calls `admit`, then `start` or `refuse`, and always `end`."""
+
+    _label = NO_ROUTE
+    _status = _CLIENT_LEFT
+    _sent = 0
+    _lease: Lease | None = None
+    _stages: Stages | None = None
+    _preflight: Response | None = None
+    _answered = False
+    _ended = False
+    pump: Pump | None = None
+
+    def __init__(self, site: Site, channel: Channel, peer: Peer, head: Head) -> None:
+        self._site = site
+        self._runtime = site.runtime
+        self._channel = channel
+        self._head = head
+        self._started = monotonic()
+        self._handler = site.unrouted.handler(site.unrouted.plugin, head.request)
+        self.keep_alive = head.keep_alive
+        request = self._request = head.request
+        request.id = next(site.request_ids)
+        request.client = peer.client
+        if peer.is_proxy and "x-forwarded-for" in request.headers:
+            request.client = site.trust.client_behind(peer, request.headers["x-forwarded-for"])
+
+    def admit(self) -> None:
+        """Route the request and count it, before its body is read. Raises to refuse it."""
+        site, head, request = self._site, self._head, self._request
+        headers = request.headers
+        route = site.router.find(request)
+        endpoint = route.endpoint(request.method) if route else None
+        if route:
+            self._label = route.label
+            handler, plugin = endpoint or route.first
+            self._handler = handler(plugin, request)
+        site.trust.check_host(headers.get("host", "localhost"))
+        if not route:
+            raise HttpError(404, "nothing is served at this path; /openapi.json lists the routes")
+        if not endpoint:
+            allow = {"Allow": route.allowed}
+            if request.method != "OPTIONS":
+                raise HttpError(405, f"this path takes only {route.allowed}", allow)
+            self._preflight = Response(status=204, headers=allow)
+        if "sec-fetch-site" in headers:
+            self._check_origin()
+        if "authorization" in headers:
+            scheme, _, token = headers["authorization"].partition(" ")
+            request.admin = scheme.lower() == "bearer" and site.server.is_admin_token(token.strip())
+        if headers.get("content-encoding", "identity").lower() != "identity":
+            raise HttpError(415, "send the body without a Content-Encoding")
+        length = head.length or 0
+        if length > self._runtime.config.limits.body_bytes:
+            raise body_too_large(self._runtime.config.limits)
+        if self._handler.queue or head.size + length > UNCOUNTED_BYTES:
+            self._hold(length)
+
+    def _check_origin(self) -> None:
+        """A browser lets any page send a form or plain text to any server, unasked."""
+        if (
+            self._request.headers["sec-fetch-site"] in ("cross-site", "same-site")
+            and self._request.method not in _SAFE_METHODS
+            and "access-control-allow-origin" not in map(str.lower, self._handler.reply_headers())
+        ):
+            raise HttpError(403, "pages of that origin may not call this route; see cors_origins")
+
+    def _hold(self, size: int, *, force: bool = False) -> None:
+        size += self._head.size
+        if self._lease:
+            self._lease.resize(size, force=force)
+        else:
+            ledger = self._runtime.ledger
+            self._lease = ledger.open("requests", self._request.client, size, force=force)
+
+    def count_chunks(self, size: int) -> None:
+        """A chunked body is counted as it grows."""
+        if self._head.length is None and (self._lease or size > UNCOUNTED_BYTES):
+            self._hold(size)
+
+    def count_unsent(self, size: int) -> None:
+        """A reply that the client is slow to take counts too, against its next requests."""
+        self._hold(len(self._request.body) + size, force=True)
+
+    def start(self, body: bytes) -> None:
+        handler = self._handler
+        self._request.body = body
+        outcome: Outcome
+        try:
+            self.count_chunks(len(body))
+            if self._preflight:
+                outcome = self._preflight
+            elif handler.queue:
+                outcome = Next(handler.queue, handler.start)
+            else:
+                outcome = handler.start()
+                if not isinstance(outcome, Response) or isinstance(outcome.body, Stream):
+                    self._hold(len(body))
+        except (Exception, SystemExit) as error:
+            self.refuse(error)
+            return
+        self._stages = Stages(self._runtime, self._request, self._on_result)
+        self._stages.follow(outcome)
+
+    def refuse(self, cause: BaseException) -> None:
+        """Answer with an error, at any time before the reply has begun."""
+        if self._stages:
+            self._stages.abandon()
+        error = as_http_error(cause, self._request.id)
+        try:
+            response = self._handler.render_error(error)
+            response.headers.update(error.headers)
+            message = self._encode(response, self._handler.reply_headers())
+        except Exception as failure:
+            message = self._encode(Response.problem(as_http_error(failure, self._request.id)), {})
+        self._send(message, last=not self.pump)
+
+    def _on_result(self, result: Result) -> None:
+        self._stages = None
+        if self._answered or self._ended or result is None:
+            if isinstance(result, Response) and isinstance(result.body, Stream):
+                guarded(result.body.close)
+            self._release_if_over()
+        elif isinstance(result, HttpError):
+            self.refuse(result)
+        else:
+            try:
+                message = self._encode(result, self._handler.reply_headers())
+            except Exception as failure:
+                self.refuse(failure)
+            else:
+                self._send(message, last=not self.pump)
+
+    def _encode(self, response: Response, route_headers: Mapping[str, str]) -> bytes:
+        """The head, and the body unless a pump is now set up for it."""
+        body, request, http_1_0 = response.body, self._request, self._head.http_1_0
+        has_body = request.method != "HEAD" and response.status not in wire.BODILESS_STATUSES
+        if self._runtime.draining or (http_1_0 and isinstance(body, Stream)):
+            self.keep_alive = False
+        try:
+            head = wire.encode_head(
+                response, route_headers, request.id, keep_alive=self.keep_alive, http_1_0=http_1_0
+            )
+            self._status = response.status
+            if not has_body:
+                return head
+            if not isinstance(body, Stream):
+                return head + body
+            self.pump = Pump(self._runtime, request, body, self._send_piece, self._channel.close)
+            return head
+        finally:
+            if isinstance(body, Stream) and not self.pump:
+                guarded(body.close)
+
+    def _send_piece(self, piece: bytes | None) -> None:
+        if self._head.http_1_0:
+            self._send(piece or b"", last=piece is None)
+        else:
+            self._send(wire.encode_chunk(piece or b""), last=piece is None)
+
+    def _send(self, data: bytes, *, last: bool) -> None:
+        self._answered = True
+        self._sent += len(data)
+        self._channel.send(data, last=last)
+
+    def end(self) -> None:
+        """The reply has left, or the connection has closed."""
+        self._ended = True
+        if self._stages:
+            self._stages.abandon()
+        if self.pump:
+            self.pump.close()
+            self.pump = None
+        self._release_if_over()
+        request, label, status, now = self._request, self._label, self._status, monotonic()
+        seconds = now - self._started
+        self._runtime.metrics.count_reply(label, status, now, seconds)
+        sizes = len(request.body), self._sent
+        self._site.access_log.add(
+            request.id, request.client, request.method, label, status, sizes, seconds
+        )
+
+    def _release_if_over(self) -> None:
+        # A request left in a queue still counts, or leaving would be a way round the limits.
+        if self._ended and self._lease and not self._stages:
+            self._lease.release()

@@ -1,0 +1,171 @@
+"""`/v1/annotate`: the names in a text, or in each of several."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Annotated
+
+import msgspec
+from msgspec import Meta
+
+from mamba.server import Handler, Next, Outcome, Priority, Response, Stream
+from mamba.tagger import IndexTagger
+from mamba_api.annotate_request import AnnotateRequest, InputDocument, read_annotate_request
+from mamba_api.openapi import json_reply, query_parameter
+
+if TYPE_CHECKING:
+    from mamba_api import Api
+
+# About fifty abstracts: a millisecond or two, which is the most that a small request waits.
+_BATCH_SIZE = 64 * 1024
+_SIZE_OF_A_DOCUMENT = 256
+_JSON = "application/json"
+
+
+class Annotation(msgspec.Struct):
+    start: Annotated[int, Meta(description="In code points.")]
+    end: Annotated[int, Meta(description="Exclusive.")]
+    text: str
+    type: str
+    ids: list[str]
+    name: str
+
+
+class AnnotatedText(msgspec.Struct):
+    annotations: list[Annotation]
+
+
+class AnnotatedDocument(AnnotatedText):
+    id: str | int | None
+
+
+class AnnotatedDocuments(msgspec.Struct):
+    documents: list[AnnotatedDocument]
+
+
+_OPTIONS = [
+    query_parameter("types", "Separated by commas. All types if absent."),
+    query_parameter("title", "Offsets then count over title, one space, text."),
+    query_parameter("id", "Selects the rules made for this document."),
+    query_parameter("overlaps", "Also report names inside longer ones.", "boolean"),
+    query_parameter("abbreviations", "Follow the text's own definitions.", "boolean"),
+    query_parameter("context", "Let the text choose between meanings.", "boolean"),
+]
+_OPENAPI = {
+    "get": {
+        "summary": "Find and link the names in a text",
+        "parameters": [query_parameter("text", "The text.", required=True), *_OPTIONS],
+        "responses": {"200": json_reply("The annotations, in text order.", AnnotatedText)},
+    },
+    "post": {
+        "summary": "Find and link the names in a text, or in several documents",
+        "parameters": _OPTIONS,
+        "requestBody": {
+            "required": True,
+            "content": {
+                _JSON: {"schema": AnnotateRequest, "example": {"text": "TP53 in asthma"}},
+                "text/plain": {"schema": {"type": "string"}},
+            },
+        },
+        "responses": {
+            "200": json_reply(
+                "The annotations, in text order.", {"anyOf": [AnnotatedText, AnnotatedDocuments]}
+            )
+        },
+    },
+}
+
+
+class Annotate(Handler):
+    path = "/v1/annotate"
+    methods = ("GET", "POST")
+    # To parse a small request costs less than to hand it from one thread to another.
+    queue = "tag"
+    openapi = _OPENAPI
+    plugin: "Api"
+
+    def start(self) -> Outcome:
+        if len(self.request.body) > _BATCH_SIZE:
+            return Next("parse", self._parse_large, Priority.BULK)
+        self._parse()
+        return self._tag()
+
+    def _parse_large(self) -> Outcome:
+        self._parse()
+        return Next("tag", self._tag, Priority.BULK)
+
+    def _parse(self) -> None:
+        self._asked = read_annotate_request(self.request)
+
+    def _tag(self) -> Outcome:
+        asked, tagger = self._asked, self.plugin.dictionary.tagger
+        if asked.documents is None:
+            text, breaks, document_id = _tagger_input(asked)
+            matches = tagger.tag(
+                text,
+                asked.types,
+                overlaps=asked.overlaps,
+                abbreviations=asked.abbreviations,
+                context=asked.context,
+                breaks=breaks,
+                document_id=document_id,
+            )
+            return Response(b'{"annotations":%b}' % matches.to_json(), _JSON)
+        if asked.types is not None:
+            tagger.check_types(asked.types)  # While a 400 can still be sent.
+        pieces = _reply_pieces(tagger, asked, asked.documents)
+        if len(self.request.body) + _SIZE_OF_A_DOCUMENT * len(asked.documents) <= _BATCH_SIZE:
+            return Response(b"".join(pieces), _JSON)
+        return Response(_Batches(pieces), _JSON)
+
+
+class _Batches(Stream):
+    """Each batch takes its own turn in the queue, once the client has read the one before."""
+
+    queue = "tag"
+
+    def __init__(self, pieces: Iterator[bytes]) -> None:
+        self._pieces = pieces
+
+    def read(self) -> bytes | None:
+        return next(self._pieces, None)
+
+
+def _reply_pieces(
+    tagger: IndexTagger, asked: AnnotateRequest, documents: Sequence[InputDocument]
+) -> Iterator[bytes]:
+    yield b'{"documents":['
+    for number, batch in enumerate(_batches(documents)):
+        found = tagger.tag_many(
+            map(_tagger_input, batch),
+            asked.types,
+            threads=1,
+            overlaps=asked.overlaps,
+            abbreviations=asked.abbreviations,
+            context=asked.context,
+        )
+        yield (b"," if number else b"") + b",".join(
+            b'{"id":%b,"annotations":%b}' % (msgspec.json.encode(document.id), matches.to_json())
+            for document, matches in zip(batch, found, strict=True)
+        )
+    yield b"]}"
+
+
+def _batches(documents: Sequence[InputDocument]) -> Iterator[list[InputDocument]]:
+    batch, size = [], 0
+    for document in documents:
+        batch.append(document)
+        size += _SIZE_OF_A_DOCUMENT + len(document.text) + len(document.title or "")
+        if size >= _BATCH_SIZE:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _tagger_input(
+    document: InputDocument | AnnotateRequest,
+) -> tuple[str, tuple[int, ...], str | None]:
+    text, title = document.text or "", document.title
+    document_id = None if document.id is None else str(document.id)
+    if title:
+        return f"{title} {text}", (len(title) + 1,), document_id
+    return text, (), document_id

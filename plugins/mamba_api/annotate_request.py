@@ -1,0 +1,103 @@
+"""What `/v1/annotate` is asked, whether by JSON, a form, plain text or the query string."""
+
+from typing import Annotated, Any
+from urllib.parse import parse_qs
+
+import msgspec
+from msgspec import Meta
+
+from mamba.errors import InputError
+from mamba.server import HttpError, Request
+
+MAX_DOCUMENTS = 100_000
+
+_FORM = "application/x-www-form-urlencoded"
+
+Title = Annotated[str | None, Meta(description="Offsets then count over title, one space, text.")]
+Id = Annotated[str | int | None, Meta(description="Selects the rules made for this document.")]
+
+
+class InputDocument(msgspec.Struct, gc=False):
+    text: str
+    id: Id = None
+    title: Title = None
+
+
+class AnnotateRequest(msgspec.Struct, forbid_unknown_fields=True):
+    """Either `text` or `documents`."""
+
+    text: str | None = None
+    id: Id = None
+    title: Title = None
+    documents: Annotated[list[InputDocument], Meta(max_length=MAX_DOCUMENTS)] | None = None
+    types: Annotated[list[str] | None, Meta(description="All types if absent.")] = None
+    overlaps: Annotated[bool, Meta(description="Also report names inside longer ones.")] = False
+    abbreviations: Annotated[bool, Meta(description="Follow the text's own definitions.")] = True
+    context: Annotated[bool, Meta(description="Let the text choose between meanings.")] = True
+
+
+def read_annotate_request(request: Request) -> AnnotateRequest:
+    """The query string gives defaults, which the body may override."""
+    fields = _from_parameters(request.query_lists) if request.query_string else {}
+    media_type = request.media_type
+    if request.method != "POST":
+        asked = _checked(fields)
+    elif _is_json(media_type, request.body):
+        if fields:
+            fields = msgspec.to_builtins(_checked(fields))
+            asked = _checked(fields | request.json(dict[str, Any]), strict=True)
+        else:
+            asked = request.json(AnnotateRequest)
+    elif media_type == _FORM:
+        asked = _checked(fields | _from_form(request))
+    elif media_type in ("text/plain", ""):
+        asked = _checked({"text": ""} | fields | ({"text": request.text()} if request.body else {}))
+    else:
+        raise HttpError(415, f"send application/json or text/plain, not {media_type}")
+    if asked.text is None:
+        if asked.documents is None:
+            raise InputError("give `text`, or `documents` with a `text` each")
+        if asked.title is not None or asked.id is not None:
+            raise InputError("with `documents`, `title` and `id` go inside each document")
+    elif asked.documents is not None:
+        raise InputError("give either `text` or `documents`, not both")
+    return asked
+
+
+def split_types(values: list[str]) -> list[str] | None:
+    """`types=A,B` and `types=A&types=B` are the same, and `types=` means all."""
+    return [name.strip() for name in ",".join(values).split(",") if name.strip()] or None
+
+
+def _is_json(media_type: str, body: bytes) -> bool:
+    if media_type == "application/json" or media_type.endswith("+json"):
+        return True
+    # `curl -d` calls everything a form.
+    return media_type in (_FORM, "") and body.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{")
+
+
+def _from_form(request: Request) -> dict[str, Any]:
+    try:
+        form = parse_qs(request.text(), keep_blank_values=True, errors="strict", max_num_fields=100)
+    except ValueError:
+        form = {}
+    if "text" not in form:
+        raise InputError(
+            "the body is no UTF-8 form with a `text` field; "
+            "for plain text, send 'Content-Type: text/plain'"
+        )
+    return _from_parameters(form)
+
+
+def _from_parameters(parameters: dict[str, list[str]]) -> dict[str, Any]:
+    fields: dict[str, Any] = {name: values[-1] for name, values in parameters.items()}
+    if "types" in fields:
+        fields["types"] = split_types(parameters["types"])
+    return fields
+
+
+def _checked(fields: dict[str, Any], *, strict: bool = False) -> AnnotateRequest:
+    try:
+        return msgspec.convert(fields, AnnotateRequest, strict=strict)
+    except msgspec.ValidationError as error:
+        raise InputError(str(error)) from None
