@@ -1,22 +1,22 @@
 """Serialized documents, kept under a routing key until someone takes them."""
 
 import secrets
-import sqlite3
 import time
 import zlib
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-from msgspec import Meta, Struct
+from msgspec import Struct
 
 from mamba.errors import InputError
 from mamba.files import StrPath
 from mamba.store.database import Database
-from mamba.store.errors import DamagedError, NotFoundError, QuotaError
+from mamba.store.errors import DamagedError, NotFoundError
+from mamba.store.quota import DiskLimits, check_quota, usage_schema
 
 _VERSION = 1
-_SCHEMA = """
+_SCHEMA = f"""
 CREATE TABLE checkpoints (
     serial INTEGER PRIMARY KEY AUTOINCREMENT,  -- Never reused, so it can be a cursor.
     id BLOB NOT NULL UNIQUE,
@@ -31,25 +31,11 @@ CREATE TABLE checkpoints (
 );
 CREATE INDEX by_routing_key ON checkpoints (routing_key, serial);
 CREATE INDEX by_expiry ON checkpoints (expires);
-CREATE TABLE usage (client TEXT PRIMARY KEY, bytes INTEGER NOT NULL);
-CREATE TRIGGER charge AFTER INSERT ON checkpoints BEGIN
-    INSERT INTO usage VALUES (new.client, new.charged)
-        ON CONFLICT (client) DO UPDATE SET bytes = bytes + new.charged;
-END;
-CREATE TRIGGER refund AFTER DELETE ON checkpoints BEGIN
-    UPDATE usage SET bytes = bytes - old.charged WHERE client = old.client;
-    DELETE FROM usage WHERE client = old.client AND bytes = 0;
-END
+{usage_schema("checkpoints")}
 """
 _INFO = "id, document_id, routing_key, crc, length(content), created, expires"
 _ROW_BYTES = 256  # So that empty checkpoints are not free.
 _MAX_KEY_LENGTH = 1000
-
-
-class CheckpointLimits(Struct, frozen=True, forbid_unknown_fields=True):
-    max_bytes_per_client: Annotated[int, Meta(gt=0)] = 500_000_000
-    max_bytes: Annotated[int, Meta(gt=0)] = 2_000_000_000
-    keep_hours: Annotated[float, Meta(gt=0, le=1e6)] = 168
 
 
 class CheckpointInfo(Struct, frozen=True):
@@ -77,11 +63,11 @@ class CheckpointStore:
     def __init__(
         self,
         state_dir: StrPath,
-        limits: CheckpointLimits | None = None,
+        limits: DiskLimits | None = None,
         clock: Callable[[], float] = time.time,
     ) -> None:
         self._database = Database(Path(state_dir) / "checkpoints.sqlite", _SCHEMA, _VERSION)
-        self._limits = limits or CheckpointLimits()
+        self._limits = limits or DiskLimits()
         self._clock = clock
 
     def put(
@@ -110,7 +96,7 @@ class CheckpointStore:
         charged = _ROW_BYTES + len(content) + 2 * sum(map(len, keys))
         with self._database.write() as db:
             db.execute("DELETE FROM checkpoints WHERE expires <= ?", (now,))
-            self._check_quota(db, client, charged)
+            check_quota(db, client, charged, self._limits, "checkpoints")
             db.execute(
                 "INSERT INTO checkpoints VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 (*keys, actual, now, expires, client, charged, content),
@@ -163,19 +149,6 @@ class CheckpointStore:
 
     def close(self) -> None:
         self._database.close()
-
-    def _check_quota(self, db: sqlite3.Connection, client: str, size: int) -> None:
-        own, everyone = db.execute(
-            "SELECT total(bytes * (client = ?)), total(bytes) FROM usage", (client,)
-        ).fetchone()
-        if own + size > self._limits.max_bytes_per_client:
-            raise QuotaError(
-                f"your checkpoints would pass {self._limits.max_bytes_per_client} bytes "
-                "(checkpoints.max_bytes_per_client); delete some",
-                shared=False,
-            )
-        if everyone + size > self._limits.max_bytes:
-            raise QuotaError("the checkpoint store is full (checkpoints.max_bytes)", shared=True)
 
 
 def _blob(text: str) -> bytes:

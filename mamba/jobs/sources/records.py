@@ -1,0 +1,36 @@
+"""A document as a source gives it, or the reason why it could not."""
+
+from typing import Any, Self
+
+from msgspec import Struct
+
+from mamba.document import Document, Section
+
+
+class Record(Struct, frozen=True, array_like=True):
+    """A `Document` without layers: cheap to make and to store."""
+
+    id: str
+    text: str
+    sections: tuple[Section, ...] = ()
+    metadata: dict[str, Any] | None = None
+
+    @classmethod
+    def of(cls, document: Document) -> Self:
+        return cls(document.id, document.text, document.sections, document.metadata)
+
+    @classmethod
+    def titled(cls, id: str, title: str, abstract: str) -> Self:
+        return cls.of(Document.from_sections(id, [("title", title), ("abstract", abstract)]))
+
+    @property
+    def breaks(self) -> tuple[int, ...]:
+        return tuple([section.start for section in self.sections if section.start])
+
+    def to_document(self) -> Document:
+        return Document(self.id, self.text, self.sections, self.metadata)
+
+
+class Missing(Struct, frozen=True):
+    id: str
+    reason: str
