@@ -2,6 +2,8 @@
 
 import re
 
+from mamba.dictionary.records import is_taxon
+
 ANY_GENE = 0
 ORGANISM = -2
 ORGANISM_TRIGGER = -3
@@ -49,5 +51,5 @@ def organism_of(number: int, identifier: str) -> int:
     """A gene's taxon, an organism's own, and 0 for anything else."""
     if number in (ORGANISM, ORGANISM_TRIGGER):
         taxon = identifier.removeprefix("NCBITaxon:")
-        return int(taxon) if taxon.isdecimal() and len(taxon) < 10 else 0
+        return int(taxon) if is_taxon(taxon) else 0
     return max(number, 0)

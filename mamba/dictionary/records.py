@@ -3,7 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from mamba.errors import InputError
 from mamba.tagger import NameRule
+
+_PREFIX_SPELLINGS = {"MSH": "MESH", "MeSH": "MESH", "mesh": "MESH", "MIM": "OMIM"}
 
 
 class Name(NamedTuple):
@@ -33,7 +36,7 @@ class Listed(NamedTuple):
 
 
 class Dropped(NamedTuple):
-    """A name to leave out in any case and spacing, also where it would arise as a variant."""
+    """A name that curation left out, in any case and spacing. No variant may bring it back."""
 
     text: str
     type: str = ""  # Empty for every type.
@@ -46,3 +49,24 @@ def prefix(identifier: str) -> str:
     """`MESH` for `MESH:D001249`, and nothing for an id that is no CURIE."""
     head, colon, _ = identifier.partition(":")
     return head if colon else ""
+
+
+def standard_xref(xref: str) -> str:
+    """The spelling that our readers give to ids, so that `MSH:D001249` finds `MESH:D001249`."""
+    head, _, local = xref.partition(":")
+    if prefix(local) in (head, "DOID"):  # NCBI writes HGNC:HGNC:5, and CTD DO:DOID:2841.
+        return local
+    return f"{_PREFIX_SPELLINGS[head]}:{local}" if head in _PREFIX_SPELLINGS else xref
+
+
+def standard_type(text: str) -> str:
+    """`Tissue and organ` gives `TISSUE_AND_ORGAN`."""
+    name = "_".join(text.replace("-", " ").upper().split())
+    if not name.isidentifier():
+        raise InputError(f"{text!r} is no type name: use words such as GENE or CELL_LINE")
+    return name
+
+
+def is_taxon(text: str) -> bool:
+    """Whether the text is a number that can be an NCBI taxon id."""
+    return text.isdecimal() and len(text) < 10

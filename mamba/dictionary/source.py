@@ -1,14 +1,113 @@
 """A reader's view of one source: its files, and where its warnings and provenance go."""
 
+import os
+import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
+from mamba.dictionary.archives import is_archive, unpack
+from mamba.dictionary.downloads import Downloads, file_sha256, is_url
 from mamba.dictionary.reporter import Reporter
+from mamba.errors import InputError
+from mamba.files import open_text
+
+_BATCH_CHARACTERS = 1 << 20
+
+
+@dataclass(frozen=True)
+class Workspace:
+    """What the sources of one build share."""
+
+    reporter: Reporter
+    downloads: Downloads
+    scratch: Path
 
 
 class Source:
-    def __init__(self, location: str, folder: Path, reporter: Reporter) -> None:
+    def __init__(
+        self,
+        workspace: Workspace,
+        location: str | None = None,
+        *,
+        folder: Path = Path(),
+        sha256: str | None = None,
+        type: str | None = None,
+    ) -> None:
+        self.workspace = workspace
         self.location = location
-        self.folder = folder
-        self.reporter = reporter
-        self.info: dict[str, Any] = {}
+        self.folder = folder  # Relative paths start here.
+        self.type = type  # The type of all its concepts, if the user has set one.
+        self.info: dict[str, Any] = {}  # Kept in the index, under "sources".
+        self._sha256 = sha256
+
+    @cached_property
+    def path(self) -> Path:
+        """The source's file or folder, downloaded if need be."""
+        if self.location is None:
+            raise InputError("a source needs a `path` or a `url`")
+        path, provenance = self._obtain(self.location, self._sha256)
+        self.info.update(provenance)
+        return path
+
+    @cached_property
+    def content(self) -> Path:
+        """`path`, except that an archive gives the folder of its files, or its only file."""
+        if not is_archive(self.path):
+            return self.path
+        folder = Path(tempfile.mkdtemp(dir=self.workspace.scratch)) / self.path.name
+        files = unpack(self.path, folder, self.workspace.reporter)
+        return files[0] if len(files) == 1 else folder
+
+    def fetch(self, location: str, sha256: str | None = None) -> Path:
+        """A further file of the source, by path or URL."""
+        path, provenance = self._obtain(location, sha256)
+        self.info.setdefault("files", {})[path.name] = provenance
+        return path
+
+    def lines(self, path: Path | None = None) -> Iterator[str]:
+        """The lines of `content` or of another file, with their line ends. Shows progress."""
+        return chain.from_iterable(self._batches(path or self.content))
+
+    def rows(self, path: Path | None = None) -> Iterator[tuple[int, list[str]]]:
+        """The number and the tab-separated cells of each line that is not blank."""
+        for number, line in enumerate(self.lines(path), 1):
+            if not line.isspace():
+                yield number, line.rstrip("\n").split("\t")
+
+    def warn(self, message: str, line: int | None = None, path: Path | None = None) -> None:
+        self.workspace.reporter.warn(f"{self.where(line, path)}: {message}")
+
+    def where(self, line: int | None = None, path: Path | None = None) -> str:
+        """A file and line as the user knows them: `taxdump.tar.gz/names.dmp, line 3`."""
+        if path is None and self.location is None:
+            return str(self.info.get("name", "source"))
+        path = path or self.content
+        if path.is_relative_to(self.workspace.scratch):
+            path = Path(*path.parts[-2:])
+        return f"{path}, line {line}" if line else str(path)
+
+    def _batches(self, path: Path) -> Iterator[list[str]]:
+        size = path.stat().st_size
+        with open_text(path) as stream:
+            while batch := stream.readlines(_BATCH_CHARACTERS):
+                # The descriptor's position counts compressed bytes, as the size does.
+                done = os.lseek(stream.fileno(), 0, os.SEEK_CUR)
+                self.workspace.reporter.progress(f"Reading {path.name}", done, size)
+                yield batch
+
+    def _obtain(self, location: str, sha256: str | None) -> tuple[Path, dict[str, str]]:
+        if is_url(location):
+            return self.workspace.downloads.fetch(location, sha256)
+        path = self.folder / os.path.expanduser(location)  # noqa: PTH111 (leaves "~$a.xlsx" be)
+        if path.is_dir():
+            return path, {}
+        if path.exists() and not path.is_file():
+            raise InputError(f"{path} is a pipe or a device; save its content to a file first")
+        found = file_sha256(path)
+        if sha256 and found != sha256.lower():
+            raise InputError(f"{path} has the SHA-256 checksum {found}, not {sha256}")
+        return path, {"sha256": found}

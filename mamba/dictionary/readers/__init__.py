@@ -7,6 +7,7 @@ from typing import Any, Generic, TypeVar
 
 import msgspec
 
+from mamba.dictionary.copier import Copier
 from mamba.dictionary.records import Record
 from mamba.dictionary.source import Source
 from mamba.errors import InputError
@@ -15,9 +16,13 @@ from mamba.errors import InputError
 FORMATS = {
     "gene_info": "readers.genes:GENE_INFO",
     "hgnc": "readers.genes:HGNC",
+    "index": "readers.index:INDEX",
+    "jensenlab": "readers.jensenlab:JENSENLAB",
     "medic": "readers.medic:MEDIC",
     "obo": "readers.obo:OBO",
+    "packages": "packages:PACKAGES",
     "pubchem": "readers.pubchem:PUBCHEM",
+    "starter": "readers.starter:STARTER",
     "string": "readers.string_db:STRING",
     "table": "readers.table:TABLE",
     "taxdump": "readers.taxdump:TAXDUMP",
@@ -37,9 +42,18 @@ class Reader(Generic[OptionsT]):
     options: type[OptionsT]
 
 
-def reader_for(format_name: str) -> Reader[Any]:
+@dataclass(frozen=True)
+class FinishedReader(Generic[OptionsT]):
+    """Reads a finished dictionary, which is copied as given: no merging and no variants."""
+
+    copy: Callable[[Source, OptionsT, Copier], None]
+    options: type[OptionsT]
+
+
+def reader_for(format_name: str) -> Reader[Any] | FinishedReader[Any]:
     if format_name not in FORMATS:
         raise InputError(f"unknown format {format_name!r}; the formats are {', '.join(FORMATS)}")
     module, _, attribute = FORMATS[format_name].partition(":")
-    reader: Reader[Any] = getattr(import_module(f"mamba.dictionary.{module}"), attribute)
+    loaded = import_module(f"mamba.dictionary.{module}")
+    reader: Reader[Any] | FinishedReader[Any] = getattr(loaded, attribute)
     return reader

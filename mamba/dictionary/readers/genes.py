@@ -1,0 +1,126 @@
+"""NCBI's gene_info files and HGNC's tables."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from mamba.dictionary.readers import Options, Reader
+from mamba.dictionary.readers.columns import named_rows
+from mamba.dictionary.readers.spreadsheet_damage import damage
+from mamba.dictionary.records import Concept, Name, is_taxon, standard_xref
+from mamba.dictionary.source import Source
+from mamba.tagger import NameRule
+
+_HUMAN = 9606
+# What stands in for a name where a gene has none.
+PLACEHOLDER = re.compile(
+    r"-?$|(putative )?(uncharacteri[sz]ed|hypothetical|unnamed|predicted protein|novel )"
+    r"|annotation not available",
+    re.IGNORECASE,
+)
+
+_GENE_INFO_COLUMNS = {
+    "taxon": ["tax_id"],
+    "id": ["GeneID"],
+    "symbol": ["Symbol"],
+    "locus": ["LocusTag"],
+    "synonyms": ["Synonyms"],
+    "xrefs": ["dbXrefs"],
+    "description": ["description"],
+    "kind": ["type_of_gene"],
+    "official symbol": ["Symbol_from_nomenclature_authority"],
+    "official name": ["Full_name_from_nomenclature_authority"],
+    "designations": ["Other_designations"],
+}
+# The complete set's heading, then those of custom downloads.
+_HGNC_COLUMNS = {
+    "id": ["hgnc_id", "HGNC ID"],
+    "symbol": ["symbol", "Approved symbol"],
+    "name": ["name", "Approved name"],
+    "status": ["status"],
+    "kind": ["locus_type", "Locus type"],
+    "aliases": ["alias_symbol", "Alias symbols", "Synonyms"],
+    "previous": ["prev_symbol", "Previous symbols"],
+    "alias names": ["alias_name", "Alias names"],
+    "previous names": ["prev_name", "Previous name"],
+    "NCBIGene": ["entrez_id", "NCBI Gene ID", "NCBI Gene ID(supplied by NCBI)"],
+    "Ensembl": ["ensembl_gene_id", "Ensembl gene ID", "Ensembl ID(supplied by Ensembl)"],
+    "UniProt": ["uniprot_ids", "UniProt ID(supplied by UniProt)"],
+    "OMIM": ["omim_id", "OMIM ID(supplied by OMIM)"],
+}
+
+
+class GeneInfoOptions(Options, frozen=True):
+    taxa: frozenset[int] = frozenset()
+    gene_types: frozenset[str] = frozenset()
+
+
+class HgncOptions(Options, frozen=True):
+    locus_types: frozenset[str] = frozenset()
+
+
+def _read_gene_info(source: Source, options: GeneInfoOptions) -> Iterator[Concept]:
+    for line, row in named_rows(source, _GENE_INFO_COLUMNS, ("taxon", "id", "symbol")):
+        if not is_taxon(row["taxon"]):
+            source.warn(f"skipped a row whose tax_id, {row['taxon']!r}, is no taxon id", line)
+            continue
+        taxon, kind = int(row["taxon"]), row["kind"]
+        wanted = kind in options.gene_types if options.gene_types else kind != "biological-region"
+        if (
+            not wanted
+            or row["symbol"] == "NEWENTRY"
+            or (options.taxa and taxon not in options.taxa)
+        ):
+            continue
+        names = _names(
+            source,
+            line,
+            [row["symbol"], row["official symbol"], row["official name"], row["description"]],
+            [row["locus"], *row["synonyms"].split("|"), *row["designations"].split("|")],
+        )
+        xrefs = [standard_xref(xref) for xref in row["xrefs"].split("|") if ":" in xref]
+        if names:
+            yield Concept(f"NCBIGene:{row['id']}", "GENE", names[0].text, names, xrefs, taxon)
+
+
+def _read_hgnc(source: Source, options: HgncOptions) -> Iterator[Concept]:
+    for line, row in named_rows(source, _HGNC_COLUMNS, ("id", "symbol")):
+        if "withdrawn" in (row["status"] + row["symbol"]).lower() or (
+            options.locus_types and row["kind"] not in options.locus_types
+        ):
+            continue
+        aliases = [
+            *_items(row["aliases"]),
+            *_items(row["previous"]),
+            # Names hold commas, so custom downloads put each in quotes.
+            *re.split(r'\||", "', row["alias names"]),
+            *re.split(r'\||", "', row["previous names"]),
+        ]
+        names = _names(source, line, [row["symbol"], row["name"]], aliases)
+        xrefs = [
+            f"{database}:{accession}"
+            for database in ("NCBIGene", "Ensembl", "UniProt", "OMIM")
+            for accession in _items(row[database])
+        ]
+        if names:
+            identifier = "HGNC:" + row["id"].removeprefix("HGNC:")
+            yield Concept(identifier, "GENE", names[0].text, names, xrefs, _HUMAN)
+
+
+def _items(cell: str) -> list[str]:
+    return [item for item in re.split(r"\||, ", cell) if item]
+
+
+def _names(source: Source, line: int, own: Iterable[str], aliases: Iterable[str]) -> list[Name]:
+    """An alias yields to another gene's own symbol, which it often is."""
+    names: dict[str, Name] = {}
+    for texts, rules in ((own, NameRule.NONE), (aliases, NameRule.FALLBACK)):
+        for text in texts:
+            if cause := damage(text):
+                source.warn(f"skipped a name: {cause}", line)
+            elif not PLACEHOLDER.match(text):
+                names.setdefault(text, Name(text, rules))
+    return list(names.values())
+
+
+GENE_INFO = Reader(_read_gene_info, GeneInfoOptions)
+HGNC = Reader(_read_hgnc, HgncOptions)

@@ -1,0 +1,48 @@
+"""A compiled index, which holds all that is needed to compile it again."""
+
+from array import array
+from bisect import bisect_left
+
+from mamba.dictionary.copier import Copier
+from mamba.dictionary.readers import FinishedReader, Options
+from mamba.dictionary.records import Listed
+from mamba.dictionary.source import Source
+from mamba.tagger import Index
+
+_LEFT_OUT = 2**32 - 1
+_PROGRESS_EVERY = 50_000
+
+
+def _copy(source: Source, options: Options, copier: Copier) -> None:
+    index = Index(source.content)
+    index.verify()
+    source.info["sources"] = index.info["sources"]
+
+    def report(done: int) -> None:
+        if done % _PROGRESS_EVERY == 0:
+            total = index.info["entities"] + index.info["names"]
+            source.workspace.reporter.progress(f"Reading {index.path.name}", done, total)
+
+    # One item for each entity. The old handles ascend.
+    old_handles, new_handles, types = array("I"), array("I"), bytearray()
+    for handle, entity in index.entities():
+        report(len(types))
+        added = copier.add_entity(entity)
+        old_handles.append(handle)
+        new_handles.append(_LEFT_OUT if added is None else added)
+        types.append(index.type_names.index(entity.type))
+
+    for done, (handle, text, rules) in enumerate(index.names(), len(types)):
+        report(done)
+        place = bisect_left(old_handles, handle)
+        if new_handles[place] != _LEFT_OUT:
+            copier.add_name(new_handles[place], index.type_names[types[place]], text, rules)
+    for group in index.groups():
+        child, parent = (new_handles[bisect_left(old_handles, handle)] for handle in group)
+        if _LEFT_OUT not in (child, parent):
+            copier.add_group(child, parent)
+    for entry in index.lists():
+        copier.add_listed(Listed(*entry))
+
+
+INDEX = FinishedReader(_copy, Options)

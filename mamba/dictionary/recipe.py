@@ -1,0 +1,108 @@
+"""The YAML of a recipe."""
+
+import re
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+import msgspec
+import yaml
+
+from mamba.errors import InputError
+from mamba.files import open_text
+
+_FORMAT_VERSION = 1
+T = TypeVar("T")
+
+
+class NameList(msgspec.Struct, forbid_unknown_fields=True, frozen=True):
+    names: tuple[str, ...] = ()
+    file: str | None = None
+    type: str | None = None
+
+
+class TextList(msgspec.Struct, forbid_unknown_fields=True, frozen=True):
+    names: tuple[str, ...] = ()
+    file: str | None = None
+    document: str | None = None
+
+
+class SourceSpec(msgspec.Struct, forbid_unknown_fields=True, frozen=True):
+    """The keys of every source. Its other keys are its format's."""
+
+    path: str | None = None
+    url: str | None = None
+    recipe: str | None = None
+    format: str | None = None
+    sha256: Annotated[str, msgspec.Meta(pattern="^[0-9a-fA-F]{64}$")] | None = None
+    name: str | None = None
+    version: str | None = None
+    licence: str | None = None
+    type: str | None = None
+    types: tuple[str, ...] = ()
+    variants: bool = True
+    fallback: bool = False
+    extend_only: bool = False
+    exclude_names: str | None = None
+    max_name_length: Annotated[int, msgspec.Meta(ge=1)] | None = None
+
+    def __post_init__(self) -> None:
+        places = [place for place in (self.path, self.url, self.recipe) if place]
+        if len(places) > 1 or not (places or self.format):
+            raise ValueError("a source needs one of `path`, `url` and `recipe`")
+        try:
+            re.compile(self.exclude_names or "")
+        except re.error as error:
+            raise ValueError(f"`exclude_names` is no regular expression: {error}") from None
+
+
+class Recipe(msgspec.Struct, forbid_unknown_fields=True, frozen=True):
+    sources: Annotated[list[str | dict[str, Any]], msgspec.Meta(min_length=1)]
+    recipe_version: int = _FORMAT_VERSION
+    description: str = ""
+    prefer: tuple[str, ...] = ()
+    variants: bool = True
+    block: tuple[str | TextList, ...] = ()
+    allow: tuple[str | TextList, ...] = ()
+    drop: tuple[str | NameList, ...] = ()
+    exact_case: tuple[str | NameList, ...] = ()
+    defined_only: tuple[str | NameList, ...] = ()
+    adjectives: str | dict[str, tuple[str, ...]] | None = None
+
+
+class _Loader(yaml.BaseLoader):
+    """Reads every value as text, so that the chemical NO is not false, nor version 1.10 1.1."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
+        seen = set()
+        for key, _ in node.value:
+            if str(key.value) in seen:
+                problem = f"the key `{key.value}` is given twice"
+                raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
+            seen.add(str(key.value))
+        return super().construct_mapping(node, deep)
+
+
+def load_recipe(path: Path) -> Recipe:
+    with open_text(path) as stream:
+        try:
+            content = yaml.load(stream, _Loader)
+        except yaml.MarkedYAMLError as error:
+            line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
+            raise InputError(f"{path}{line}: {error.problem}") from None
+        except (yaml.YAMLError, RecursionError):
+            raise InputError(f"{path} is not YAML") from None
+    if not isinstance(content, dict):
+        raise InputError(f"{path} is not a recipe: it needs the key `sources`")
+    version = content.get("recipe_version", str(_FORMAT_VERSION))
+    if version != str(_FORMAT_VERSION):
+        raise InputError(
+            f"{path} has recipe_version {version}, and this release reads {_FORMAT_VERSION}"
+        )
+    return validated(content, Recipe, str(path))
+
+
+def validated(content: object, kind: type[T], where: str) -> T:
+    try:
+        return msgspec.convert(content, kind, strict=False)
+    except msgspec.ValidationError as error:
+        raise InputError(f"{where}: {str(error).replace('`$.', '`')}") from None

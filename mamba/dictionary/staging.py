@@ -1,0 +1,149 @@
+"""Collecting every source's concepts on disk, and handing them back merged."""
+
+import sqlite3
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, islice
+from operator import itemgetter
+
+import msgspec
+
+from mamba.dictionary.equivalence import Link, Node, preferred_ids
+from mamba.dictionary.records import Concept, Name
+from mamba.dictionary.reporter import Reporter
+from mamba.tagger import NameRule
+
+_BATCH = 5000
+_SCHEMA = """
+    PRAGMA journal_mode = OFF;
+    PRAGMA cache_size = -32000;
+    -- What one source says of one concept. `moved` is set once its id has given way to another.
+    CREATE TABLE account (type, id, source, extend_only, concept, moved DEFAULT 0);
+    CREATE TABLE xref (type, id, target, source, name);
+"""
+# An xref to a concept's own id; then a shared xref, if the preferred names agree as well.
+_LINKS = """
+    SELECT xref.type, xref.id, target FROM xref
+    WHERE EXISTS (
+        SELECT 1 FROM account
+        WHERE account.type = xref.type AND account.id = target AND account.source != xref.source
+    )
+    UNION
+    SELECT one.type, one.id, other.id FROM xref AS one JOIN xref AS other USING (type, target, name)
+    WHERE name != '' AND one.source < other.source AND one.id != other.id
+"""
+_encode = msgspec.msgpack.Encoder().encode
+_decode = msgspec.msgpack.Decoder(Concept).decode
+
+
+class Staging:
+    """Call `add` for each source, then `link`, then `take` as needed, and `concepts` last."""
+
+    def __init__(self, reporter: Reporter) -> None:
+        self._reporter = reporter
+        # A nameless database lives in a temporary file, which no crash can leave behind.
+        self._database = sqlite3.connect("")
+        self._database.executescript(_SCHEMA)
+        self._sources = 0
+        self.size = 0
+
+    def close(self) -> None:
+        self._database.close()
+
+    def add(self, concepts: Iterable[Concept], *, extend_only: bool = False) -> None:
+        source = self._sources = self._sources + 1
+        concepts = iter(concepts)
+        while batch := list(islice(concepts, _BATCH)):
+            self._database.executemany(
+                "INSERT INTO account VALUES (?, ?, ?, ?, ?, 0)",
+                [(each.type, each.id, source, extend_only, _encode(each)) for each in batch],
+            )
+            self._database.executemany(
+                "INSERT INTO xref VALUES (?, ?, ?, ?, ?)",
+                [
+                    (each.type, each.id, xref, source, each.name.casefold())
+                    for each in batch
+                    for xref in each.xrefs
+                ],
+            )
+            self.size += len(batch)
+
+    def link(self, prefer: Sequence[str]) -> None:
+        """Give equivalent concepts the same id."""
+        self._reporter.progress("Merging", 0, None)
+        self._database.execute("CREATE INDEX account_by_id ON account (type, id, moved)")
+        if self._sources > 1:
+            self._database.execute(
+                "CREATE INDEX xref_by_target ON xref (type, target, name, source)"
+            )
+            moves = preferred_ids(self._links(), self._describe, prefer)
+            self._database.executemany(
+                "UPDATE account SET id = ?, moved = 1 WHERE type = ? AND id = ?",
+                ((winner, *node) for node, winner in moves.items()),
+            )
+
+    def take(self, type_name: str, identifier: str) -> Concept | None:
+        """Remove a concept, for the sake of an entity that a finished dictionary already has."""
+        accounts = self._accounts(Node(type_name, identifier))
+        if not accounts:
+            return None
+        self._database.execute(
+            "DELETE FROM account WHERE type = ? AND id = ?", (type_name, identifier)
+        )
+        return _merge([concept for concept, _ in accounts])
+
+    def concepts(self) -> Iterator[Concept]:
+        rows = self._database.execute(
+            "SELECT type, id, extend_only, concept FROM account ORDER BY type, id, moved, rowid"
+        )
+        done = 0
+        for number, (_, group) in enumerate(groupby(rows, itemgetter(0, 1))):
+            accounts = list(group)
+            done += len(accounts)
+            if number % _BATCH == 0:
+                self._reporter.progress("Adding names", done, self.size)
+            if not all(account[2] for account in accounts):
+                concept = _merge([_decode(account[3]) for account in accounts])
+                if concept.names:
+                    yield concept
+
+    def _links(self) -> Iterator[Link]:
+        for type_name, one, other in self._database.execute(_LINKS):
+            yield Node(type_name, one), Node(type_name, other)
+
+    def _accounts(self, node: Node) -> list[tuple[Concept, int]]:
+        rows = self._database.execute(
+            "SELECT concept, source FROM account WHERE type = ? AND id = ? ORDER BY moved, rowid",
+            node,
+        )
+        return [(_decode(concept), source) for concept, source in rows]
+
+    def _describe(self, node: Node) -> tuple[Concept, set[int]]:
+        accounts = self._accounts(node)
+        return _merge([concept for concept, _ in accounts]), {source for _, source in accounts}
+
+
+def _merge(accounts: list[Concept]) -> Concept:
+    """One concept under the id of the first account, which also goes first for single values."""
+    first = accounts[0]
+    names: dict[str, Name] = {}
+    for account in accounts:
+        for name in account.names:
+            known = names.get(name.text)
+            names[name.text] = name if known is None else min(known, name, key=_strictness)
+    if len(accounts) == 1 and first.name and not first.xrefs and len(names) == len(first.names):
+        return first
+    identifiers = (each for account in accounts for each in (account.id, *account.xrefs))
+    return Concept(
+        first.id,
+        first.type,
+        next((account.name for account in accounts if account.name), next(iter(names), "")),
+        list(names.values()),
+        [xref for xref in dict.fromkeys(identifiers) if xref != first.id],
+        next((account.organism for account in accounts if account.organism), 0),
+        next((account.note for account in accounts if account.note), ""),
+    )
+
+
+def _strictness(name: Name) -> tuple[bool, ...]:
+    order = (NameRule.DEFINED_ONLY, NameRule.EXACT_CASE, NameRule.FALLBACK)
+    return *(rule in name.rules for rule in order), name.as_given
