@@ -11,8 +11,9 @@ from mamba.errors import InputError
 from mamba.formats.source import Source
 from mamba.formats.standoff import Span, spans_and_relations, spelled
 
-# Gaps between passages are filled with spaces, so that the file's offsets hold. This bounds them.
-_MOST_PADDING = 100_000
+# Gaps between passages are filled with spaces, so that the file's offsets hold. There may be as
+# many as there is text, and this many more; past that, passages and annotations move up.
+_FREE_PADDING = 1000
 _ID_INFONS = ("identifier", "Identifier", "concept_id", "MESH", "NCBI Gene", "cui")
 
 
@@ -76,19 +77,21 @@ def _joined(
     stored: BiocDocument, unit: OffsetUnit
 ) -> tuple[Document, list[tuple[int, BiocAnnotation]]]:
     """The document, and each annotation with how far its passage had to move."""
-    pieces, sections = [], []
+    pieces: list[str] = []
+    sections = []
     shifted = [(0, annotation) for annotation in stored.annotations]
     points = units = shift = 0
-    padding_left = _MOST_PADDING
+    padding_left = _FREE_PADDING
     for passage in stored.passages:
         first = None
         for part in [passage] if passage.text or not passage.sentences else passage.sentences:
             if not part.text:
                 continue
+            padding_left += len(part.text)
             gap = part.offset + shift - units
-            if not 0 <= gap <= padding_left + 1:
+            if not 0 <= gap <= padding_left:
                 gap = 1 if points else 0
-            padding_left -= max(gap - 1, 0)
+            padding_left -= gap
             shift = units + gap - part.offset
             first = points + gap if first is None else first
             pieces += " " * gap, part.text
@@ -106,6 +109,7 @@ def _entities(
     source: Source, line: int, document: Document, shifted: list[tuple[int, BiocAnnotation]]
 ) -> Iterator[Annotation]:
     offsets = OffsetMap(document.text, source.options.bioc_offsets)
+    hint = "" if document.text.isascii() else "; check if its offsets count bytes or code points"
     for shift, annotation in shifted:
         infons = annotation.infons
         if infons.get("layer", ENTITIES) != ENTITIES:
@@ -122,7 +126,7 @@ def _entities(
                 source.reject(line, f"in document {document.id!r}, {error}")
                 continue
             found = entity(start, end, class_, ids, name)
-            if source.is_sound(line, document, found, mention):
+            if source.is_sound(line, document, found, mention, hint):
                 yield found
 
 

@@ -4,7 +4,8 @@ import csv
 import io
 import sys
 from collections.abc import Iterator, Sequence
-from itertools import chain
+from itertools import chain, islice
+from typing import TYPE_CHECKING
 
 from mamba.document import Document, Mention
 from mamba.formats.cells import COLUMNS, defused
@@ -12,6 +13,9 @@ from mamba.formats.characters import utf8
 from mamba.formats.columns import Columns, find_columns, missing_columns
 from mamba.formats.source import NOT_UTF8, Source, undecoded
 from mamba.formats.writer import FlatWriter
+
+if TYPE_CHECKING:
+    from _csv import Reader
 
 _DELIMITERS = ",;\t|"
 _LINES_ABOVE_HEADER = 20
@@ -22,21 +26,30 @@ csv.field_size_limit(sys.maxsize)
 
 def read(source: Source) -> Iterator[Document]:
     lines = source.decoded(newline="")
-    above: list[str] = []
-    for line in lines:
-        if undecoded(line) is not None:
-            raise source.error(len(above) + 1, NOT_UTF8)
-        above.append(line)
-        delimiter, header = _split(line)
-        if columns := find_columns(header, source.options):
-            yield from _documents(source, chain([line], lines), delimiter, columns, len(above))
-            return
-        if len(above) > _LINES_ABOVE_HEADER:
-            break
-    if any(map(str.strip, above)):
-        rows = [_split(line)[1] for line in above]
-        header = max(rows, key=lambda cells: sum(map(bool, cells)))
-        raise source.error(rows.index(header) + 1, missing_columns(header, source.options))
+    top = list(islice(lines, _LINES_ABOVE_HEADER + 1))
+    if not any(map(str.strip, top)):
+        return
+    rows = [_split(line) for line in top]
+    found = [find_columns(cells, source.options) for _, cells in rows]
+    # The header is the row that names the most columns that we know; failing that, the fullest.
+    if any(found):
+        scores = [len(c.texts) + (c.id is not None) if c else 0 for c in found]
+    else:
+        scores = [sum(map(bool, cells)) for _, cells in rows]
+    at = scores.index(max(scores))
+    (delimiter, header), columns = rows[at], found[at]
+    if any(undecoded(line) is not None for line in top[: at + 1]):
+        raise source.error(at + 1, NOT_UTF8)
+    if columns is None:
+        raise source.error(at + 1, missing_columns(header, source.options))
+    # Strict, or one unclosed quote would silently swallow the rows after it.
+    reader = csv.reader(
+        chain(top[at:], lines),
+        delimiter=delimiter,
+        skipinitialspace=f"{delimiter} " in top[at],
+        strict=True,
+    )
+    yield from _documents(source, reader, columns, at + 1)
 
 
 def _split(line: str) -> tuple[str, list[str]]:
@@ -46,10 +59,8 @@ def _split(line: str) -> tuple[str, list[str]]:
 
 
 def _documents(
-    source: Source, lines: Iterator[str], delimiter: str, columns: Columns, header_line: int
+    source: Source, rows: "Reader", columns: Columns, header_line: int
 ) -> Iterator[Document]:
-    # Strict, or one unclosed quote would silently swallow the rows after it.
-    rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     header: list[str] = []
     count = 0
     while True:
@@ -72,7 +83,7 @@ def _documents(
                 source.reject(
                     number,
                     f"this row has {len(cells)} cells and the header {len(header)};"
-                    f" put quotes around a cell that holds {delimiter!r}",
+                    f" put quotes around a cell that holds {rows.dialect.delimiter!r}",
                 )
             else:
                 yield columns.document(cells, count)

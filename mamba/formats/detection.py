@@ -46,7 +46,7 @@ _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _FIRST_TAG = re.compile(r"<(?:[\w.-]+:)?([A-Za-z_][\w.-]*)[\s/>]")
 _HTML = re.compile(r"<!doctype html|<html[\s>]", re.IGNORECASE)
 _JSON = re.compile(r'(\[\s*)?\{\s*"')
-_BIOC_KEY = re.compile(r'"(passages|documents|PubTator3)"\s*:\s*\[')
+_BIOC_KEY = re.compile(r'"(passages|infons|PubTator3)"\s*:\s*[\[{]')
 _PUBTATOR = re.compile(r"[^|\s]+\|t\|")
 _TSV_ROW = re.compile(r"\S+\t[^\t\n]*\t")
 _BINARY = {b"%PDF-": "a PDF", b"PK\x03\x04": "a zip or Office file", b"PAR1\x15": "a Parquet file"}
@@ -72,7 +72,7 @@ def format_by_content(name: StrPath, head: bytes) -> str:
     if _HTML.match(start):
         return "html"
     if extension == ".json" or _JSON.match(start):
-        return "bioc-json" if start.startswith("[") or _BIOC_KEY.search(start) else "jsonl"
+        return "bioc-json" if _BIOC_KEY.search(start) else "jsonl"
     tag = _FIRST_TAG.search(_COMMENT.sub("", start)) if start.startswith("<") else None
     for format_name, roots in XML_ROOTS.items():
         if tag and tag[1] in roots:

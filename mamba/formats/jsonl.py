@@ -1,6 +1,7 @@
 """JSON Lines: one object for each document."""
 
 import json
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -8,13 +9,17 @@ import msgspec
 
 from mamba.document import ENTITIES, Annotation, Document, Mention, Section, Text, entity, from_dict
 from mamba.errors import InputError
+from mamba.formats import json_stream
 from mamba.formats.characters import json_line
 from mamba.formats.columns import find_columns, missing_columns
 from mamba.formats.source import Source
 from mamba.formats.writer import FlatWriter
 
+# An array, an object spread over lines, or {"documents": [...]}: the same objects, as plain JSON.
+_PLAIN_JSON = re.compile(rb'(\xef\xbb\xbf)?\s*(\[|\{ *[\r\n]|\{\s*"documents"\s*:\s*\[)')
 
-class _Annotation(msgspec.Struct, gc=False):
+
+class _Annotation(msgspec.Struct):
     start: int
     end: int
     text: str | None = None
@@ -30,25 +35,35 @@ class _Section(msgspec.Struct):
 
 
 def read(source: Source) -> Iterator[Document]:
+    for count, (line, data) in enumerate(_objects(source), 1):
+        try:
+            document, annotations = _parse(source, count, data)
+        except (ValueError, RecursionError) as error:
+            source.reject(line, str(error))
+            continue
+        entities = [(entity(a.start, a.end, a.type, a.ids, a.name), a.text) for a in annotations]
+        if sound := [e for e, text in entities if source.is_sound(line, document, e, text)]:
+            document.add_layer(ENTITIES, sound)
+        yield document
+
+
+def _objects(source: Source) -> Iterator[tuple[int, Any]]:
+    if _PLAIN_JSON.match(source.stream.peek()):
+        yield from json_stream.objects(source, wrappers=("documents",))
+        return
     for number, line in source.lines():
         if not line or line.isspace():
             continue
         try:
-            document, annotations = _parse(source, number, json.loads(line, strict=False))
-        except json.JSONDecodeError as error:
-            source.reject(number, f"expected one JSON object on each line: {error.msg}")
-        except (ValueError, msgspec.ValidationError, RecursionError) as error:
-            source.reject(number, str(error))
+            data = json.loads(line, strict=False)
+        except (ValueError, RecursionError) as error:
+            cause = error.msg if isinstance(error, json.JSONDecodeError) else error
+            source.reject(number, f"expected one JSON object on each line: {cause}")
         else:
-            entities = [
-                (entity(a.start, a.end, a.type, a.ids, a.name), a.text) for a in annotations
-            ]
-            if sound := [e for e, text in entities if source.is_sound(number, document, e, text)]:
-                document.add_layer(ENTITIES, sound)
-            yield document
+            yield number, data
 
 
-def _parse(source: Source, number: int, data: Any) -> tuple[Document, list[_Annotation]]:
+def _parse(source: Source, count: int, data: Any) -> tuple[Document, list[_Annotation]]:
     options = source.options
     if not isinstance(data, dict):
         raise InputError('expected an object such as {"id": "1", "text": "..."}')
@@ -62,7 +77,7 @@ def _parse(source: Source, number: int, data: Any) -> tuple[Document, list[_Anno
         raise InputError(missing_columns(list(data), options, "key"))
     used = {columns.id, *(index for _, index in columns.texts)}
     cells = [_cell(*item) if index in used else "" for index, item in enumerate(data.items())]
-    document = columns.document(cells, number)
+    document = columns.document(cells, count)
     if isinstance(data.get("metadata"), dict):
         document.metadata.update(data["metadata"])
     # Offsets count over "text", so they mean nothing once the text is made of other keys.

@@ -35,7 +35,7 @@ def read_records(
     name = name or (os.fspath(source) if isinstance(source, str | os.PathLike) else "stdin")
     with _opened(source, name) as stream:
         format = format or format_by_extension(name)
-        head = b"" if format else stream.read(HEAD_BYTES)
+        head = stream.read(0 if format else HEAD_BYTES)
         module = reader_module(format or format_by_content(name, head))
         with _resumed(head, stream, name, options.max_bytes) as whole:
             yield from module.read(Source(name, whole, options, on_error))
@@ -72,7 +72,9 @@ def _opened(source: StrPath | IO[bytes], name: str) -> Iterator[IO[bytes]]:
         yield cast(IO[bytes], gzip.GzipFile(fileobj=stream)) if magic == _GZIP_MAGIC else stream
 
 
-def _resumed(head: bytes, rest: IO[bytes], name: str, limit: int | None = None) -> IO[bytes]:
+def _resumed(
+    head: bytes, rest: IO[bytes], name: str, limit: int | None = None
+) -> io.BufferedReader:
     return io.BufferedReader(_Resumed(head, rest, name, limit), 1 << 16)
 
 
@@ -89,7 +91,9 @@ class _Resumed(io.RawIOBase):
         return True
 
     def readinto(self, buffer: Any) -> int:
-        data = self._head.read(len(buffer)) or self._read(len(buffer))
+        data = self._head.read(len(buffer))
+        if len(data) < len(buffer):
+            data += self._read(len(buffer) - len(data))
         self._count += len(data)
         if self._limit is not None and self._count > self._limit:
             raise InputError(f"{self._name} holds more than the limit of {self._limit:,} bytes")

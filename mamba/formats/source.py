@@ -32,7 +32,7 @@ class RecordError(InputError):
 @dataclass(frozen=True)
 class Source:
     name: str
-    stream: IO[bytes]
+    stream: io.BufferedReader
     options: ReadOptions
     on_error: Callable[[RecordError], None] | None
 
@@ -71,13 +71,18 @@ class Source:
         return text
 
     def is_sound(
-        self, line: int | None, document: Document, found: Annotation, mention: str | None
+        self,
+        line: int | None,
+        document: Document,
+        found: Annotation,
+        mention: str | None,
+        hint: str = "",
     ) -> bool:
         """Whether an annotation's offsets select its mention. If not, it is rejected."""
         if not 0 <= found.start <= found.end <= len(document.text):
             fault = f"lie outside the text's {len(document.text)} characters"
         elif mention is not None and document.covered(found).split() != mention.split():
-            fault = f"select {document.covered(found)!r:.80}, not {mention!r:.80}"
+            fault = f"select {document.covered(found)!r:.80}, not {mention!r:.80}{hint}"
         else:
             return True
         self.reject(line, f"in document {document.id!r}, offsets {found.start}-{found.end} {fault}")

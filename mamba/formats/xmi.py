@@ -40,8 +40,8 @@ def _xmi(document: Document) -> Iterator[str]:
         yield _element(f"{prefixes[package]}:{name}", structure)
     for view in views:
         yield (
-            f'<cas:Sofa xmi:id="{view.sofa}" sofaNum="{view.sofa}" sofaID="{xml_escaped(view.name)}"'
-            f' mimeType="text/plain" sofaString="{xml_escaped(view.text)}"/>\n'
+            f'<cas:Sofa xmi:id="{view.sofa}" sofaNum="{view.sofa}" mimeType="text/plain"'
+            f' sofaID="{xml_escaped(view.name)}" sofaString="{xml_escaped(view.text)}"/>\n'
         )
     for view in views:
         yield f'<cas:View sofa="{view.sofa}" members="{spelled(view.members, " ")}"/>\n'

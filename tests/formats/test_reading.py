@@ -1,0 +1,156 @@
+import contextlib
+import gzip
+import io
+import subprocess
+import sys
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from mamba.errors import InputError
+from mamba.formats import READ_FORMATS, detect_format, read
+from tests.formats.samples import parse, texts
+from tests.shared_data import shared
+
+SAMPLES = {
+    "text": "TP53 in asthma",
+    "tsv": "1\tTP53\tin asthma\n",
+    "csv": "id,title,abstract\n1,TP53,in asthma\n",
+    "jsonl": '{"id": 1, "title": "TP53", "abstract": "in asthma"}\n',
+    "pubtator": "1|t|TP53\n1|a|in asthma\n1\t0\t4\tTP53\tGene\t7157\n",
+    "bioc-xml": "<collection><document><id>1</id><passage><offset>0</offset><text>TP53 in asthma"
+    '</text><annotation><location offset="0" length="4"/></annotation></passage></document>'
+    "</collection>",
+    "bioc-json": '{"documents": [{"id": "1", "passages": [{"offset": 0, "text": "TP53 in asthma",'
+    ' "annotations": [{"locations": [{"offset": 0, "length": 4}]}]}]}]}',
+    "pubmed-xml": '<?xml version="1.0"?>\n<!-- <b> -->\n<PubmedArticleSet><PubmedArticle>'
+    "<MedlineCitation><PMID>1</PMID><Article><ArticleTitle>TP53 in asthma</ArticleTitle></Article>"
+    "</MedlineCitation></PubmedArticle></PubmedArticleSet>",
+    "medline": "\nPMID- 1\nTI  - TP53\nAB  - in\n      asthma\n",
+    "jats": "<article><body><p>TP53 in asthma</p></body></article>",
+    "html": "<!DOCTYPE html><p>TP53 in asthma",
+}
+SAVED = {
+    "plain": str.encode,
+    "byte order mark": lambda text: text.encode("utf-8-sig"),
+    "CR LF": lambda text: text.replace("\n", "\r\n").encode(),
+    "gzip": lambda text: gzip.compress(text.encode()),
+}
+
+
+@pytest.mark.parametrize("saved", SAVED)
+@pytest.mark.parametrize("format", READ_FORMATS)
+def test_every_format_is_detected_and_read_however_it_was_saved(format, saved):
+    name = "input.csv" if format == "csv" else "input"
+    [document] = parse(SAVED[saved](SAMPLES[format]), name=name)
+    assert document.text == "TP53 in asthma"
+    assert document.id == ("input" if format in ("text", "jats", "html") else "1")
+
+
+@pytest.mark.parametrize(
+    ("name", "format", "count"),
+    [
+        ("bioc_pmc_fulltext.xml", "bioc-xml", 1),
+        ("bioc_pubtator3.json", "bioc-json", 1),
+        ("medline_2016_update.xml.gz", "pubmed-xml", 51),
+        ("medline_text.txt", "medline", 4),
+        ("pmc_jats.nxml", "jats", 1),
+        ("pubmed_efetch_2024.xml", "pubmed-xml", 4),
+        ("pubmed_web_export.csv", "csv", 10),
+        ("pubmed_web_export.nbib", "medline", 50),
+        ("pubtator3.pubtator", "pubtator", 1),
+    ],
+)
+def test_real_samples(name, format, count):
+    path = shared(f"data/formats/{name}")
+    assert detect_format(path) == format
+    assert len({document.id for document in read(path) if document.text}) == count
+
+
+def test_a_text_file_keeps_its_line_ends_and_is_named_by_its_stem(tmp_path):
+    path = tmp_path / "paper.1.TXT.gz"
+    path.write_bytes(gzip.compress(b"<html>\r\na\tb\tc\0"))
+    assert [(d.id, d.text) for d in read(path)] == [("paper.1", "<html>\r\na\tb\tc\0")]
+
+
+@pytest.mark.parametrize("format", ["tsv", "jsonl", "pubtator", "medline", "csv"])
+def test_an_empty_file_has_no_documents(format):
+    assert parse(b"\n", format) == []
+
+
+@pytest.mark.parametrize("format", READ_FORMATS)
+def test_another_encoding_is_refused_with_the_line(format):
+    data = SAMPLES[format].replace("TP53", "TPé3").encode("latin-1")
+    with pytest.raises(InputError, match=r"^input, line \d+: .*(UTF-8|encoding)"):
+        parse(data, format)
+
+
+@pytest.mark.parametrize(
+    ("data", "name", "format", "message"),
+    [
+        (b"x", "a", "xmi", "cannot read the format 'xmi'; choose from text, tsv"),
+        (b"<rss></rss>", "a.xml", None, "a.xml has the root element <rss>"),
+        (b"%PDF-1.7", "a.pdf", None, "a.pdf is a PDF"),
+        (gzip.compress(b"x" * 99)[:-9], "a.gz", None, "a.gz cannot be decompressed"),
+        (b"<eFetchResult><ERROR/></eFetchResult>", "a", "pubmed-xml", "<eFetchResult>, so this"),
+        (b"<collection>\n<document>", "a.xml", None, "a.xml, line 2: broken XML"),
+    ],
+    ids=range(6),
+)
+def test_the_wrong_file_is_refused_with_the_cause(data, name, format, message):
+    with pytest.raises(InputError, match=message):
+        parse(data, format, name)
+
+
+def test_the_size_limit_counts_decompressed_bytes():
+    data = gzip.compress(b"x" * 100_000)
+    assert texts(data, "text", max_bytes=100_000) == [("input", "x" * 100_000)]
+    with pytest.raises(InputError, match="limit of 99,999 bytes"):
+        parse(data, "text", max_bytes=99_999)
+
+
+@pytest.mark.parametrize(
+    ("format", "opening", "record"),
+    [
+        ("tsv", "", SAMPLES["tsv"]),
+        ("csv", "id,text\n", "1,TP53\n"),
+        ("jsonl", "", SAMPLES["jsonl"]),
+        ("pubtator", "", SAMPLES["pubtator"]),
+        ("medline", "", SAMPLES["medline"]),
+        ("bioc-json", '{"documents": [', '{"id": 1, "passages": []},'),
+        ("bioc-xml", "<collection>", "<document><id>1</id></document>"),
+        ("pubmed-xml", "<MedlineCitationSet>", "<MedlineCitation><PMID>1</PMID></MedlineCitation>"),
+        ("jats", "<pmc-articleset>", SAMPLES["jats"]),
+    ],
+    ids=lambda value: value[:10],
+)
+def test_readers_stream_and_leave_the_stream_open(format, opening, record):
+    stream = io.BytesIO((opening + record * 200_000).encode())
+    documents = read(stream, format, name="1")
+    assert next(documents).id == "1"
+    documents.close()
+    assert stream.tell() < 300_000
+
+
+@pytest.mark.parametrize("format", READ_FORMATS)
+@settings(max_examples=60)
+@given(data=st.data())
+def test_damage_raises_nothing_but_input_errors(format, data):
+    sample = SAMPLES[format].encode()
+    start = data.draw(st.integers(0, len(sample)))
+    end = start + data.draw(st.integers(0, 6))
+    noise = st.sampled_from([b"\t", b"\n", b'"', b"-9", b"null", b"[]", b"\\ud800", b"&x;", b"\0"])
+    damaged = sample[:start] + data.draw(noise | st.binary(max_size=3)) + sample[end:]
+    with contextlib.suppress(InputError):
+        for document in parse(damaged, format, on_error=lambda error: None):
+            assert all(0 <= m[0] <= m[1] <= len(document.text) for m in document.mentions())
+
+
+def test_tsv_to_tsv_loads_no_other_format():
+    script = (
+        "import io, sys; from mamba.formats import read, write;"
+        "write(read(io.BytesIO(b'1\\ta\\tb')), io.BytesIO(), 'tsv');"
+        "print({'lxml', 'pyarrow'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"

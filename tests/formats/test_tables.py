@@ -1,0 +1,146 @@
+"""TSV, CSV and Parquet."""
+
+import csv
+import io
+import re
+
+import pyarrow.parquet as pq
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from mamba.document import Document
+from mamba.errors import InputError
+from mamba.formats import get_writer, parquet, write
+from tests.formats.samples import awkward, parse, sections, texts, written
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        '1\tA "b"\tC\n',
+        '\n1 \tA "b"\tC\t\t\n\t\t\n',
+        'PMID\tTitle\tAbstract\n1\tA "b"\tC',
+        'Abstract\tYear\tID\tTitle\nC\t2020\t1\tA "b"',
+        '1\t"A ""b"""\tC',
+        '"1"\t"A ""b"""\t"C"',
+    ],
+)
+def test_tsv_as_people_save_it(data):
+    [document] = parse(data, "tsv")
+    assert (document.id, sections(document)) == ("1", [("title", 'A "b"'), ("abstract", "C")])
+
+
+def test_tsv_loses_no_text_and_keeps_repeated_ids():
+    data = '1\tTitle\tAbstract\n1\t"Quoted"\t"open\n2\tonly text\n3\tT\ta\tb\u2028c\x0bd\n4\t\tA\n'
+    assert texts(data, "tsv") == [
+        ("1", "Title Abstract"),
+        ("1", '"Quoted" "open'),
+        ("2", "only text"),
+        ("3", "T a\tb\u2028c\x0bd"),
+        ("4", " A"),
+    ]
+
+
+def test_bad_tsv_rows_are_reported_and_the_rest_is_read():
+    errors = []
+    data = b"1\ta\tb\nno tabs\n3\t\xff\tb\n4\ta\tb\n"
+    assert texts(data, "tsv", on_error=errors.append) == [("1", "a b"), ("4", "a b")]
+    assert [str(error)[:13] for error in errors] == ["input, line 2", "input, line 3"]
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        'id,title,abstract\n1,"A, b",C\n',
+        "sep=;\nPMID;Title;Abstract;\n1;A, b;C;\n;;;\n",
+        'Title:,My export,\n\nABSTRACT , Article Title, pubmed_id\nC, "A, b", 1',
+        "title\tabstract\rA, b\tC\r",
+        'id,title,abstract\n1,"A, b",C\nid,title,abstract\n',
+    ],
+)
+def test_csv_as_people_save_it(data):
+    [document] = parse(data, "csv")
+    assert (document.id, sections(document)) == ("1", [("title", "A, b"), ("abstract", "C")])
+
+
+def test_csv_columns_can_be_named_and_cells_are_kept_as_they_are():
+    long = "x" * 200_000
+    data = f'id,Key,Note,Summary\n1,k,"a\r\nb", {long}\n'
+    found = texts(data, "csv", id_column="key", text_columns=("Summary", "Note"))
+    assert found == [("k", f" {long} a\r\nb")]
+
+
+@pytest.mark.parametrize(
+    ("data", "options", "message"),
+    [
+        ("key,note\n1,a", {}, "line 1: there is no column title, abstract or text among 'key'"),
+        ("id,text\n1,a", {"id_column": "pmid"}, "line 1: there is no column 'pmid' among"),
+        ("id,text\n1,a\n2,b, c", {}, "line 3: this row has 3 cells and the header 2"),
+        ('id,text\n1,"a\n2,b\n3,c', {}, "line 2: a quote here is not closed properly by line 4"),
+    ],
+)
+def test_a_bad_csv_names_the_line_and_the_cause(data, options, message):
+    with pytest.raises(InputError, match=message):
+        parse(data, "csv", **options)
+
+
+def undefused(cell):
+    return re.sub(r"""^'(?='*(?:[\t\r"]|\s*[=+@-]))""", "", cell)
+
+
+def unescaped(cell):
+    return cell.encode("latin-1", "backslashreplace").decode("unicode_escape")
+
+
+def cells_of(format, cell):
+    writer = get_writer(format)
+    matches = [(0, 1, cell, cell, (cell,), cell), (1, 2, "a", "T", ("x", "y"), "n")]
+    data = (writer.header + writer.encode(Document(cell, ""), matches)).decode()
+    if format == "tsv":
+        assert len(data.splitlines()) == 3
+    dialect = "excel-tab" if format == "tsv" else "excel"
+    header, first, second = csv.reader(io.StringIO(data, newline=""), dialect)
+    assert header == ["document", "start", "end", "text", "type", "ids", "name"]
+    assert second[1:] == ["1", "2", "a", "T", "x|y", "n"]
+    assert first[1:3] == ["0", "1"]
+    assert len(first) == 7
+    cells = {first[0], *first[3:]}
+    assert not any(found.lstrip().startswith(tuple("=+-@")) for found in cells)
+    return cells
+
+
+HOSTILE = "=+-@'\" \t\r\n\\,;tu\0\x0b\x1c\x85\xa0\u2028é😀"
+
+
+@given(st.text(HOSTILE + "\ud800", max_size=4))
+def test_a_tsv_cell_is_never_a_formula_never_breaks_a_row_and_can_be_restored(cell):
+    assert {unescaped(undefused(found)) for found in cells_of("tsv", cell)} == {cell}
+
+
+@given(st.text(HOSTILE, max_size=4))
+def test_a_csv_cell_is_never_a_formula_never_breaks_a_row_and_can_be_restored(cell):
+    assert set(map(undefused, cells_of("csv", cell))) == {cell}
+
+
+@pytest.mark.parametrize("cell", ["5'-AMP", "'tis", "(-)-menthol", "α-toxin"])
+def test_ordinary_cells_are_left_alone(cell):
+    assert cells_of("tsv", cell) == cells_of("csv", cell) == {cell}
+
+
+def test_pyarrow_reads_parquet_across_row_groups(tmp_path, monkeypatch):
+    monkeypatch.setattr(parquet, "_ROWS_IN_GROUP", 4)
+    documents = [awkward("=1"), Document("none", ""), awkward("\ud800"), awkward("3")]
+    write(documents, tmp_path / "out.parquet")
+    table = pq.ParquetFile(tmp_path / "out.parquet")
+    assert table.num_row_groups == 2
+    assert [tuple(row.values()) for row in table.read().to_pylist()] == [
+        (id_, start, end, text, type_, list(ids), name)
+        for id_ in ("=1", "\ufffd", "3")
+        for start, end, text, type_, ids, name in awkward().mentions()
+    ]
+
+
+def test_parquet_with_no_rows_has_its_columns():
+    table = pq.read_table(io.BytesIO(written([], "parquet")))
+    assert table.column_names == ["document", "start", "end", "text", "type", "ids", "name"]
