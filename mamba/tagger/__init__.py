@@ -1,6 +1,6 @@
 """The compiled dictionary, and the kernel that finds its names in text."""
 
-from mamba.tagger._kernel import key_of, tokens_of
+from mamba.tagger._kernel import FORMAT_VERSION, key_of, tokens_of
 from mamba.tagger.index import DamagedIndexError, Index
 from mamba.tagger.layout import TYPES, NameRule
 from mamba.tagger.results import Entity, Match, Matches
@@ -9,6 +9,7 @@ from mamba.tagger.words import is_english_word
 from mamba.tagger.writer import IndexWriter
 
 __all__ = [
+    "FORMAT_VERSION",
     "TYPES",
     "DamagedIndexError",
     "Entity",

@@ -147,16 +147,19 @@ class Index:
             handle += -(-size // ENTITY_UNIT)
 
     def find_entities(self, ids: Collection[str]) -> Iterator[tuple[int, Entity]]:
-        """The entities that have one of these ids. This reads them all, so ask once."""
+        """The entities with one of these as id or cross-reference. It reads all, so ask once."""
         wanted = {id.encode(errors="replace") for id in ids}
         data, head = self.data, ENTITY_HEAD.size
         start, size, _ = self._extents[Section.ENTITIES]
         at = start
         while wanted and at + head <= start + size:
             _, _, _, id_size, name_size, extras_size = ENTITY_HEAD.unpack_from(data, at)
-            if data[at + head : at + head + id_size] in wanted:
+            end = at + head + id_size + name_size + extras_size
+            if data[at + head : at + head + id_size] in wanted or (
+                extras_size and not wanted.isdisjoint(data[end - extras_size : end].split(b"\0"))
+            ):
                 yield (at - start) // ENTITY_UNIT, self._entity_at(at - start)[0]
-            at += (head + id_size + name_size + extras_size + ENTITY_UNIT - 1) & -ENTITY_UNIT
+            at = (end + ENTITY_UNIT - 1) & -ENTITY_UNIT
         self._release_pages()
 
     def names(self) -> Iterator[tuple[int, str, NameRule]]:

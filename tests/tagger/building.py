@@ -7,7 +7,9 @@ def build(path, terms, block=(), allow=(), organisms=None):
         handles = {}
         for name, id, type, *rules in terms:
             if id not in handles:
-                handles[id] = writer.add_entity(id, type, name, organism=(organisms or {}).get(id, 0))
+                handles[id] = writer.add_entity(
+                    id, type, name, organism=(organisms or {}).get(id, 0)
+                )
             writer.add_name(handles[id], name, *rules or [NameRule.NONE])
         for texts, add in ((block, writer.block), (allow, writer.allow)):
             for text in texts:

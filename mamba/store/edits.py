@@ -1,0 +1,77 @@
+"""Curators' changes to the dictionary, kept apart from it so that they outlive a reload."""
+
+from collections.abc import Iterable
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from mamba.store.database import Database
+from mamba.store.errors import NotFoundError
+
+Action = Literal["add", "block", "allow"]
+
+_FORMAT_VERSION = 1
+# AUTOINCREMENT never gives an id twice, so undoing a stale id cannot hit another edit.
+_SCHEMA = """
+CREATE TABLE edits (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    created TEXT NOT NULL,
+    action TEXT NOT NULL,
+    name TEXT NOT NULL,
+    entity_id TEXT,
+    type TEXT,
+    organism INTEGER NOT NULL,
+    document_id TEXT
+)"""
+_LARGEST_ID = (1 << 63) - 1
+
+
+class Change(NamedTuple):
+    """`add` takes an entity; `block` and `allow` may take a document."""
+
+    action: Action
+    name: str
+    entity_id: str | None = None
+    type: str | None = None
+    organism: int = 0
+    document_id: str | None = None
+
+
+class Edit(NamedTuple):
+    id: int
+    created: str
+    change: Change
+
+
+class EditStore:
+    def __init__(self, state_dir: Path) -> None:
+        self._database = Database(state_dir / "edits.sqlite", _SCHEMA, _FORMAT_VERSION)
+
+    def add(self, changes: Iterable[Change]) -> list[Edit]:
+        """Store all the changes, or none."""
+        created = datetime.now(UTC).isoformat(timespec="seconds")
+        insert = "INSERT INTO edits VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)"
+        with self._database.write() as connection:
+            return [
+                Edit(connection.execute(insert, (created, *change)).lastrowid or 0, created, change)
+                for change in changes
+            ]
+
+    def remove(self, edit_id: int) -> None:
+        with self._database.write() as connection:
+            delete = "DELETE FROM edits WHERE id = ?"
+            if abs(edit_id) > _LARGEST_ID or not connection.execute(delete, (edit_id,)).rowcount:
+                raise NotFoundError(f"there is no edit {edit_id}")
+
+    def all(self) -> list[Edit]:
+        """Oldest first."""
+        rows = self._database.read("SELECT * FROM edits ORDER BY id")
+        return [Edit(edit_id, created, Change(*change)) for edit_id, created, *change in rows]
+
+    def revision(self) -> tuple[int | None, int]:
+        """Differs whenever `all` does."""
+        [(newest, count)] = self._database.read("SELECT max(id), count(*) FROM edits")
+        return newest, count
+
+    def close(self) -> None:
+        self._database.close()
