@@ -19,6 +19,13 @@ KIB = 1024
 MIB = 1024 * KIB
 
 _ORIGIN = re.compile(r"\*|[a-z][a-z0-9+.-]*://[^/\sA-Z]+")
+_HOST = re.compile(r"(\[[0-9a-f:.]{2,45}\]|[-a-z0-9._~]{0,254})(?::[0-9]{0,5})?")
+
+
+def host_name(authority: str) -> str | None:
+    """`Example.org:80` gives `example.org`, and `[::1]` gives `::1`."""
+    match = _HOST.fullmatch(authority.lower())
+    return match[1].strip("[]").removesuffix(".") if match else None
 
 
 class Settings(msgspec.Struct, forbid_unknown_fields=True, frozen=True):
@@ -104,6 +111,9 @@ class Config(Settings, frozen=True):
                 ipaddress.ip_network(proxy, strict=False)
             except ValueError:
                 raise ValueError(f"trusted_proxies: {proxy!r} is no address or network") from None
+        for name in self.host_names:
+            if host_name(name) is None:
+                raise ValueError(f"host_names: {name!r} is no host name, such as example.org")
         for origin in self.cors_origins:
             if not _ORIGIN.fullmatch(origin):
                 raise ValueError(
@@ -115,14 +125,13 @@ S = TypeVar("S")
 
 
 def merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
-    """`base` with `changes` laid over it, section by section. An empty key changes nothing."""
+    """`base` with `changes` laid over it, section by section. An empty section changes nothing."""
     result = dict(base)
     for key, value in changes.items():
-        if isinstance(value, Mapping):
-            below = result.get(key)
-            result[key] = merged(below if isinstance(below, Mapping) else {}, value)
-        elif value is not None or key not in result:
-            result[key] = value
+        below = result.get(key)
+        if isinstance(below, Mapping) and isinstance(value, Mapping | None):
+            value = merged(below, value or {})
+        result[key] = value
     return result
 
 
@@ -151,7 +160,10 @@ def parse_section(values: object, shape: type[S], folder: Path, name: str = "") 
     if isinstance(values, dict):
         values = {k: v for k, v in values.items() if v is not None or k not in sections}
     try:
-        return msgspec.convert({} if values is None else values, shape, dec_hook=resolve)
+        # Not strict, because YAML takes 1e9 for a string.
+        return msgspec.convert(
+            {} if values is None else values, shape, strict=False, dec_hook=resolve
+        )
     except msgspec.ValidationError as error:
         cause, _, where = str(error).partition(" - at `$")
         key = f"{name}{where.rstrip('`')}".lstrip(".")

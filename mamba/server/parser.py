@@ -6,7 +6,7 @@ offers an `Upgrade`, and would read on into the next request before this one is 
 
 import re
 from typing import NamedTuple
-from urllib.parse import unquote_to_bytes
+from urllib.parse import quote_from_bytes, unquote_to_bytes
 
 import httptools
 
@@ -18,6 +18,7 @@ _BLANK_LINES = re.compile(rb"[\r\n]*")
 _ABSOLUTE_TARGET = re.compile(rb"https?://([^/?#]*)(.*)", re.IGNORECASE)
 _CHUNK_SIZE = re.compile(rb"([0-9A-Fa-f]{1,16})(?:[ \t]*;[\t\x20-\x7e\x80-\xff]*)?\r\n")
 _TRAILER = re.compile(rb"[-!#$%&'*+.^_`|~0-9A-Za-z]+:[\t\x20-\x7e\x80-\xff]*\r\n")
+_ASCII = bytes(range(128))
 _MAX_CHUNK_LINE = 4 * KIB
 _MAX_HEADERS = 200
 _MAX_SKIPPED = MIB
@@ -95,7 +96,7 @@ class RequestParser:
         end = len(buffer) if blank_line < 0 else blank_line + 4
         self._check_size(end)
         try:
-            parser.feed_data(buffer[self._parsed : end])
+            parser.feed_data(self._unparsed(end))
         except httptools.HttpParserUpgrade:
             pass  # The offer is ignored, and the request served as it is.
         except httptools.HttpParserError as error:
@@ -129,6 +130,14 @@ class RequestParser:
             return False
         self._skipping, self._length = self._length, 0
         return True
+
+    def _unparsed(self, end: int) -> bytes | bytearray:
+        piece = self.buffer[self._parsed : end]
+        if piece.isascii() or self.buffer.find(b"\n", 0, self._parsed) >= 0:
+            return piece
+        # curl sends `?text=TNF-α` as it was typed, which httptools would refuse.
+        line, newline, rest = piece.partition(b"\n")
+        return quote_from_bytes(line, safe=_ASCII).encode() + newline + rest
 
     def _check_size(self, size: int) -> None:
         line_limit, header_limit = self._limits.request_line_bytes, self._limits.header_bytes

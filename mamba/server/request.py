@@ -14,6 +14,11 @@ from mamba.errors import InputError
 T = TypeVar("T")
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
+# Python also has codecs, such as punycode, that take quadratic time or give lone surrogates.
+_CHARSETS = re.compile(
+    r"utf-?(8|16|32)|utf-(16|32)[bl]e|(us-)?ascii|latin-?1|iso-?8859-([1-9]|1[013-6])"
+    r"|(windows-|cp)125[0-8]|shift_jis|euc-(jp|kr)|gb(k|2312|18030)|big5|koi8-r"
+)
 _MAX_QUERY_FIELDS = 1000
 
 
@@ -76,16 +81,17 @@ class Request:
             return "utf-8"
         message = Message()
         message["content-type"] = content_type
-        return message.get_content_charset() or "utf-8"
+        charset = str(message.get_param("charset", "")).strip().lower() or "utf-8"
+        if not _CHARSETS.fullmatch(charset):
+            raise InputError(f"the charset {charset!r} is not supported; send UTF-8")
+        return charset
 
     def text(self) -> str:
         """The body, decoded by its charset and without a byte order mark."""
         charset = self.charset
         try:
             return self.body.decode(charset).removeprefix("\ufeff")
-        except LookupError:
-            raise InputError(f"the charset {charset!r} is unknown") from None
-        except ValueError:
+        except UnicodeError:
             raise InputError(f"the body is not valid {charset.upper()} text") from None
 
     def json(self, shape: type[T]) -> T:

@@ -1,15 +1,13 @@
 """Who a request is from, and whether it was meant for this server."""
 
-import re
 from contextlib import suppress
 from functools import lru_cache
 from ipaddress import IPv4Address, IPv6Address, IPv6Network, ip_address, ip_network
 from typing import NamedTuple
 
-from mamba.server.config import Config
+from mamba.server.config import Config, host_name
 from mamba.server.response import HttpError
 
-_HOST = re.compile(r"(\[[0-9a-f:.]+\]|[-a-z0-9._~]*)(?::\d*)?", re.ASCII)
 _CACHED = 1024
 
 
@@ -23,11 +21,6 @@ def _address(text: str) -> IPv4Address | IPv6Address:
     return (address.ipv4_mapped or address) if isinstance(address, IPv6Address) else address
 
 
-def _host_name(authority: str) -> str | None:
-    match = _HOST.fullmatch(authority.lower())
-    return match[1].strip("[]").removesuffix(".") if match else None
-
-
 def is_loopback(host: str) -> bool:
     try:
         return _address(host).is_loopback
@@ -39,7 +32,7 @@ class Trust:
     def __init__(self, config: Config, *, public: bool) -> None:
         self._proxies = [ip_network(proxy, strict=False) for proxy in config.trusted_proxies]
         self._any_host = public and not config.host_names
-        self._host_names = {_host_name(name) for name in (*config.host_names, config.host)}
+        self._host_names = {host_name(name) for name in (*config.host_names, config.host)}
         # Parsing an address costs as much as the rest of a request's head.
         self.peer = lru_cache(_CACHED)(self._peer)
         self.check_host = lru_cache(_CACHED)(self._check_host)
@@ -58,13 +51,13 @@ class Trust:
         with suppress(ValueError):
             while peer.is_proxy and senders:
                 sender = senders.pop().strip()
-                peer = self.peer(_host_name(sender) or sender)  # Some proxies add a port.
+                peer = self.peer(host_name(sender) or sender)  # Some proxies add a port.
         return peer.client
 
     def _check_host(self, header: str) -> None:
         """Keeps out a web page whose own name has been pointed at this machine."""
-        name = _host_name(header)
-        if name is None or len(header) > 300:
+        name = host_name(header)
+        if name is None:
             raise HttpError(400, "the Host header is not a host name")
         if not (self._any_host or name in self._host_names or is_loopback(name)):
             raise HttpError(403, f"this server does not answer as {name!r}; add it to host_names")
