@@ -1,0 +1,45 @@
+"""What the benchmarks run on. Whatever takes long to make is kept in build/bench."""
+
+import gzip
+import os
+import subprocess
+import sys
+from functools import cache
+from pathlib import Path
+
+REPOSITORY = Path(__file__).resolve().parent.parent
+SHARED = Path(os.environ.get("MAMBA_SHARED", REPOSITORY.parent / "shared"))
+CACHE = Path(os.environ.get("MAMBA_BENCH_DIR", REPOSITORY / "build" / "bench"))
+MAMBA_NER = (sys.executable, "-m", "mamba")
+
+
+def abstracts_file() -> Path:
+    """Lines of PMID, title and abstract."""
+    path = SHARED / "data" / "abstracts.tsv.gz"
+    if not path.exists():
+        sys.exit(f"{path} is missing; docs/performance.md says what the benchmarks need")
+    return path
+
+
+@cache
+def abstracts() -> list[str]:
+    """Title, one space, abstract."""
+    with gzip.open(abstracts_file(), "rt", encoding="utf-8", newline="\n") as lines:
+        return [" ".join(line.rstrip("\n").split("\t")[1:]) for line in lines]
+
+
+def bench_dictionary() -> Path:
+    """The JensenLab folder with 4.9 million names."""
+    folder = CACHE / "dictionary"
+    if not (folder / "types.tsv").exists():
+        maker = SHARED / "tools" / "make_bench_dictionary.py"
+        subprocess.run([sys.executable, maker, folder], check=True, stdout=sys.stderr)
+    return folder
+
+
+def bench_index() -> Path:
+    path = CACHE / "bench.mdx"
+    if not path.exists():
+        command = [*MAMBA_NER, "dict", "build", str(bench_dictionary()), "-o", str(path)]
+        subprocess.run(command, check=True, stdout=sys.stderr)
+    return path
