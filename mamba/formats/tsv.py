@@ -10,22 +10,30 @@ from mamba.formats.source import Source
 from mamba.formats.writer import FlatWriter
 
 _QUOTED = re.compile(r'"(?:[^"]++|"")*+"')
+_OPENS_CELL = re.compile(r'\t"(?:[^"\t]++|"")*+$')
+_CLOSES_CELL = re.compile(r'(?:[^"\t]++|"")*+"(?:\t|$)')
+_ROWS_ABOVE_HEADER = 20
 
 
 def read(source: Source) -> Iterator[Document]:
     rows = _rows(source)
+    top: list[list[str]] = []
     for number, cells in rows:
-        if columns := _header(source, number, cells):
-            for count, (_, row) in enumerate(rows, 1):
-                yield columns.document(row, count)
-        else:
-            yield _document(cells)
-            yield from (_document(row) for _, row in rows)
+        # A row with only a first cell is a title if a header follows, and else an empty document.
+        is_lone_cell = len(cells) > 1 and not any(cells[1:]) and len(top) < _ROWS_ABOVE_HEADER
+        if not is_lone_cell and (columns := _header(source, number, cells)):
+            yield from (columns.document(row, count) for count, (_, row) in enumerate(rows, 1))
+            return
+        top.append(cells)
+        if not is_lone_cell:
+            break
+    yield from map(_document, top)
+    yield from (_document(row) for _, row in rows)
 
 
 def _rows(source: Source) -> Iterator[tuple[int, list[str]]]:
     one_column = source.options.text_columns and not source.options.id_column
-    for number, line in source.lines():
+    for number, line in _rejoined(source.lines()):
         if not line or line.isspace():
             continue
         cells = line.split("\t")
@@ -35,12 +43,34 @@ def _rows(source: Source) -> Iterator[tuple[int, list[str]]]:
             yield number, _unquoted(cells) if '"' in line else cells
 
 
+def _rejoined(lines: Iterator[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+    """Mend a row that a spreadsheet wrote with a line end in a quoted cell.
+
+    A quote that is still open at the next tab was only text, so it never swallows another row.
+    """
+    held: list[tuple[int, str]] = []
+    for number, line in lines:
+        if held and _CLOSES_CELL.match(line):
+            held.append((number, line))
+            if not _OPENS_CELL.search(line):
+                yield held[0][0], "\n".join(part for _, part in held)
+                held = []
+        elif held and "\t" not in line:
+            held.append((number, line))
+        else:
+            yield from held
+            held = [(number, line)] if '"' in line and _OPENS_CELL.search(line) else []
+            if not held:
+                yield number, line
+    yield from held
+
+
 def _unquoted(cells: list[str]) -> list[str]:
     """Undo a spreadsheet's quoting. A title that merely is a quotation keeps its marks."""
     all_quoted = cells[0].startswith('"')
     return [
         cell[1:-1].replace('""', '"')
-        if (all_quoted or '""' in cell) and _QUOTED.fullmatch(cell)
+        if (all_quoted or '""' in cell or "\n" in cell) and _QUOTED.fullmatch(cell)
         else cell
         for cell in cells
     ]

@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 
 from mamba.document import Annotation, Document, OffsetMap, OffsetUnit, Text, TypeSystem
 from mamba.document.annotation import with_references
+from mamba.formats.standoff import spelled
 
 _DKPRO = "de.tudarmstadt.ukp.dkpro.core.api"
 _ANNOTATION = "uima.tcas.Annotation"
-_METADATA = f"{_DKPRO}.metadata.type.DocumentMetaData"
+_METADATA = f"{_DKPRO}.metadata.type.MetaDataStringField"
 _DIV = f"{_DKPRO}.segmentation.type.Div"
 STRING = "uima.cas.String"
 FS_ARRAY = "uima.cas.FSArray"
@@ -60,14 +61,14 @@ class View(NamedTuple):
     members: list[int]
 
 
-_DOCUMENT_ID = Feature("documentId", STRING)
+_KEY = Feature("key", STRING)
 _DIV_TYPE = Feature("divType", STRING)
-_CLASS = Feature("value", STRING)
+_VALUE = Feature("value", STRING)
 _IDENTIFIER = Feature("identifier", STRING)
 
 
 def cas_types(types: TypeSystem) -> Iterator[CasType]:
-    yield CasType(_METADATA, "uima.tcas.DocumentAnnotation", [_DOCUMENT_ID])
+    yield CasType(_METADATA, _ANNOTATION, [_KEY, _VALUE])
     yield CasType(_DIV, _ANNOTATION, [_DIV_TYPE])
     for declared in types:
         inherited = types.features(declared.parent)
@@ -88,7 +89,10 @@ def cas_content(document: Document) -> tuple[list[View], list[Structure]]:
         return Structure(number, type_, sofa, begin, end, values)
 
     whole = Annotation(0, len(document.text))
-    structures = [structure(next(numbers), _METADATA, 1, whole, [(_DOCUMENT_ID, document.id)])]
+    structures = [
+        structure(next(numbers), _METADATA, 1, whole, [(_KEY, key), (_VALUE, spelled(value))])
+        for key, value in (document.metadata | {"id": document.id}).items()
+    ]
     for section in document.sections:
         structures.append(structure(next(numbers), _DIV, 1, section, [(_DIV_TYPE, section.name)]))
     views[0].members.extend(found.id for found in structures)
@@ -131,7 +135,7 @@ def _features(types: TypeSystem, type_name: str) -> dict[str, Feature]:
     kinds = dict(types.features(type_name))
     features = {}
     if types.is_a(type_name, "Entity"):
-        features = {"class": _CLASS, "ids": _IDENTIFIER}
+        features = {"class": _VALUE, "ids": _IDENTIFIER}
         del kinds["class"], kinds["ids"], kinds["name"]
     taken = {*_RESERVED_FEATURES, *(feature.name for feature in features.values())}
     for name, kind in kinds.items():

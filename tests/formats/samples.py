@@ -45,7 +45,7 @@ def awkward(id_="7"):
 
 
 def layered():
-    """It has sentences, a pair, a user's type with every kind of feature, and a translation."""
+    """It has sentences, a pair, and a user's type with every kind of feature."""
     document = Document("8", "😀 TP53 in asthma. Not so.")
     kinds = {"end": "int", "p": "float", "ok": "bool", "tags": "str[]", "ns": "int[]"}
     document.declare(
@@ -60,5 +60,10 @@ def layered():
     document.add_layer("pairs", [Annotation(2, 16, "Pair", pair)])
     cue = {"end": 3, "p": 0.25, "ok": True, "tags": ["a b", "<"], "ns": [1, 2], "about": [disease]}
     document.add_layer("cues", [Annotation(18, 21, "Cue", cue)])
+    return document
+
+
+def translated():
+    document = layered()
     document.add_text("de", "😀😀 Asthma").add_layer(ENTITIES, [entity(3, 9, "DISEASE")])
     return document

@@ -4,7 +4,7 @@ import pytest
 
 from mamba.document import Document, serialize, to_dict
 from mamba.errors import InputError
-from tests.formats.samples import awkward, layered, parse, texts, written
+from tests.formats.samples import awkward, parse, texts, translated, written
 
 
 def test_round_trip_with_a_line_for_each_document():
@@ -21,14 +21,14 @@ def test_round_trip_with_a_line_for_each_document():
 
 
 def test_other_layers_and_texts_are_spelled_out():
-    line = json.loads(written([layered()], "jsonl"))
+    line = json.loads(written([translated()], "jsonl"))
     assert [sentence["text"] for sentence in line["layers"]["sentences"]][1:] == ["Not so."]
     assert line["layers"]["pairs"][0]["features"]["first"] == line["annotations"][0]
     assert line["texts"]["de"]["layers"]["entities"][0]["text"] == "Asthma"
 
 
 def test_a_serialized_document_is_read_whole():
-    assert to_dict(*parse(serialize(layered()), "jsonl")) == to_dict(layered())
+    assert to_dict(*parse(serialize(translated()), "jsonl")) == to_dict(translated())
 
 
 @pytest.mark.parametrize(

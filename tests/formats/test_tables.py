@@ -22,6 +22,7 @@ from tests.formats.samples import awkward, parse, sections, texts, written
         '\n1 \tA "b"\tC\t\t\n\t\t\n',
         'PMID\tTitle\tAbstract\n1\tA "b"\tC',
         'Abstract\tYear\tID\tTitle\nC\t2020\t1\tA "b"',
+        'My export\t\t\n\t\t\nid\ttitle\tabstract\n1\tA "b"\tC',
         '1\t"A ""b"""\tC',
         '"1"\t"A ""b"""\t"C"',
     ],
@@ -39,6 +40,17 @@ def test_tsv_loses_no_text_and_keeps_repeated_ids():
         ("2", "only text"),
         ("3", "T a\tb\u2028c\x0bd"),
         ("4", " A"),
+    ]
+
+
+def test_tsv_with_line_ends_in_quoted_cells():
+    data = '0\t\t\n1\t"a\nb"\t"c\n\nd"\n2\tT\t"open\n3\tT\tshut"\n4\tT\t"last'
+    assert texts(data, "tsv") == [
+        ("0", ""),
+        ("1", "a\nb c\n\nd"),
+        ("2", 'T "open'),
+        ("3", 'T shut"'),
+        ("4", 'T "last'),
     ]
 
 
