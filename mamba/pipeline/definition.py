@@ -43,7 +43,7 @@ class _Content(msgspec.Struct, forbid_unknown_fields=True):
 def load_pipeline(
     path: StrPath, tagger: IndexTagger | None = None, *, state_dir: StrPath | None = None
 ) -> Pipeline:
-    """The pipeline of a YAML file. By default it uses the starter, and the server's state folder."""
+    """The pipeline of a YAML file. The defaults are the starter and the server's state folder."""
     from mamba.dictionary.starter import Tagger
 
     return Definition.read(path).build(cache(lambda: tagger or Tagger()), store_in(state_dir))
@@ -143,7 +143,7 @@ class Definition:
         for key in known:
             if key not in options and parameters[key].default is inspect.Parameter.empty:
                 raise InputError(f"the option `{key}` is missing")
-        hints = get_type_hints(factory.__init__ if isinstance(factory, type) else factory)
+        hints = get_type_hints(factory.__init__ if inspect.isclass(factory) else factory)
         arguments = {
             key: self._converted(value, hints.get(key, Any), key) for key, value in options.items()
         }

@@ -1,0 +1,262 @@
+"""`mamba-ner tag`."""
+
+import os
+import signal
+import sys
+import time
+from collections.abc import Sequence
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import click
+
+from mamba.document import ENTITIES, OffsetUnit
+from mamba.errors import InputError, MambaError
+from mamba.formats import (
+    READ_FORMATS,
+    WRITE_FORMATS,
+    ReadOptions,
+    WriteOptions,
+    Writer,
+    get_writer,
+    output_format,
+)
+from mamba.jobs.corpus.inputs import STANDARD_INPUT, Checkpoints, Input, InputFinder, Pmids
+from mamba.jobs.corpus.output import FileOutput, Output, StreamOutput, work_folder
+from mamba.jobs.corpus.plan import COMPRESSORS, Plan
+from mamba.jobs.corpus.progress import Progress
+from mamba.jobs.corpus.run import Run, identity_of
+from mamba.jobs.corpus.terminal import TerminalWriter, harmless
+
+_INTERRUPTED = 130
+_PATH = click.Path(path_type=Path, readable=False)
+_OFFSET_UNITS = {"code-points": OffsetUnit.CODE_POINTS, "bytes": OffsetUnit.UTF8}
+
+
+@dataclass(frozen=True)
+class _Options:
+    files: tuple[str, ...]
+    pmids: tuple[str, ...]
+    dictionary: Path | None
+    types: tuple[str, ...]
+    source_format: str | None
+    target_format: str | None
+    output: Path | None
+    overlaps: bool
+    abbreviations: bool
+    context: bool
+    pipeline: Path | None
+    id_column: str | None
+    text_columns: tuple[str, ...]
+    bioc_offsets: str
+    on_error: str
+    threads: int | None
+    scheduler: str | None
+    restart: bool
+    state_dir: Path | None
+    timings: bool
+    quiet: bool
+
+
+@click.command()
+@click.argument("files", nargs=-1, metavar="[FILE|FOLDER]...")
+@click.option(
+    "--pmids",
+    multiple=True,
+    metavar="LIST|FILE",
+    help="Get these PubMed ids, separated by commas or listed in a file.",
+)
+@click.option("--dictionary", type=_PATH, metavar="INDEX", help="By default, the starter.")
+@click.option("--types", multiple=True, metavar="A,B", help="By default, all.")
+@click.option(
+    "--from",
+    "source_format",
+    type=click.Choice(READ_FORMATS, False),
+    metavar="FORMAT",
+    help=f"By default, told from each file. One of {', '.join(READ_FORMATS)}.",
+)
+@click.option(
+    "--to",
+    "target_format",
+    type=click.Choice(WRITE_FORMATS, False),
+    metavar="FORMAT",
+    help=f"By default, told from OUT, or tsv. One of {', '.join(WRITE_FORMATS)}.",
+)
+@click.option("-o", "--output", type=_PATH, metavar="OUT", help="By default, standard output.")
+@click.option(
+    "--overlaps/--no-overlaps",
+    default=False,
+    help="Also report names inside longer ones. Off by default.",
+)
+@click.option(
+    "--abbreviations/--no-abbreviations",
+    default=True,
+    help="Follow each text's own definitions. On by default.",
+)
+@click.option(
+    "--context/--no-context",
+    default=True,
+    help="Let each text choose between a name's meanings. On by default.",
+)
+@click.option("--pipeline", type=_PATH, metavar="FILE", help="Run the steps of this YAML file.")
+@click.option("--id-column", metavar="NAME", help="The column or JSON key that holds the id.")
+@click.option(
+    "--text-columns",
+    "--text-column",
+    multiple=True,
+    metavar="A,B",
+    help="The columns or JSON keys that hold the text.",
+)
+@click.option(
+    "--bioc-offsets",
+    type=click.Choice(list(_OFFSET_UNITS)),
+    default="code-points",
+    help="What BioC offsets count, in and out.",
+)
+@click.option(
+    "--on-error",
+    type=click.Choice(["stop", "skip"]),
+    default="stop",
+    help="What to do when a document fails. By default, stop.",
+)
+@click.option(
+    "--threads",
+    type=click.IntRange(1, 1024),
+    metavar="N",
+    help="How many cores to use. By default, all.",
+)
+@click.option("--scheduler", metavar="ADDRESS", help="Run on the workers of this Dask scheduler.")
+@click.option("--restart", is_flag=True, help="Discard an unfinished run; do not resume it.")
+@click.option(
+    "--state-dir",
+    type=_PATH,
+    metavar="DIR",
+    help="Where checkpoints and PubMed documents are kept.",
+)
+@click.option("--timings", is_flag=True, help="Print how long each step took.")
+@click.option("-q", "--quiet", is_flag=True, help="Show no progress and no summary.")
+def command(**values: Any) -> None:
+    """Find and link names in files, folders or standard input.
+
+    On a terminal the names are highlighted. A run to OUT that is interrupted resumes when the
+    same command is given again.
+    """
+    options = _Options(**values)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # A bar would be drawn through text that goes to the same terminal.
+    is_shown = not _output_path(options) and sys.stdout.isatty()
+    progress = Progress(quiet=options.quiet or is_shown, bar=sys.stderr.isatty())
+    try:
+        with ExitStack() as stack:
+            plan = _plan(options, is_shown)
+            inputs = _inputs(options, plan, progress, stack)
+            output = _output(options, plan, inputs, stack)
+            _run(options, Run(plan, inputs, output, progress), output, progress)
+    except MambaError as error:
+        raise MambaError(harmless(str(error))) from error  # It may quote a file.
+
+
+def _output_path(options: _Options) -> Path | None:
+    return None if str(options.output) == "-" else options.output
+
+
+def _split(values: Sequence[str]) -> tuple[str, ...]:
+    return tuple(filter(None, map(str.strip, ",".join(values).split(","))))
+
+
+def _plan(options: _Options, is_shown: bool) -> Plan:
+    definition = None
+    if options.pipeline:
+        from mamba.pipeline.definition import Definition
+
+        if options.types or options.overlaps or not (options.abbreviations and options.context):
+            raise InputError("with --pipeline, types and switches go in its step `entities`")
+        definition = Definition.read(options.pipeline)
+    writer = _writer(options, is_shown)
+    suffix = options.output.suffix.lower() if options.output else ""
+    if suffix in COMPRESSORS and writer.needs_assembly:
+        raise InputError(f"this format is not written compressed; take {suffix} off the name")
+    return Plan(
+        writer=writer,
+        compression=suffix if suffix in COMPRESSORS else None,
+        dictionary=options.dictionary and options.dictionary.absolute(),
+        types=_split(options.types) or None,
+        overlaps=options.overlaps,
+        abbreviations=options.abbreviations,
+        context=options.context,
+        pipeline=definition,
+        state_dir=options.state_dir and options.state_dir.absolute(),
+        skip_failures=options.on_error == "skip",
+    )
+
+
+def _writer(options: _Options, is_shown: bool) -> Writer:
+    path = _output_path(options)
+    format = options.target_format or (path and output_format(path))
+    if is_shown and not format:
+        return TerminalWriter(colour=not os.environ.get("NO_COLOR") and os.getenv("TERM") != "dumb")
+    if path and not format and (path.suffix.lower() in (".xlsx", ".xls", ".zip", ".ann")):
+        raise InputError(f"cannot tell the format from {path}; name one with --to")
+    offsets = _OFFSET_UNITS[options.bioc_offsets]
+    writer = get_writer(format or "tsv", WriteOptions(bioc_offsets=offsets))
+    if is_shown and writer.needs_assembly:
+        raise InputError(f"{format} is not for a terminal; name a file or folder with -o")
+    return writer
+
+
+def _inputs(options: _Options, plan: Plan, progress: Progress, stack: ExitStack) -> list[Input]:
+    pipeline = plan.engine().pipeline
+    if pipeline and pipeline.source:
+        if options.files or options.pmids:
+            raise InputError("this pipeline reads checkpoints, so it takes no files or PMIDs")
+        return [Checkpoints(pipeline.source)]
+    if not options.files and not options.pmids and sys.stdin.isatty():
+        click.echo("Type or paste a text, then press Ctrl-D.", err=True)
+    reading = ReadOptions(
+        id_column=options.id_column,
+        text_columns=_split(options.text_columns),
+        bioc_offsets=_OFFSET_UNITS[options.bioc_offsets],
+        annotations=bool(pipeline and (pipeline.reuse or ENTITIES in pipeline.given)),
+    )
+    path = _output_path(options)
+    own = [path.resolve(), work_folder(path.resolve())] if path else []
+    finder = InputFinder(options.source_format, reading, own, progress.note, stack)
+    inputs = list(finder.find(options.files or (() if options.pmids else [STANDARD_INPUT])))
+    return [*inputs, Pmids(options.pmids, plan.state_dir)] if options.pmids else inputs
+
+
+def _output(options: _Options, plan: Plan, inputs: Sequence[Input], stack: ExitStack) -> Output:
+    path = _output_path(options)
+    if path is None or str(path) == "/dev/stdout":
+        return StreamOutput(plan, sys.stdout.buffer)
+    if path.exists() and not (path.is_file() or path.is_dir()):  # A pipe or a device.
+        return StreamOutput(plan, stack.enter_context(path.open("wb")))
+    return FileOutput(plan, path.resolve(), identity_of(plan, inputs), restart=options.restart)
+
+
+def _run(options: _Options, run: Run, output: Output, progress: Progress) -> None:
+    if output.tally.documents:
+        progress.note(f"Resuming after {output.tally.documents:,} documents.")
+    start, interrupted = time.monotonic(), False
+    try:
+        with closing(progress):
+            run.complete(threads=options.threads, scheduler=options.scheduler)
+    except KeyboardInterrupt:
+        interrupted = True
+    finally:
+        if kept := output.close(interrupted=interrupted):
+            done = f"{output.tally.documents:,} documents are done"
+            progress.warn(f"Stopped: {done}, in {kept}. The same command resumes the run.")
+        if options.timings:
+            click.echo(run.timings.table(), err=True)
+    if interrupted:
+        sys.exit(_INTERRUPTED)
+    tally = output.tally
+    if tally.failures or _output_path(options):
+        skipped = f"; skipped {tally.failures:,}" if tally.failures else ""
+        progress.note(
+            f"Found {tally.entities:,} names in {tally.documents:,} documents"
+            f" in {time.monotonic() - start:.1f} s{skipped}."
+        )

@@ -1,0 +1,112 @@
+"""What a run does to each document, in a form that can be sent to any worker."""
+
+import bz2
+import gzip
+import hashlib
+import lzma
+import secrets
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cache, partial
+from pathlib import Path
+from time import perf_counter
+from typing import TYPE_CHECKING
+
+from mamba.dictionary.starter import Tagger
+from mamba.document import ENTITIES, Document
+from mamba.formats import Writer
+from mamba.pipeline.entities import Entities
+from mamba.pipeline.timings import Timing, Timings
+
+if TYPE_CHECKING:
+    from mamba.pipeline.definition import Definition
+    from mamba.pipeline.runner import Pipeline
+
+# Each of these formats reads a file of several compressed pieces as one.
+COMPRESSORS: dict[str, Callable[[bytes], bytes]] = {
+    ".gz": partial(gzip.compress, compresslevel=6, mtime=0),
+    ".bz2": bz2.compress,
+    ".xz": partial(lzma.compress, preset=1),
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plan:
+    writer: Writer
+    compression: str | None = None
+    dictionary: Path | None = None
+    types: tuple[str, ...] | None = None
+    overlaps: bool = False
+    abbreviations: bool = True
+    context: bool = True
+    #: Takes the place of the four options above.
+    pipeline: "Definition | None" = None
+    state_dir: Path | None = None
+    skip_failures: bool = False
+    run_id: str = field(default_factory=secrets.token_hex)
+
+    def packed(self, data: bytes) -> bytes:
+        return COMPRESSORS[self.compression](data) if self.compression and data else data
+
+    def engine(self) -> "Engine":
+        """Made once in each process, so that a worker maps the index once."""
+        with _lock:
+            if self.run_id not in _engines:
+                # A Dask worker outlives its runs, and may serve a few at once.
+                for old in list(_engines)[: 1 - _ENGINES_KEPT]:
+                    del _engines[old]
+                _engines[self.run_id] = Engine(self)
+            return _engines[self.run_id]
+
+
+class Engine:
+    """A plan with its dictionary opened and its pipeline built."""
+
+    def __init__(self, plan: Plan) -> None:
+        self._writer = plan.writer
+        tagger = cache(lambda: Tagger(plan.dictionary))
+        self.pipeline: Pipeline | None = None
+        files: set[Path] = set()
+        if plan.pipeline:
+            from mamba.pipeline.definition import store_in
+
+            self.pipeline = plan.pipeline.build(tagger, store_in(plan.state_dir))
+            files = plan.pipeline.files
+        else:
+            self._entities = Entities(
+                tagger(),
+                plan.types,
+                overlaps=plan.overlaps,
+                abbreviations=plan.abbreviations,
+                context=plan.context,
+            )
+        used = [tagger().fingerprint] if tagger.cache_info().currsize else []
+        #: Of the dictionary, and of the files that the pipeline names, such as term lists.
+        self.fingerprint = " ".join([*used, *(_digest(f) for f in sorted(files) if f.is_file())])
+
+    def encode(self, document: Document, timings: Timings) -> tuple[bytes, int]:
+        """The document's part of the output, and the number of its entities."""
+        start = perf_counter()
+        if self.pipeline:
+            document = self.pipeline.process(document, timings)
+            matches, count = None, len(document.layers.get(ENTITIES, ()))
+        else:
+            matches = self._entities.matches(document)
+            count = len(matches)
+        tagged = perf_counter()
+        data = self._writer.encode(document, matches)
+        if not self.pipeline:
+            timings.add([Timing(self._entities.name, 1, tagged - start)])
+        timings.add([Timing("(writing)", 1, perf_counter() - tagged)])
+        return data, count
+
+
+_ENGINES_KEPT = 4
+_engines: dict[str, Engine] = {}
+_lock = threading.Lock()
+
+
+def _digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -1,0 +1,129 @@
+"""The pieces of a run that a worker does, and the parts of the output that come of them."""
+
+import io
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from mamba.document import Document
+from mamba.errors import MambaError
+from mamba.jobs.corpus.inputs import Failure, File, Input
+from mamba.jobs.corpus.plan import Plan
+from mamba.jobs.corpus.workers import is_stopping
+from mamba.pipeline.timings import Timing, Timings
+
+BATCH_SIZE = 256 * 1024
+_SIZE_OF_A_RECORD = 256
+
+# The index of an input, and the number of a record in it.
+Position = tuple[int, int]
+# The last is how much of the input is read, from 0 to 1.
+Item = tuple[Position, Document | Failure, float]
+
+
+@dataclass
+class Part:
+    """Encoded documents, with the format's separator between them."""
+
+    fingerprint: str
+    data: bytes | Path = b""
+    #: Everything before this is done. None if the task's first document stopped it.
+    next: Position | None = None
+    share: float = 0
+    documents: int = 0
+    entities: int = 0
+    failures: list[tuple[Position, str]] = field(default_factory=list)
+    timings: list[Timing] = field(default_factory=list)
+
+
+class Batch(NamedTuple):
+    """Documents that the main process has read."""
+
+    items: list[Item]
+    size: int
+
+    def perform(self, plan: Plan) -> Part:
+        return _perform(plan, [self], None)
+
+
+class WholeFile(NamedTuple):
+    """A file that the worker reads, from the record at `start` on."""
+
+    file: File
+    start: Position
+    current: frozenset[int] | None
+    #: Where to put the part's data, if not in the part itself.
+    spill: Path | None
+
+    @property
+    def size(self) -> int:
+        return self.file.size
+
+    def perform(self, plan: Plan) -> Part:
+        part = _perform(plan, batches(items_of(self.file, self.start, self.current)), self.spill)
+        if plan.skip_failures or not part.failures:
+            part.next, part.share = (self.start[0] + 1, 0), 0
+        return part
+
+
+Task = Batch | WholeFile
+
+
+def perform(plan: Plan, task: Task) -> Part:
+    return task.perform(plan)
+
+
+def items_of(source: Input, start: Position, current: frozenset[int] | None) -> Iterator[Item]:
+    """`current` holds the numbers of the documents that are wanted, if not all are."""
+    for number, record, share in source.records(start[1]):
+        is_current = current is None or number in current
+        if isinstance(record, Failure) or (isinstance(record, Document) and is_current):
+            yield (start[0], number), record, share
+
+
+def batches(items: Iterable[Item], limit: int = BATCH_SIZE) -> Iterator[Batch]:
+    batch, size = [], 0
+    for item in items:
+        batch.append(item)
+        size += _SIZE_OF_A_RECORD + (len(item[1].text) if isinstance(item[1], Document) else 0)
+        if size >= limit:
+            yield Batch(batch, size)
+            batch, size = [], 0
+    if batch:
+        yield Batch(batch, size)
+
+
+def _perform(plan: Plan, work: Iterable[Batch], spill: Path | None) -> Part:
+    part, timings = Part(plan.engine().fingerprint), Timings()
+    memory = io.BytesIO()
+    with spill.open("wb") if spill else memory as output:
+        for batch in work:
+            if is_stopping():
+                raise MambaError("the run has stopped")
+            before = [b""] if part.documents else []
+            if encoded := list(_encoded(plan, batch, part, timings)):
+                output.write(plan.packed(plan.writer.separator.join(before + encoded)))
+            if part.failures and not plan.skip_failures:
+                break
+        part.data = spill or memory.getvalue()
+    part.timings = list(timings)
+    return part
+
+
+def _encoded(plan: Plan, batch: Batch, part: Part, timings: Timings) -> Iterator[bytes]:
+    engine = plan.engine()
+    for position, record, share in batch.items:
+        try:
+            if isinstance(record, Failure):
+                raise MambaError(record.message)
+            data, entities = engine.encode(record, timings)
+        except MambaError as error:
+            part.failures.append((position, str(error)))
+            if not plan.skip_failures:
+                return
+        else:
+            part.documents += 1
+            part.entities += entities
+            yield data
+        part.next, part.share = (position[0], position[1] + 1), share
