@@ -57,3 +57,27 @@ disabled_plugins: []
 plugins:
   api:
     dictionary:             # A compiled index. Empty: the starter.
+  jobs:
+    max_documents: 100000   # In one job.
+    batch_documents: 100    # Tagged at a time; a small request waits for one such batch at most.
+    batches_in_memory: 96   # Shared out among the running jobs.
+    jobs: {max_bytes_per_client: 2000000000, max_bytes: 8000000000, keep_hours: 72}
+    checkpoints: {max_bytes_per_client: 2000000000, max_bytes: 8000000000, keep_hours: 72}
+    cache: {enabled: true, max_bytes: 1000000000, keep_hours: 168}
+    outbound: {timeout: 30, max_bytes: 32000000}  # For the whole of one download.
+    downloads: {attempts: 4, retry_seconds: 1}    # The wait doubles, up to a minute.
+    callbacks: {attempts: 20, retry_seconds: 1, timeout: 300, max_bytes: 1000000}
+    ncbi:
+      enabled: true         # false: PMIDs come only from the local copy and the cache.
+      # url, api_key and email default to MAMBA_EFETCH_URL, NCBI_API_KEY and NCBI_EMAIL.
+      requests_per_second:  # Empty: just under NCBI's 3, or its 10 with an api_key.
+  becalm:
+    secret:                 # What requests must show as becalm_key. Empty: not checked.
+    apikey:                 # Defaults for the custom_parameters of the same names.
+    apiurl:
+    servers: {}             # Such as: patent server: {key: patents, url: "https://..."}
+    format: JSON            # JSON, TSV or BIOC
+    disambiguate: true
+    offsets: characters     # or bytes
+    version: "1.0"          # For getState.
+    version_changes: First release.

@@ -71,26 +71,18 @@ class CheckpointStore:
         self._clock = clock
 
     def put(
-        self,
-        document_id: str,
-        routing_key: str,
-        content: bytes,
-        *,
-        crc: int | None = None,
-        client: str = "",
+        self, document_id: str, routing_key: str, content: bytes, *, client: str = ""
     ) -> CheckpointInfo:
-        """Store `content` under a new id. `crc` is what the sender computed for it."""
+        """Store `content` under a new id."""
         if not routing_key:
             raise InputError("the routing key is empty")
         if max(len(routing_key), len(document_id)) > _MAX_KEY_LENGTH:
             raise InputError(f"a routing key or document id is over {_MAX_KEY_LENGTH} characters")
-        actual = zlib.crc32(content)
-        if crc is not None and crc != actual:
-            raise InputError(f"the document arrived damaged: its CRC-32 is {actual}, not {crc}")
+        crc = zlib.crc32(content)
         now = self._clock()
         expires = now + self._limits.keep_hours * 3600
         info = CheckpointInfo(
-            secrets.token_hex(16), document_id, routing_key, actual, len(content), now, expires
+            secrets.token_hex(16), document_id, routing_key, crc, len(content), now, expires
         )
         keys = [_blob(info.id), _blob(document_id), _blob(routing_key)]
         charged = _ROW_BYTES + len(content) + 2 * sum(map(len, keys))
@@ -99,7 +91,7 @@ class CheckpointStore:
             check_quota(db, client, charged, self._limits, "checkpoints")
             db.execute(
                 "INSERT INTO checkpoints VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                (*keys, actual, now, expires, client, charged, content),
+                (*keys, crc, now, expires, client, charged, content),
             )
         return info
 

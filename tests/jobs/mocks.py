@@ -145,7 +145,9 @@ class Efetch(Mock):
     def default_answer(self, call: Call) -> Answer:
         form = dict(parse_qsl(call.body.decode()))
         is_pmc = form["db"] == "pmc"
-        root, records = ("pmc-articleset", self.pmc) if is_pmc else ("PubmedArticleSet", self.pubmed)
+        root, records = (
+            ("pmc-articleset", self.pmc) if is_pmc else ("PubmedArticleSet", self.pubmed)
+        )
         found = "".join(records.get(id, "") for id in form["id"].split(","))
         return Answer(f'<?xml version="1.0" ?>\n<{root}>{found}</{root}>'.encode())
 

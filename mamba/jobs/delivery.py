@@ -1,0 +1,67 @@
+"""Sending a job's results to its callback, straight from the disk."""
+
+from collections.abc import Iterator
+
+from mamba.jobs.order import Callback
+from mamba.jobs.output import Output, Rejection
+from mamba.jobs.settings import CallbackSettings
+from mamba.outbound import HttpClient, RefusedError, StreamedBody, TransferError, host_of
+from mamba.store.job_tables import Job, State
+from mamba.store.jobs import JobStore
+
+
+class Delivery:
+    def __init__(
+        self,
+        job: Job,
+        callback: Callback,
+        output: Output,
+        store: JobStore,
+        client: HttpClient,
+        settings: CallbackSettings,
+    ) -> None:
+        self.host = host_of(callback.url)
+        #: Why the last attempt failed, if it did.
+        self.error: str | None = None
+        self._callback = callback
+        self._client = client
+        self._output = output
+        self._settings = settings
+        self._body = _body(job.id, output, store)
+        self._headers = {
+            "Content-Type": output.content_type,
+            "X-Job-Id": job.id,
+            "X-Job-State": State.FAILED if job.error else State.DONE,
+        }
+        self._failures = 0
+
+    def attempt(self) -> float | None:
+        """Return the seconds to wait before the next attempt, or None if there is to be none."""
+        retry_after = ""
+        try:
+            reply = self._client.fetch(
+                self._callback.url, self._body, self._headers, trusted=self._callback.trusted
+            )
+            rejection = self._output.rejection(reply)
+            retry_after = reply.headers.get("Retry-After", "")
+        except (RefusedError, TransferError) as error:
+            rejection = Rejection(str(error), retry=isinstance(error, TransferError))
+        self.error = rejection and f"the callback to {self.host} failed: {rejection.reason}"
+        self._failures += 1
+        if rejection and rejection.retry and self._failures < self._settings.attempts:
+            return self._settings.delay(self._failures, retry_after)
+        return None
+
+
+def _body(job_id: str, output: Output, store: JobStore) -> StreamedBody | bytes:
+    results = [result for result in store.results(job_id) if result.extent.length]
+    if not results:
+        return output.header + output.footer
+
+    def chunks() -> Iterator[bytes]:
+        for number, result in enumerate(results):
+            yield (output.separator if number else output.header) + store.read(job_id, result)
+        yield output.footer
+
+    framing = len(output.header) + len(output.separator) * (len(results) - 1) + len(output.footer)
+    return StreamedBody(framing + sum(result.extent.length for result in results), chunks)

@@ -1,0 +1,81 @@
+"""What a job is asked to do, and how that is cut into batches."""
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+import msgspec
+from msgspec import Struct
+
+from mamba.jobs.sources import DocumentServer, Missing, Pmc, PubMed, Record
+
+AnySource = PubMed | Pmc | DocumentServer
+
+#: The source number of a batch whose documents came with the order.
+GIVEN = -1
+_CHARACTERS_PER_DOCUMENT = 2000  # A long abstract.
+
+
+class Callback(Struct, frozen=True):
+    url: str
+    trusted: bool = False
+
+
+class Plan(Struct, frozen=True):
+    """All of an order but its documents, as stored."""
+
+    sources: list[AnySource]
+    options: msgspec.Raw
+    callback: Callback | None
+    cached: bool
+
+
+class Order(Struct, frozen=True, kw_only=True):
+    options: Struct  # For its `Output`.
+    given: Sequence[Record | Missing] = ()
+    ids: Sequence[tuple[AnySource, Sequence[str]]] = ()
+    callback: Callback | None = None
+    limit: int | None = None  # Pause after this many documents.
+    cached: bool = True
+
+    @property
+    def total(self) -> int:
+        return len(self.given) + sum(len(ids) for _, ids in self.ids)
+
+    def plan(self) -> Plan:
+        options = msgspec.Raw(msgspec.json.encode(self.options))
+        return Plan([source for source, _ in self.ids], options, self.callback, self.cached)
+
+    def batches(self, size: int, parallel: int) -> Iterator[tuple[int, list[bytes]]]:
+        """Each batch's source number, and a line of JSON for each of its documents."""
+        for documents in _by_length(self.given, size):
+            yield GIVEN, list(map(msgspec.json.encode, documents))
+        for number, (source, ids) in enumerate(self.ids):
+            if isinstance(source, DocumentServer):
+                cuts = even_cuts(len(ids), size, parallel)
+            else:  # NCBI counts requests, so the fewer the better.
+                cuts = even_cuts(len(ids), source.batch_size, 1)
+            for start, end in pairwise(cuts):
+                yield number, list(map(msgspec.json.encode, ids[start:end]))
+
+
+def even_cuts(total: int, size: int, parallel: int) -> list[int]:
+    """Equal batches of at most `size`, in whole rounds, so that all workers end together."""
+    count = min(total, parallel * math.ceil(total / (size * parallel)))
+    return [0, *(total * number // count for number in range(1, count + 1))]
+
+
+def _by_length(
+    documents: Sequence[Record | Missing], size: int
+) -> Iterator[list[Record | Missing]]:
+    batch: list[Record | Missing] = []
+    characters = 0
+    for document in documents:
+        length = len(document.text) if isinstance(document, Record) else 0
+        if batch and (len(batch) == size or characters + length > size * _CHARACTERS_PER_DOCUMENT):
+            yield batch
+            batch, characters = [], 0
+        batch.append(document)
+        characters += length
+    if batch:
+        yield batch

@@ -1,0 +1,56 @@
+"""What one kind of job makes of its documents."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from typing import ClassVar, NamedTuple
+
+from mamba.jobs.sources import Missing, Record
+from mamba.outbound import Reply
+from mamba.tagger import IndexTagger, Matches
+
+
+class Rejection(NamedTuple):
+    """Why a callback's receiver did not take the results."""
+
+    reason: str
+    retry: bool
+
+
+class Output(ABC):
+    """Made each time a job starts or resumes. Its tagger stays the same throughout.
+
+    A callback's body is `header + separator.join(parts) + footer`, empty parts left out.
+    """
+
+    #: Stored with each job.
+    kind: ClassVar[str]
+    #: If not, the results are for the callback alone, and go once it is done with.
+    keeps_results: ClassVar[bool]
+
+    content_type: str
+    header = b""
+    separator = b""
+    footer = b""
+
+    @abstractmethod
+    def __init__(self, options: bytes, tagger: IndexTagger) -> None:
+        """`options` is the JSON of the order's."""
+
+    @abstractmethod
+    def encode(self, documents: Sequence[Record | Missing]) -> bytes:
+        """Tag one batch and return its part of the results. Several threads may be in here."""
+
+    def rejection(self, reply: Reply) -> Rejection | None:
+        """None if the reply to the callback means that the results were taken."""
+        if 200 <= reply.status < 300:
+            return None
+        retry = reply.status >= 500 or reply.status in (408, 429)
+        return Rejection(f"HTTP status {reply.status}", retry)
+
+
+def tag_records(
+    tagger: IndexTagger, records: Sequence[Record], types: Sequence[str] | None, **options: bool
+) -> Iterator[Matches]:
+    """One call, in this thread, that gives up the GIL for the whole batch."""
+    texts = [(record.text, record.breaks, record.id) for record in records]
+    return tagger.tag_many(texts, types, threads=1, **options)

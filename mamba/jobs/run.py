@@ -1,0 +1,228 @@
+"""One job while this process works on it: download, tag and deliver, a batch to a task."""
+
+import hashlib
+import logging
+import math
+import threading
+import time
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import msgspec
+
+from mamba import __version__
+from mamba.errors import InputError
+from mamba.jobs.delivery import Delivery
+from mamba.jobs.order import GIVEN, Plan
+from mamba.jobs.output import Output
+from mamba.jobs.settings import JobSettings
+from mamba.jobs.sources import DocumentServer, DocumentSources, Fetch, Missing, Record
+from mamba.outbound import HttpClient
+from mamba.server import Lease, Priority, QueueFull, Server
+from mamba.store import NotFoundError, QuotaError, StoreError
+from mamba.store.job_tables import Batch, Job, State
+from mamba.store.jobs import JobStore
+from mamba.store.results import Claim
+from mamba.tagger import IndexTagger
+
+log = logging.getLogger(__name__)
+
+_FULL_QUEUE_SECONDS = 0.2
+_BAD_DISK_SECONDS = 2
+# Enough to use NCBI's rate limit, and few enough to leave turns for other jobs.
+_NCBI_BATCHES = 4
+_decode_ids = msgspec.json.Decoder(list[str]).decode
+_decode_documents = msgspec.json.Decoder(list[Record | Missing]).decode
+
+
+@dataclass(frozen=True)
+class Workshop:
+    """What all runs share."""
+
+    server: Server
+    settings: JobSettings
+    store: JobStore
+    sources: DocumentSources
+    callbacks: HttpClient
+    tagger: Callable[[], IndexTagger]
+    #: How many batches one job may have under way now.
+    window: Callable[[], int]
+    on_stop: Callable[["Run"], None]
+
+
+class Run:
+    """Nothing here needs saving: whatever stops a run, the next one starts from the store."""
+
+    def __init__(
+        self, shop: Workshop, job: Job, kind: type[Output], claim: Claim, lease: Lease
+    ) -> None:
+        self.job = job
+        #: When to stop this run for a new one, after the disk has failed it.
+        self.retry_at = math.inf
+        self._shop = shop
+        self._store = shop.store
+        self._kind = kind
+        self._claim = claim
+        self._lease = lease
+        is_small = job.wanted - job.done <= shop.settings.batch_documents
+        self._priority = Priority.INTERACTIVE if is_small else Priority.BULK
+        self._lock = threading.Lock()
+        self._waiting: deque[Batch] = deque()
+        self._under_way = 0
+        self._error: str | None = None
+        self._stopped = False
+
+    def start(self) -> None:
+        self._queue("parse", self._resume)
+
+    def stop(self) -> None:
+        """Let go of the job, from any thread. Tasks already queued will do nothing."""
+        self._stopped = True
+        self._lease.release()
+        self._claim.release()
+        self._shop.on_stop(self)
+
+    def _resume(self) -> None:
+        self._plan = plan = msgspec.json.decode(self._store.plan(self.job.id), type=Plan)
+        tagger, options = self._shop.tagger(), bytes(plan.options)
+        self._output = self._kind(options, tagger)
+        made_with = f"{__version__} {tagger.fingerprint} ".encode() + options
+        self._go_on(self._store.resume(self._claim, hashlib.sha256(made_with).hexdigest()[:32]), 0)
+
+    def _go_on(self, job: Job, position: int) -> None:
+        self.job = job
+        if job.state == State.RUNNING:
+            self._waiting.extend(self._store.unfinished(job.id, position, job.wanted))
+            self._advance(finished=0)
+        elif job.state == State.DELIVERING and self._plan.callback:
+            shop, callback = self._shop, self._plan.callback
+            delivery = Delivery(
+                job, callback, self._output, shop.store, shop.callbacks, shop.settings.callbacks
+            )
+            self._queue("deliver", partial(self._deliver, delivery), delivery.host)
+        else:
+            self.stop()
+
+    def _advance(self, finished: int) -> None:
+        with self._lock:
+            self._under_way -= finished
+            if self._error or self._shop.server.draining:
+                self._waiting.clear()
+            while self._waiting and self._under_way < self._window(self._waiting[0]):
+                self._under_way += 1
+                self._begin(self._waiting.popleft())
+            is_idle = not self._under_way
+        if is_idle:
+            self._queue("parse", self._settle)
+
+    def _window(self, batch: Batch) -> int:
+        if batch.source == GIVEN or isinstance(self._plan.sources[batch.source], DocumentServer):
+            return self._shop.window()
+        return min(_NCBI_BATCHES, self._shop.window())
+
+    def _begin(self, batch: Batch) -> None:
+        if batch.source == GIVEN:
+            self._queue("tag", lambda: self._tag(batch, _decode_documents(self._input(batch))))
+        else:
+            host = self._shop.sources.host(self._plan.sources[batch.source])
+            self._queue("download", partial(self._download, batch, host), host)
+
+    def _input(self, batch: Batch) -> bytes:
+        return b"[%b]" % self._store.lines(self.job.id, batch).replace(b"\n", b",")
+
+    def _download(self, batch: Batch, host: str, fetch: Fetch | None = None) -> None:
+        if self._shop.server.draining:
+            self._advance(finished=1)
+            return
+        if fetch is None:
+            source, ids = self._plan.sources[batch.source], _decode_ids(self._input(batch))
+            fetch = self._shop.sources.start(source, ids, cached=self._plan.cached)
+        if (delay := fetch.step()) is None:
+            self._queue("tag", partial(self._tag, batch, fetch.documents))
+        else:
+            self._later(delay, "download", partial(self._download, batch, host, fetch), host)
+
+    def _tag(self, batch: Batch, documents: list[Record | Missing]) -> None:
+        missing = [document for document in documents if isinstance(document, Missing)]
+        try:
+            content = self._output.encode(documents)
+            self._store.add_result(
+                self._claim, batch, content, len(missing), msgspec.json.encode(missing)
+            )
+        except (InputError, QuotaError) as error:
+            self._error = str(error)
+        if missing:
+            log.warning(
+                "job %.8s: %d documents could not be had; %.80r: %s",
+                *(self.job.id, len(missing), missing[0].id, missing[0].reason),
+            )
+        self._advance(finished=1)
+
+    def _settle(self) -> None:
+        """Every batch that was started has ended."""
+        job = self._store.get(self.job.id)
+        if job.done < job.total and not self._error:
+            if self._shop.server.draining:
+                self.stop()
+            else:
+                self._go_on(self._store.pause(self._claim), self.job.wanted)
+            return
+        if self._kind.keeps_results:
+            self._claim.sync()
+        if self._plan.callback:
+            self._go_on(self._store.start_delivery(self._claim, self._error), job.total)
+        else:
+            self._end(self._error)
+
+    def _deliver(self, delivery: Delivery) -> None:
+        if (delay := delivery.attempt()) is None:
+            self._end(self.job.error or delivery.error)
+        else:
+            log.warning("job %.8s: %s; again in %g s", self.job.id, delivery.error, delay)
+            self._later(delay, "deliver", partial(self._deliver, delivery), delivery.host)
+
+    def _end(self, error: str | None) -> None:
+        if self._stopped:  # A transfer that our own shutdown cut is no verdict on the job.
+            return
+        self._lease.release()  # Before the client can see that it may send another.
+        self._store.end(self.job.id, State.FAILED if error else State.DONE, error)
+        if error:
+            log.warning("job %.8s failed: %s", self.job.id, error)
+        if not self._kind.keeps_results:
+            self._store.drop_results(self.job.id)
+        self.stop()
+
+    def _later(self, delay: float, queue: str, task: Callable[[], None], lane: str | None) -> None:
+        self._shop.server.call_later(delay, partial(self._queue, queue, task, lane))
+
+    def _queue(self, queue: str, task: Callable[[], None], lane: str | None = None) -> None:
+        if self._stopped:
+            return
+        work = partial(self._perform, task)
+        try:
+            self._shop.server.submit(
+                queue, work, client=self.job.client, priority=self._priority, lane=lane
+            )
+        except QueueFull:
+            self._later(_FULL_QUEUE_SECONDS, queue, task, lane)
+
+    def _perform(self, task: Callable[[], None]) -> None:
+        if self._stopped:
+            return
+        try:
+            try:
+                task()
+            except (NotFoundError, StoreError, OSError):
+                raise
+            except BaseException:
+                self._end("an internal error; the server's log has the details")
+                raise
+        except NotFoundError:  # It was cancelled or deleted.
+            self.stop()
+        except (StoreError, OSError) as error:
+            if not self._stopped:
+                log.error("job %.8s waits for the disk: %s", self.job.id, error)
+                self._stopped = True
+                self.retry_at = time.monotonic() + _BAD_DISK_SECONDS

@@ -1,0 +1,149 @@
+"""Accepting and steering jobs, and running those that no other process runs."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+
+import msgspec
+
+from mamba.errors import InputError
+from mamba.jobs.order import Order
+from mamba.jobs.output import Output
+from mamba.jobs.run import Run, Workshop
+from mamba.jobs.settings import JobSettings
+from mamba.jobs.sources import DocumentServer, DocumentSources
+from mamba.outbound import HttpClient
+from mamba.server import Lease, Server
+from mamba.store.job_tables import Job, State
+from mamba.store.jobs import JobStore
+from mamba.tagger import IndexTagger
+
+log = logging.getLogger(__name__)
+
+_BATCHES_BEING_TAGGED = 4
+
+
+class JobRunner:
+    """Safe from many threads. Call `look_around` a few times a second."""
+
+    def __init__(
+        self,
+        server: Server,
+        settings: JobSettings,
+        sources: DocumentSources,
+        callbacks: HttpClient,
+        tagger: Callable[[], IndexTagger],
+    ) -> None:
+        self.settings = settings
+        self.store = JobStore(server.state_dir, settings.jobs)
+        self._server = server
+        downloads = server.config.queues["download"]
+        self._parallel = downloads.lane_workers or downloads.workers
+        self._kinds: dict[str, type[Output]] = {}
+        self._runs: set[Run] = set()
+        self._lock = threading.Lock()
+        self._shop = Workshop(
+            server, settings, self.store, sources, callbacks, tagger, self._window, self._forget
+        )
+
+    def register(self, kind: type[Output]) -> None:
+        """Jobs of a kind that is not registered are left for another process."""
+        self._kinds[kind.kind] = kind
+
+    def submit(self, kind: type[Output], order: Order, client: str) -> Job:
+        """On return the job is on disk, and counts against `client` until it ends or pauses."""
+        self._check(order)
+        lease = self._server.lease(client)
+        try:
+            batches = list(order.batches(self.settings.batch_documents, self._parallel))
+            plan = msgspec.json.encode(order.plan())
+            job = self.store.create(kind.kind, client, plan, batches, order.limit)
+        except BaseException:
+            lease.release()
+            raise
+        self._adopt(job, lease)
+        return job
+
+    def want_more(self, job_id: str, count: int) -> Job:
+        """Let a job go `count` documents further before it pauses."""
+        job = self.store.get(job_id)
+        if job.state != State.PAUSED:
+            return self.store.want_more(job_id, count)
+        lease = self._server.lease(job.client)
+        try:
+            job = self.store.want_more(job_id, count)
+        except BaseException:
+            lease.release()
+            raise
+        self._adopt(job, lease)
+        return job
+
+    def cancel(self, job_id: str) -> Job:
+        """The results so far stay."""
+        job = self.store.end(self.store.get(job_id).id, State.CANCELLED)
+        self._stop(job_id)
+        return job
+
+    def delete(self, job_id: str) -> None:
+        self.store.delete(self.store.get(job_id).id)
+        self._stop(job_id)
+
+    def look_around(self) -> None:
+        """Follow what other processes did to our jobs, and take over the jobs of dead ones."""
+        runs = self._current_runs()  # First, or a job accepted meanwhile would look ended.
+        unattended = {job.id: job for job in self.store.active()}
+        for run in runs:
+            if unattended.pop(run.job.id, None) is None or run.retry_at <= time.monotonic():
+                run.stop()
+        for job in unattended.values():
+            self._adopt(job)
+
+    def close(self) -> None:
+        self._kinds.clear()
+        for run in self._current_runs():
+            run.stop()
+
+    def _check(self, order: Order) -> None:
+        most = self.settings.max_documents
+        if not order.total:
+            raise InputError("there are no documents")
+        if order.total > most:
+            raise InputError(f"a job takes at most {most} documents (plugins.jobs.max_documents)")
+        places = [source for source, _ in order.ids if isinstance(source, DocumentServer)]
+        for place in filter(None, (*places, order.callback)):
+            self._shop.callbacks.check(place.url, trusted=place.trusted)
+
+    def _adopt(self, job: Job, lease: Lease | None = None) -> None:
+        """If this fails, the job is still on disk for the next `look_around`."""
+        kind, claim = self._kinds.get(job.kind), None
+        if kind and not self._server.draining:
+            try:
+                claim = self.store.claim(job.id)
+            except OSError as error:
+                log.error("job %.8s cannot start yet: %s", job.id, error.strerror)
+        if kind and claim:
+            lease = lease or self._server.lease(job.client, force=True)
+            run = Run(self._shop, job, kind, claim, lease)
+            with self._lock:
+                self._runs.add(run)
+            run.start()
+        elif lease:
+            lease.release()
+
+    def _window(self) -> int:
+        share = self.settings.batches_in_memory // max(1, len(self._runs))
+        return max(1, min(share, self._parallel + _BATCHES_BEING_TAGGED))
+
+    def _current_runs(self) -> list[Run]:
+        with self._lock:
+            return list(self._runs)
+
+    def _stop(self, job_id: str) -> None:
+        for run in self._current_runs():
+            if run.job.id == job_id:
+                run.stop()
+
+    def _forget(self, run: Run) -> None:
+        with self._lock:
+            self._runs.discard(run)

@@ -1,0 +1,148 @@
+"""`/v1/checkpoints`: documents with their annotations, handed on through routing keys."""
+
+import zlib
+from collections.abc import Mapping
+from datetime import datetime
+from typing import Any, ClassVar, Self
+
+from msgspec import Struct
+
+from mamba.document import ENTITIES, Document, deserialize, entities_of, serialize
+from mamba.errors import InputError
+from mamba.server import Response
+from mamba.store import CheckpointInfo, NotFoundError
+from mamba_api.jobs.route import ID, LIMIT, NUMERIC_CURSOR, Route, moment, operation, parameter
+
+_MAX_CRC = 2**32 - 1
+_ROUTING_KEY = parameter("routing_key", required=True, minLength=1, maxLength=1000)
+
+
+class PlainAnnotation(Struct, forbid_unknown_fields=True):
+    """As `/v1/annotate` gives it."""
+
+    start: int
+    end: int
+    type: str
+    text: str | None = None
+    ids: tuple[str, ...] = ()
+    name: str = ""
+
+
+class PlainDocument(Struct, forbid_unknown_fields=True):
+    """The short way to write a document. One with a `version` is a whole serialized document."""
+
+    text: str
+    id: str | int = ""
+    annotations: list[PlainAnnotation] | None = None
+
+    def document(self, id: str | None) -> Document:
+        document = Document(id or str(self.id), self.text)
+        if self.annotations is not None:
+            for a in self.annotations:
+                if a.text not in (None, self.text[a.start : a.end]):
+                    raise InputError(f"the text at {a.start}-{a.end} is not its annotation's text")
+            mentions = [(a.start, a.end, "", a.type, a.ids, a.name) for a in self.annotations]
+            document.add_layer(ENTITIES, entities_of(mentions))
+        return document
+
+
+class _Versioned(Struct):
+    version: Any = None
+
+
+class CheckpointStatus(Struct):
+    id: str
+    document_id: str
+    routing_key: str
+    crc: int
+    size: int
+    created: datetime
+    expires: datetime
+
+    @classmethod
+    def of(cls, info: CheckpointInfo) -> Self:
+        keys = (
+            key.encode(errors="replace").decode() for key in (info.document_id, info.routing_key)
+        )
+        return cls(
+            info.id,
+            next(keys),
+            next(keys),
+            info.crc,
+            info.size,
+            moment(info.created),
+            moment(info.expires),
+        )
+
+
+class CheckpointList(Struct):
+    checkpoints: list[CheckpointStatus]
+    next: int | None
+
+
+class Checkpoints(Route):
+    path = "/v1/checkpoints"
+    methods = ("GET", "POST")
+    openapi: ClassVar[Mapping[str, Any]] = {
+        "post": operation(
+            "Store a document",
+            CheckpointStatus,
+            _ROUTING_KEY,
+            parameter("document_id", maxLength=1000),
+            parameter("crc", type="integer", minimum=0, maximum=_MAX_CRC),
+            body={"anyOf": [PlainDocument, {"type": "object", "required": ["version"]}]},
+            status=201,
+        ),
+        "get": operation(
+            "List a routing key, oldest first", CheckpointList, _ROUTING_KEY, NUMERIC_CURSOR, LIMIT
+        ),
+    }
+
+    def post(self) -> Response:
+        request, routing_key = self.request, self._routing_key()
+        arrived = zlib.crc32(request.body)
+        if (sent := self.number("crc", arrived, most=_MAX_CRC)) != arrived:
+            raise InputError(f"the document arrived damaged: its CRC-32 is {arrived}, not {sent}")
+        document_id = request.query.get("document_id")
+        if request.json(_Versioned).version is None:
+            document = request.json(PlainDocument).document(document_id)
+            content = serialize(document)
+        else:
+            document, content = deserialize(request.body), request.body
+        info = self.plugin.checkpoints.put(
+            document_id or document.id, routing_key, content, client=request.client
+        )
+        location = {"Location": f"/v1/checkpoints/{info.id}"}
+        return Response.json(CheckpointStatus.of(info), status=201, headers=location)
+
+    def get(self) -> Response:
+        cursor, limit = self.number("cursor", 0), self.page_size()
+        page = self.plugin.checkpoints.page(self._routing_key(), cursor, limit)
+        return Response.json(
+            CheckpointList([*map(CheckpointStatus.of, page.checkpoints)], page.next)
+        )
+
+    def _routing_key(self) -> str:
+        if not (key := self.request.query.get("routing_key")):
+            raise InputError("give a routing key in the query: /v1/checkpoints?routing_key=KEY")
+        return key
+
+
+class OneCheckpoint(Route):
+    path = "/v1/checkpoints/{id}"
+    methods = ("GET", "DELETE")
+    openapi: ClassVar[Mapping[str, Any]] = {
+        "get": operation("The serialized document", {"type": "object"}, ID),
+        "delete": operation("Delete a checkpoint", None, ID, status=204),
+    }
+
+    def get(self) -> Response:
+        checkpoint = self.plugin.checkpoints.get(self.request.params["id"])
+        return Response(
+            checkpoint.content, "application/json", headers={"X-CRC32": str(checkpoint.crc)}
+        )
+
+    def delete(self) -> Response:
+        if not self.plugin.checkpoints.delete(self.request.params["id"]):
+            raise NotFoundError("no checkpoint has this id; it may have expired")
+        return Response(status=204)

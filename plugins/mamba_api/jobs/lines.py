@@ -1,0 +1,53 @@
+"""The results of a `/v1/jobs` job: a line of JSON for each document."""
+
+from collections.abc import Sequence
+
+import msgspec
+from msgspec import Raw, Struct
+
+from mamba.jobs.output import Output, tag_records
+from mamba.jobs.sources import Missing, Record
+from mamba.tagger import IndexTagger
+
+_encode_lines = msgspec.json.Encoder().encode_lines
+
+
+class Options(Struct, frozen=True):
+    types: list[str] | None
+    overlaps: bool
+    abbreviations: bool
+    context: bool
+    include_text: bool
+
+
+class JsonLines(Output):
+    kind = "annotate"
+    keeps_results = True
+    content_type = "application/x-ndjson"
+
+    def __init__(self, options: bytes, tagger: IndexTagger) -> None:
+        self._options = msgspec.json.decode(options, type=Options)
+        self._tagger = tagger
+
+    def encode(self, documents: Sequence[Record | Missing]) -> bytes:
+        options = self._options
+        found = tag_records(
+            self._tagger,
+            [document for document in documents if isinstance(document, Record)],
+            options.types,
+            overlaps=options.overlaps,
+            abbreviations=options.abbreviations,
+            context=options.context,
+        )
+        return _encode_lines(
+            self._line(document, next(found).to_json())
+            if isinstance(document, Record)
+            else {"id": document.id, "annotations": (), "error": document.reason}
+            for document in documents
+        )
+
+    def _line(self, record: Record, annotations: bytes) -> dict[str, object]:
+        line: dict[str, object] = {"id": record.id, "annotations": Raw(annotations)}
+        if self._options.include_text:
+            line |= {"text": record.text, "sections": [s._asdict() for s in record.sections]}
+        return line

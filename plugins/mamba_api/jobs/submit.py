@@ -1,0 +1,95 @@
+"""`/v1/jobs`: starting a job, and listing them."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, ClassVar
+
+from msgspec import Meta, Struct
+
+from mamba.errors import InputError
+from mamba.jobs.order import AnySource, Callback, Order
+from mamba.jobs.sources import DocumentServer, Pmc, PubMed, Record
+from mamba.server import Response
+from mamba_api.annotate_request import InputDocument
+from mamba_api.jobs.lines import JsonLines, Options
+from mamba_api.jobs.route import LIMIT, NUMERIC_CURSOR, Route, operation
+from mamba_api.jobs.status import JobStatus
+
+Id = Annotated[str, Meta(max_length=1000)] | int
+
+
+class JobServer(Struct, forbid_unknown_fields=True):
+    url: str
+    ids: list[Id]
+    key: str = "abstracts"
+
+
+class JobRequest(Struct, forbid_unknown_fields=True):
+    documents: list[InputDocument] = []
+    pmids: list[Id] = []
+    pmcids: list[Id] = []
+    server: JobServer | None = None
+    types: list[str] | None = None
+    overlaps: bool = False
+    abbreviations: bool = True
+    context: bool = True
+    include_text: bool = False
+    limit: Annotated[int, Meta(ge=0, le=2**53)] | None = None
+    callback: str | None = None
+    cache: bool = True
+
+    def order(self, *, trusted: bool) -> Order:
+        groups: list[tuple[AnySource, list[Id]]] = [(PubMed(), self.pmids), (Pmc(), self.pmcids)]
+        if self.server:
+            groups.append(
+                (DocumentServer(self.server.url, self.server.key, trusted), self.server.ids)
+            )
+        if not self.documents and not any(ids for _, ids in groups):
+            raise InputError("give documents, pmids, pmcids, or a server with ids")
+        return Order(
+            options=Options(
+                self.types, self.overlaps, self.abbreviations, self.context, self.include_text
+            ),
+            given=[_record(number, document) for number, document in enumerate(self.documents, 1)],
+            ids=[(source, list(map(str, ids))) for source, ids in groups if ids],
+            callback=None if self.callback is None else Callback(self.callback, trusted),
+            limit=self.limit,
+            cached=self.cache,
+        )
+
+
+def _record(number: int, document: InputDocument) -> Record:
+    id = str(number if document.id is None else document.id)
+    if document.title is None:
+        return Record(id, document.text)
+    return Record.titled(id, document.title, document.text)
+
+
+class JobList(Struct):
+    jobs: list[JobStatus]
+    next: int | None
+
+
+class AllJobs(Route):
+    path = "/v1/jobs"
+    methods = ("GET", "POST")
+    openapi: ClassVar[Mapping[str, Any]] = {
+        "post": operation("Start a job", JobStatus, body=JobRequest, status=202),
+        "get": operation("List all jobs, newest first", JobList, NUMERIC_CURSOR, LIMIT),
+    }
+
+    def post(self) -> Response:
+        asked = self.request.json(JobRequest)
+        if asked.types:
+            self.plugin.dictionary.tagger.check_types(asked.types)
+        order = asked.order(trusted=self.request.admin)
+        job = self.plugin.runner.submit(JsonLines, order, self.request.client)
+        location = {"Location": f"/v1/jobs/{job.id}"}
+        return Response.json(JobStatus.of(job), status=202, headers=location)
+
+    def get(self) -> Response:
+        if self.server.public:  # Whoever has a job's id can read and cancel it.
+            self.server.require_admin(self.request)
+        limit, skip = self.page_size(), self.number("cursor", 0)
+        jobs = self.plugin.runner.store.newest(limit + 1, skip)
+        following = skip + limit if len(jobs) > limit else None
+        return Response.json(JobList([JobStatus.of(job) for job in jobs[:limit]], following))

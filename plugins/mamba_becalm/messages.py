@@ -1,0 +1,72 @@
+"""A BeCalm request as it is on the wire, where PHP writes an empty object as `[]`."""
+
+from typing import Annotated, Any, TypeVar
+
+from msgspec import Meta, Struct, field
+
+from mamba.server import HttpError
+
+Empty = Annotated[list[Any], Meta(max_length=0)] | None
+Flag = bool | int | str | None
+Scalar = str | int
+
+S = TypeVar("S", bound=Struct)
+
+
+class Incomplete(HttpError):
+    """The protocol has an error code of its own for a missing parameter."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(400, message)
+
+
+class ServerEntry(Struct):
+    url: str
+    key: str = "abstracts"
+
+
+class CustomParameters(Struct):
+    apikey: Scalar | None = None
+    apiurl: str | None = None
+    servers: dict[str, ServerEntry] | Empty = None
+    format: str | None = None
+    disambiguate: Flag = None
+    utf8: Flag = None
+    cache: Flag = None
+
+
+class DocumentEntry(Struct, gc=False):
+    document_id: Annotated[str, Meta(max_length=1000)] | int
+    source: str | None = None
+    #: Both for the source `inline`.
+    title: str | None = None
+    abstract: str | None = field(default=None, name="abstractText")
+
+
+class Parameters(Struct):
+    communication_id: Scalar | None = None
+    documents: list[DocumentEntry] | None = None
+    types: list[str] | None = None
+    expired: Any = None
+
+
+class Message(Struct):
+    method: str | None = None
+    becalm_key: Scalar | None = None
+    custom_parameters: CustomParameters | Empty = None
+    parameters: Parameters | Empty = None
+
+
+def or_default(value: S | Empty, shape: type[S]) -> S:
+    return value if isinstance(value, shape) else shape()
+
+
+def is_set(flag: Flag, default: bool) -> bool:
+    if isinstance(flag, str):
+        return flag.strip().lower() not in ("false", "0", "no", "off", "")
+    return default if flag is None else bool(flag)
+
+
+def spelt(name: str) -> str:
+    """Names of types and sources ignore case, and a space is an underscore."""
+    return name.strip().upper().replace(" ", "_")
