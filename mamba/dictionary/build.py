@@ -51,12 +51,13 @@ def build(
             compiler = Compiler(writer, reporter, variants=variants)
             for rule in gathering.dropped:
                 compiler.add(rule)
-            gathering.copy_finished(compiler)
+            has_names = gathering.copy_finished(compiler)
             for record in gathering.listed:
                 compiler.add(record)
             for concept in gathering.concepts():
                 compiler.add(concept)
-            if not compiler.has_names:
+                has_names = True
+            if not has_names:
                 raise InputError(f"the sources hold no usable name, so {output} was not written")
             writer.info["sources"] = gathering.sources_info()
             gathering.close()  # Makes room for the writer, which needs most memory now.
@@ -173,11 +174,14 @@ class _Gathering:
                     each.source.warn("nothing was taken from this source")
         self._staging.link(self._plan.prefer)
 
-    def copy_finished(self, compiler: Compiler) -> None:
+    def copy_finished(self, compiler: Compiler) -> bool:
+        """Whether that added any name."""
+        has_names = False
         for each in self._inputs:
             if isinstance(each.reader, FinishedReader):
                 copier = Copier(compiler, self._staging, each.planned.curation)
-                each.reader.copy(each.source, each.options, copier)
+                has_names |= each.reader.copy(each.source, each.options, copier)
+        return has_names
 
     def records(self) -> Iterator[Record]:
         for each in self._inputs:

@@ -20,7 +20,6 @@ class Compiler:
         self._reporter = reporter
         self._variants = variants
         self._dropped = NameSet()
-        self.has_names = False
 
     def add(self, record: Record) -> None:
         match record:
@@ -39,9 +38,7 @@ class Compiler:
         for text, rules, as_given in concept.names:
             if not self.writer.add_name(handle, text, rules):
                 self._reporter.warn(f"{concept.id}: {why_skipped(text)}")
-                continue
-            self.has_names = True
-            if self._variants and not as_given:
+            elif self._variants and not as_given:
                 for variant in variants_of(text, concept.type):
                     if variant not in known and not self._dropped.has(variant, concept.type):
                         self.writer.add_name(handle, variant, rules | NameRule.FALLBACK)

@@ -1,24 +1,58 @@
 """Copying a finished dictionary straight into an index, without staging it."""
 
+from collections.abc import Callable
+from functools import partial
+
 from mamba.dictionary.compiler import Compiler
 from mamba.dictionary.curation import Curation
 from mamba.dictionary.records import Listed, Name
 from mamba.dictionary.staging import Staging
-from mamba.tagger import Entity, NameRule
+from mamba.tagger import NameRule
+
+# Takes an entity's fields, and gives its handle, or None if a recipe leaves its type out.
+AddEntity = Callable[[str, str, str, tuple[str, ...], int, int, str], int | None]
+# Takes a handle, a name and its rules, and gives False if the index cannot hold the name.
+AddName = Callable[[int, str, NameRule], bool]
 
 
 class Copier:
-    """An entity that other sources of the build list under the same id gains their names."""
+    """An entity that other sources of the build list under the same id gains their names.
+
+    Where there is nothing to change, readers get the writer's own methods: they make millions of
+    calls.
+    """
 
     def __init__(self, compiler: Compiler, staging: Staging, curation: Curation) -> None:
         self._compiler = compiler
         self._writer = compiler.writer
         self._staging = staging
         self._curation = curation
+        self.add_entity: AddEntity = self._writer.add_entity
+        if curation.filters or staging.size:
+            self.add_entity = self._add_curated_entity
 
-    def add_entity(self, entity: Entity) -> int | None:
-        """The entity's handle, or None if a recipe leaves its type out."""
-        identifier, own_type, name, xrefs, organism, serial, note = entity
+    def name_adder(self, own_type: str) -> AddName:
+        """The function that adds the names of a type."""
+        if not self._curation.filters:
+            return self._writer.add_name
+        return partial(self._add_curated_name, self._curation.type(own_type) or own_type)
+
+    def add_group(self, child: int, parent: int) -> None:
+        self._writer.add_group(child, parent)
+
+    def add_listed(self, entry: Listed) -> None:
+        self._compiler.add(entry)
+
+    def _add_curated_entity(
+        self,
+        identifier: str,
+        own_type: str,
+        name: str,
+        xrefs: tuple[str, ...],
+        organism: int,
+        serial: int,
+        note: str,
+    ) -> int | None:
         if (type_name := self._curation.type(own_type)) is None:
             return None
         staged = self._staging.take(type_name, identifier) if self._staging.size else None
@@ -29,21 +63,6 @@ class Copier:
             self._compiler.add_names(handle, staged)
         return handle
 
-    def add_name(
-        self, handle: int, own_type: str, text: str, rules: NameRule = NameRule.NONE
-    ) -> bool:
-        """False if the index cannot hold the name."""
-        if self._curation.filters:
-            name = self._curation.name(Name(text, rules), self._curation.type(own_type) or own_type)
-            if name is None:
-                return True
-            rules = name.rules
-        added = self._writer.add_name(handle, text, rules)
-        self._compiler.has_names |= added
-        return added
-
-    def add_group(self, child: int, parent: int) -> None:
-        self._writer.add_group(child, parent)
-
-    def add_listed(self, entry: Listed) -> None:
-        self._compiler.add(entry)
+    def _add_curated_name(self, type_name: str, handle: int, text: str, rules: NameRule) -> bool:
+        name = self._curation.name(Name(text, rules), type_name)
+        return name is None or self._writer.add_name(handle, text, name.rules)

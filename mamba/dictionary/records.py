@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from typing import NamedTuple
+from unicodedata import normalize
 
 from mamba.errors import InputError
 from mamba.tagger import NameRule
@@ -61,7 +62,7 @@ def standard_xref(xref: str) -> str:
 
 def standard_type(text: str) -> str:
     """`Tissue and organ` gives `TISSUE_AND_ORGAN`."""
-    name = "_".join(text.replace("-", " ").upper().split())
+    name = "_".join(normalize("NFKC", text).replace("-", " ").upper().split()).rstrip(".")
     if not name.isidentifier():
         raise InputError(f"{text!r} is no type name: use words such as GENE or CELL_LINE")
     return name

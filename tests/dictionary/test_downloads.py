@@ -168,7 +168,7 @@ def test_the_full_recipe_on_real_files(mirror, downloads, tmp_path):
     }
     for name, kind in re.findall(r"(\d+\.protein\.(\w+)\S+)", recipe.read_text()):
         mirror.files[name] = string[kind]
-    genes = gzip.compress(real("Homo_sapiens.gene_info", 6000))
+    genes = gzip.compress(real("Homo_sapiens.gene_info", 7000))
     mirror.files |= {
         "Homo_sapiens.gene_info.gz": genes,
         "Mus_musculus.gene_info.gz": genes,

@@ -46,7 +46,7 @@ class Reader(Generic[OptionsT]):
 class FinishedReader(Generic[OptionsT]):
     """Reads a finished dictionary, which is copied as given: no merging and no variants."""
 
-    copy: Callable[[Source, OptionsT, Copier], None]
+    copy: Callable[[Source, OptionsT, Copier], bool]  # Tells whether it copied any name.
     options: type[OptionsT]
 
 

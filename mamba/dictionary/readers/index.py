@@ -13,7 +13,7 @@ _LEFT_OUT = 2**32 - 1
 _PROGRESS_EVERY = 50_000
 
 
-def _copy(source: Source, options: Options, copier: Copier) -> None:
+def _copy(source: Source, options: Options, copier: Copier) -> bool:
     index = Index(source.content)
     index.verify()
     source.info["sources"] = index.info["sources"]
@@ -27,22 +27,24 @@ def _copy(source: Source, options: Options, copier: Copier) -> None:
     old_handles, new_handles, types = array("I"), array("I"), bytearray()
     for handle, entity in index.entities():
         report(len(types))
-        added = copier.add_entity(entity)
+        added = copier.add_entity(*entity)
         old_handles.append(handle)
         new_handles.append(_LEFT_OUT if added is None else added)
         types.append(index.type_names.index(entity.type))
 
+    adders = [copier.name_adder(name) for name in index.type_names]
     for done, (handle, text, rules) in enumerate(index.names(), len(types)):
         report(done)
         place = bisect_left(old_handles, handle)
         if new_handles[place] != _LEFT_OUT:
-            copier.add_name(new_handles[place], index.type_names[types[place]], text, rules)
+            adders[types[place]](new_handles[place], text, rules)
     for group in index.groups():
         child, parent = (new_handles[bisect_left(old_handles, handle)] for handle in group)
         if _LEFT_OUT not in (child, parent):
             copier.add_group(child, parent)
     for entry in index.lists():
         copier.add_listed(Listed(*entry))
+    return any(handle != _LEFT_OUT for handle in new_handles)
 
 
 INDEX = FinishedReader(_copy, Options)

@@ -1,5 +1,6 @@
 """JensenLab dictionaries: entities, names, groups and stop lists, as tab-separated files."""
 
+import re
 import tempfile
 from collections import Counter
 from collections.abc import Iterator
@@ -10,19 +11,20 @@ from typing import IO
 
 from mamba.dictionary import jensenlab_types
 from mamba.dictionary.compiler import why_skipped
-from mamba.dictionary.copier import Copier
+from mamba.dictionary.copier import AddName, Copier
 from mamba.dictionary.readers import FinishedReader, Options
 from mamba.dictionary.readers.serials import SerialMap
 from mamba.dictionary.records import Listed
 from mamba.dictionary.source import Source
 from mamba.errors import InputError
 from mamba.files import without_compression
-from mamba.tagger import Entity
+from mamba.tagger import NameRule
 
 _MAX_SERIAL = 2**32 - 1
+_TYPE_NUMBER = re.compile(r" *-?[0-9]{1,9} *")
 _WARNINGS_OF_A_KIND = 20
 # A serial's value starts as the offset of its entity in the spool. Once the entity is written, it
-# is this flag, the position of its type in `_types`, and 32 bits of handle.
+# is this flag, the position of its type in `_adders`, and 32 bits of handle.
 _WRITTEN = 1 << 47
 _LEFT_OUT = (1 << 48) - 1
 
@@ -45,13 +47,13 @@ def files_ending(folder: Path, ending: str) -> list[Path]:
     )
 
 
-def _copy(source: Source, options: JensenLabOptions, copier: Copier) -> None:
+def _copy(source: Source, options: JensenLabOptions, copier: Copier) -> bool:
     entities = _one_file(source, options.entities, "entities")
     names = _one_file(source, options.names, "names")
     with tempfile.TemporaryFile(dir=source.workspace.scratch) as spool:
         dictionary = _Dictionary(source, copier, spool)
         dictionary.read_entities(entities)
-        dictionary.copy_names(names)
+        has_names = dictionary.copy_names(names)
         for path in _files(source, options.groups, "groups"):
             dictionary.copy_groups(path)
         for path in _files(source, options.stopwords, "global"):
@@ -59,6 +61,7 @@ def _copy(source: Source, options: JensenLabOptions, copier: Copier) -> None:
         for path in _files(source, options.local_stopwords, "local"):
             dictionary.copy_stop_list(path, columns=3)
         dictionary.count_unreported()
+    return has_names
 
 
 def _files(source: Source, location: str | None, kind: str) -> list[Path]:
@@ -92,26 +95,28 @@ class _Dictionary:
         self._copier = copier
         self._spool = spool
         self._serials = SerialMap()
-        self._types: list[str] = []
-        self._type_positions: dict[int, int] = {}
+        # By the type's cell: its number, its name, and the upper bits of its entities' values.
+        self._types: dict[str, tuple[int, str, int]] = {}
+        self._adders: list[AddName] = []
+        self._positions: dict[str, int] = {}
         self._faults: Counter[tuple[Path, str]] = Counter()
 
     def read_entities(self, path: Path) -> None:
         offset = 0
         for serial, line, cells in self._rows(path, 3):
-            number, identifier = cells[1].strip(), cells[2].strip()
-            if not (number.removeprefix("-").isdecimal() and len(number) < 10 and identifier):
+            number, identifier = cells[1], cells[2].strip()
+            if identifier and (number in self._types or self._learn_type(number)):
+                self._serials.add(serial, offset)
+                offset += self._spool.write(f"{line}\t{number}\t{identifier}\n".encode())
+            else:
                 self._skip(path, line, "without a numeric type and an identifier")
-                continue
-            self._serials.add(serial, offset)
-            offset += self._spool.write(f"{line}\t{number}\t{identifier}\n".encode())
         for offset in self._serials.seal():
             self._spool.seek(offset)
             line = int(self._spool.readline().split(b"\t")[0])
             self._skip(path, line, "whose serial an earlier row has")
 
-    def copy_names(self, path: Path) -> None:
-        add_name = self._copier.add_name
+    def copy_names(self, path: Path) -> bool:
+        has_names, plain = False, NameRule.NONE
         for serial, group in groupby(self._rows(path, 2), itemgetter(0)):
             rows = list(group)
             value = self._written(serial, rows)
@@ -119,12 +124,14 @@ class _Dictionary:
                 for _, line, _ in rows:
                     self._skip(path, line, "whose serial is no entity's")
             elif value != _LEFT_OUT:
-                handle, type_name = value & _MAX_SERIAL, self._types[(value - _WRITTEN) >> 32]
+                has_names = True
+                handle, add_name = value & _MAX_SERIAL, self._adders[(value - _WRITTEN) >> 32]
                 for _, line, cells in rows:
-                    if not add_name(handle, type_name, cells[1]):
+                    if not add_name(handle, cells[1], plain):
                         self._source.warn(why_skipped(cells[1]), line, path)
         for serial in self._serials.serials_below(_WRITTEN):  # Groups need no names.
             self._written(serial, [])
+        return has_names
 
     def copy_groups(self, path: Path) -> None:
         for serial, line, cells in self._rows(path, 2):
@@ -157,33 +164,32 @@ class _Dictionary:
         place, value = found
         if value < _WRITTEN:
             self._spool.seek(value)
-            _, digits, identifier = self._spool.readline()[:-1].decode().split("\t")
-            number = int(digits)
-            position = self._type_positions.get(number)
-            if position is None:
-                position = self._type_positions[number] = self._type_position(number)
+            _, digits, identifier = self._spool.readline().decode()[:-1].split("\t")
+            number, type_name, flags = self._types[digits]
             name = _preferred_name(rows, identifier)
             organism = jensenlab_types.organism_of(number, identifier)
-            entity = Entity(identifier, self._types[position], name, (), organism, serial, "")
-            handle = self._copier.add_entity(entity)
-            value = _LEFT_OUT if handle is None else _WRITTEN | position << 32 | handle
+            handle = self._copier.add_entity(identifier, type_name, name, (), organism, serial, "")
+            value = _LEFT_OUT if handle is None else flags | handle
             self._serials.replace(serial, place, value)
         return value
 
-    def _type_position(self, number: int) -> int:
-        name = jensenlab_types.type_name(number)
-        if name not in self._types:
-            self._types.append(name)
-        return self._types.index(name)
+    def _learn_type(self, digits: str) -> bool:
+        if not _TYPE_NUMBER.fullmatch(digits):
+            return False
+        name = jensenlab_types.type_name(int(digits))
+        position = self._positions.setdefault(name, len(self._adders))
+        if position == len(self._adders):
+            self._adders.append(self._copier.name_adder(name))
+        self._types[digits] = int(digits), name, _WRITTEN | position << 32
+        return True
 
     def _rows(self, path: Path, columns: int) -> Iterator[tuple[int, int, list[str]]]:
-        for line, cells in self._source.rows(path):
-            if len(cells) < columns:
-                self._skip(path, line, f"without {columns} tab-separated columns")
-            elif serial := _serial(cells[0]):
+        for line, text in enumerate(self._source.lines(path), 1):
+            cells = text.rstrip("\n").split("\t")
+            if len(cells) >= columns and (serial := _serial(cells[0])):
                 yield serial, line, cells
-            else:
-                self._skip(path, line, f"without a serial from 1 to {_MAX_SERIAL}")
+            elif not text.isspace():
+                self._skip(path, line, f"without {columns} columns, the first a 32-bit serial")
 
     def _skip(self, path: Path, line: int, fault: str) -> None:
         # People pair a few entities with all the names, so one fault can come a million times.

@@ -59,7 +59,9 @@ class OboOptions(Options, frozen=True):
     relations: tuple[str, ...] = ("is_a",)
     scopes: tuple[Scope, ...] | None = None
     # Structures in older releases of ChEBI, and BTO's French and German.
-    skip_synonym_types: tuple[str, ...] = ("FORMULA", "SMILES", "InChI", "InChIKey", "FR", "GE")
+    skip_synonym_types: frozenset[str] = frozenset(
+        {"FORMULA", "SMILES", "InChI", "InChIKey", "FR", "GE"}
+    )
     obsolete: bool = False
 
 
@@ -141,10 +143,8 @@ def _type(identifier: str, namespace: str) -> str:
 
 
 def _synonyms(source: Source, term: Stanza, options: OboOptions) -> Iterator[Name]:
-    scopes = options.scopes
-    if scopes is None:
-        related_is_usual = prefix(term.first("id")) in _RELATED_IS_USUAL
-        scopes = ("EXACT", "RELATED") if related_is_usual else ("EXACT",)
+    usual = ("EXACT", "RELATED") if prefix(term.first("id")) in _RELATED_IS_USUAL else ("EXACT",)
+    scopes = usual if options.scopes is None else options.scopes
     for tag, implied_scope in _SYNONYM_TAGS.items():
         for value in term.all(tag):
             synonym = quoted(value)
@@ -154,7 +154,7 @@ def _synonyms(source: Source, term: Stanza, options: OboOptions) -> Iterator[Nam
             text, words = synonym
             # Whoever wrote a synonym without a scope meant it to be found.
             scope = implied_scope or (words[0] if words else "EXACT")
-            if text and scope in scopes and not any(w in options.skip_synonym_types for w in words):
+            if text and scope in scopes and options.skip_synonym_types.isdisjoint(words):
                 yield Name(text, NameRule.NONE if scope == "EXACT" else NameRule.FALLBACK)
 
 

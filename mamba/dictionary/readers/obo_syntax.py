@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 _ESCAPE = re.compile(r"\\(.)")
-_QUOTED = re.compile(r'"((?:[^"\\]|\\.)*)"(.*)')
+_QUOTED = re.compile(r'"((?:[^"\\]++|\\.)*)"([^\[{!]*)')
 # A trailing {qualifier="..."} and a "! comment". Chemical names hold braces of their own.
 _TRAILER = re.compile(r"(?:\s+\{[\w:.-]+=.*\})?(?:\s+!\s.*)?$")
 
@@ -54,8 +54,10 @@ def quoted(value: str) -> tuple[str, list[str]] | None:
     match = _QUOTED.match(value)
     if match is None:
         return None
-    return _unescape(match[1]).strip(), re.split(r"[\[{!]", match[2], maxsplit=1)[0].split()
+    return _unescape(match[1]).strip(), match[2].split()
 
 
 def _unescape(text: str) -> str:
+    if "\\" not in text:
+        return text
     return _ESCAPE.sub(lambda match: " " if match[1] in "ntW" else match[1], text)

@@ -92,7 +92,7 @@ def _workbook_sheets(source: Source, is_header: Callable[[list[str]], bool]) -> 
             workbook = openpyxl.load_workbook(stream, read_only=True, data_only=True)
         with closing(workbook):
             for worksheet in workbook.worksheets:
-                worksheet.reset_dimensions()  # type: ignore[attr-defined]  # Often recorded wrong.
+                worksheet.reset_dimensions()  # Some programs record them wrongly.
                 rows = _workbook_rows(source, worksheet.iter_rows(values_only=True))
                 for _, cells in islice(rows, _TITLE_ROWS):
                     if is_header(cells):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from difflib import get_close_matches
+from unicodedata import normalize
 
 from mamba.dictionary import jensenlab_types
 from mamba.dictionary.readers import Options, Reader
@@ -23,6 +24,7 @@ _HEADINGS = {
     "taxon": ("taxon", "taxid", "taxonid"),
 }
 _LETTER_OR_DIGIT = re.compile(r"[^\W_]")
+_INVISIBLE = re.compile(r"[\x00-\x1f\x7f\xad\u200b\u200e\u200f\u2060\ufeff]")
 _NUMERIC_TYPE = re.compile(r"-?[1-9][0-9]{0,8}")
 
 
@@ -110,7 +112,7 @@ class _Table:
                 self._warn(f"skipped a row: {error}")
 
     def _row(self, cells: list[str]) -> dict[str, str]:
-        return {column: " ".join(cells[at].split()) for column, at in self._positions.items()}
+        return {column: _visible(cells[at]) for column, at in self._positions.items()}
 
     def _concept(self, row: dict[str, str]) -> Concept:
         for column in ("name", "id"):
@@ -118,7 +120,7 @@ class _Table:
                 raise InputError(f"it has no {column}")
             if cause := damage(row[column]):
                 raise InputError(f"the {column} {cause}; retype it in a cell formatted as text")
-        name, identifier = row["name"], row["id"]
+        name, identifier = row["name"], normalize("NFKC", row["id"])
         if not _LETTER_OR_DIGIT.search(name):
             raise InputError(f"the name {name!r} has no letter or digit")
         type_name, organism = self._type(self._source.type or row["type"])
@@ -149,6 +151,12 @@ class _Table:
     def _warn(self, message: str) -> None:
         title = self._sheet.title
         self._source.warn(f"{message} (sheet {title!r})" if title else message, self._line)
+
+
+def _visible(cell: str) -> str:
+    """The cell as its author sees it. An invisible character would make an id another one."""
+    cell = " ".join(cell.split())
+    return cell if cell.isprintable() else _INVISIBLE.sub("", cell).strip()
 
 
 def _items(cell: str | None) -> list[str]:

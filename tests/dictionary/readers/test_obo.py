@@ -126,7 +126,7 @@ def test_an_unknown_ontology_is_a_type_of_its_own_and_faults_have_a_line(tmp_pat
             "SUBCELLULAR_STRUCTURE",
             "mitochondria",
         ),
-        ("chebi", {}, 41_136, "CHEBI:15365", "CHEMICAL", "Aspirin"),
+        ("chebi", {}, 41_099, "CHEBI:15365", "CHEMICAL", "Aspirin"),
     ],
 )
 def test_real_ontologies(name, options, count, identifier, kind, synonym):

@@ -36,10 +36,11 @@ def workbook(path, **sheets):
         "name;id;type\rTP53;X:1;GENE\r1,2-diol;X:2;CHEMICAL\rp53;X:1;GENE\r",
         'Our terms, 2024,,\n\n,TYPE, Id ,name\n,GENE,X:1, TP53\xa0\n,CHEMICAL,X:2, "1,2-diol"\n'
         ",TYPE, Id ,name\n,GENE,X:1,p53,,\n",
-        'name,id,type,remark\nTP53,X:1,GENE,"two\nlines"\n"1,2-diol" ,X:2,CHEMICAL\np53,X:1,GENE,\n',
+        'name,id,type,remark\nTP53,X:1,GENE,"a\nb"\n"1,2-diol" ,X:2,CHEMICAL\np53,X:1,GENE,\n',
+        'name,id,type\nTP53\0,Ｘ:1,ＧＥＮＥ\n"1,2-diol",X:2,Chemical.\np53,X:1\u200b,GENE\n',
         "term\tidentifier\tentity type\tsynonyms\nTP53\tX:1\tGENE\tp53\n1,2-diol\tX:2\t-1\n",
     ],
-    ids=["csv", "tsv", "european excel", "old mac", "title", "remarks", "other headings"],
+    ids=["csv", "tsv", "european excel", "old mac", "title", "remarks", "pasted", "other headings"],
 )
 def test_a_table_reads_the_same_however_it_was_saved(tmp_path, text):
     reporter = Recorder()
