@@ -1,0 +1,1 @@
+"""What replaces the JensenLab tagger: its HTTP actions, Python class and command line."""
