@@ -6,6 +6,7 @@ from typing import NamedTuple
 from mamba.document import Document
 from mamba.formats.options import ReadOptions
 
+_LONGEST_NAME = 500
 _ID_NAMES = ("id", "pmid", "pubmedid", "documentid", "docid", "document", "pmcid", "doi")
 # Each section with the names that exports give it, in the order of the text.
 _TEXT_NAMES = {
@@ -56,4 +57,5 @@ def missing_columns(header: Sequence[str], options: ReadOptions, noun: str = "co
 
 
 def _key(name: str) -> str:
-    return "".join(filter(str.isalnum, name.casefold())) or name
+    # Cut short, as a row that is tried as the header may hold a whole article.
+    return "".join(filter(str.isalnum, name[:_LONGEST_NAME].casefold())) or name

@@ -22,20 +22,21 @@ def read(source: Source) -> Iterator[Record]:
     for record in records(source, "pubmed-xml", *_CITATIONS, *_DELETIONS):
         if local_name(record) in _DELETIONS:
             yield from (Deletion(inline_text(id_), _version(id_)) for id_ in record.iter("PMID"))
-            continue
-        citation = next(record.iter("MedlineCitation", "BookDocument"), record)
-        if inline_text(citation.find("PMID")):
-            yield _document(record, citation)
+        elif document := _document(record):
+            yield document
         else:
             source.reject(record.sourceline, "this record has no PMID")
 
 
-def _document(record: Element, citation: Element) -> Document:
+def _document(record: Element) -> Document | None:
+    citation = next(record.iter("MedlineCitation", "BookDocument"), record)
+    pmid = citation.find("PMID")
+    if not inline_text(pmid):
+        return None
     titles = (inline_text(citation.find(path)) for path in _TITLES)
     parts = [("title", next(filter(None, titles), ""))]
     for section, path in _ABSTRACTS:
         parts += [(section, text) for part in citation.iterfind(path) if (text := _labelled(part))]
-    pmid = citation.find("PMID")
     date = next(citation.iter("PubDate"), ())
     year = _YEAR.search(" ".join(map(inline_text, date)))
     ids = {

@@ -86,14 +86,18 @@ class _Resumed(io.RawIOBase):
         # read1 hands over what a pipe has now, and does not wait for a full buffer.
         self._read = getattr(rest, "read1", rest.read)
         self._name, self._limit, self._count = name, limit, 0
+        self._ended = False
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
         data = self._head.read(len(buffer))
-        if len(data) < len(buffer):
-            data += self._read(len(buffer) - len(data))
+        if len(data) < len(buffer) and not self._ended:
+            more = self._read(len(buffer) - len(data))
+            # Asked again, a terminal would wait for a second Ctrl-D.
+            self._ended = not more
+            data += more
         self._count += len(data)
         if self._limit is not None and self._count > self._limit:
             raise InputError(f"{self._name} holds more than the limit of {self._limit:,} bytes")

@@ -15,7 +15,10 @@ Element = Any
 
 
 def records(source: Source, format: str, *tags: str) -> Iterator[Element]:
-    """Each element with one of these names, freed once the next is asked for."""
+    """Each element with one of these names, freed once the next is asked for.
+
+    Keep none of its descendants until then: lxml takes quadratic time to detach one in use.
+    """
     parser = etree.iterparse(
         source.stream,
         tag=[f"{{*}}{tag}" for tag in tags],

@@ -103,6 +103,20 @@ def test_the_wrong_file_is_refused_with_the_cause(data, name, format, message):
         parse(data, format, name)
 
 
+def test_one_end_of_file_is_enough_as_on_a_terminal():
+    class Terminal(io.BytesIO):
+        ends = 0
+
+        def read1(self, size):
+            data = super().read1(size)
+            self.ends += not data
+            return data
+
+    terminal = Terminal(b"TP53\n")
+    assert [document.text for document in read(terminal)] == ["TP53\n"]
+    assert terminal.ends == 1
+
+
 def test_the_size_limit_counts_decompressed_bytes():
     data = gzip.compress(b"x" * 100_000)
     assert texts(data, "text", max_bytes=100_000) == [("input", "x" * 100_000)]
