@@ -7,7 +7,7 @@ from msgspec import Struct
 from mamba.document import Document, Section
 
 
-class Record(Struct, frozen=True, array_like=True):
+class Record(Struct, frozen=True, array_like=True, tag="record"):
     """A `Document` without layers: cheap to make and to store."""
 
     id: str
@@ -31,6 +31,6 @@ class Record(Struct, frozen=True, array_like=True):
         return Document(self.id, self.text, self.sections, self.metadata)
 
 
-class Missing(Struct, frozen=True):
+class Missing(Struct, frozen=True, array_like=True, tag="missing"):
     id: str
     reason: str

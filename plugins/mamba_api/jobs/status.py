@@ -15,6 +15,11 @@ from mamba_api.jobs.route import moment
 _MAX_FAILURES_SHOWN = 1000
 
 
+class Failure(Struct):
+    id: str
+    reason: str
+
+
 class JobStatus(Struct):
     id: str
     kind: str
@@ -24,7 +29,7 @@ class JobStatus(Struct):
     done: int
     failed: int
     #: Left empty in a list of jobs.
-    failures: list[Missing]
+    failures: list[Failure]
     error: str | None
     fingerprint: str | None
     restarts: int
@@ -42,7 +47,7 @@ class JobStatus(Struct):
             wanted=job.wanted,
             done=job.done,
             failed=job.failed,
-            failures=list(islice(missing, _MAX_FAILURES_SHOWN)),
+            failures=[Failure(m.id, m.reason) for m in islice(missing, _MAX_FAILURES_SHOWN)],
             error=job.error,
             fingerprint=job.fingerprint,
             restarts=job.restarts,
