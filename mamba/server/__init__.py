@@ -20,7 +20,7 @@ from mamba.server.loop import Timer
 from mamba.server.metrics import QueueStatus, Status
 from mamba.server.plugin import Plugin
 from mamba.server.queues import Priority, QueueFull
-from mamba.server.request import Request
+from mamba.server.request import Request, charset_of
 from mamba.server.response import HttpError, Response, Stream
 
 __all__ = [
@@ -42,4 +42,5 @@ __all__ = [
     "Status",
     "Stream",
     "Timer",
+    "charset_of",
 ]

@@ -1,6 +1,7 @@
 """Finding plugins, and preloading each after those whose services it requires."""
 
 import sys
+import traceback
 from collections.abc import Iterator
 from importlib import import_module
 from importlib.metadata import entry_points
@@ -94,5 +95,8 @@ def _import(name: str) -> ModuleType:
     try:
         return import_module(name)
     except Exception as error:
+        frames = traceback.extract_tb(error.__traceback__)
         cause = f"{type(error).__name__}: {error}"
+        if frames[-1].name == "<module>":
+            cause += f" ({frames[-1].filename}, line {frames[-1].lineno})"
         raise MambaError(f"the plugin module {name} cannot be imported: {cause}") from error

@@ -3,7 +3,7 @@
 import json
 import re
 from email.message import Message
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TypeVar
 from urllib.parse import parse_qs
 
@@ -19,7 +19,21 @@ _CHARSETS = re.compile(
     r"utf-?(8|16|32)|utf-(16|32)[bl]e|(us-)?ascii|latin-?1|iso-?8859-([1-9]|1[013-6])"
     r"|(windows-|cp)125[0-8]|shift_jis|euc-(jp|kr)|gb(k|2312|18030)|big5|koi8-r"
 )
+_MAX_CONTENT_TYPE = 500
 _MAX_QUERY_FIELDS = 1000
+
+
+@lru_cache(maxsize=64)
+def charset_of(content_type: str) -> str:
+    """The charset that a `Content-Type` names, else `utf-8`. An unknown one is an `InputError`."""
+    if len(content_type) > _MAX_CONTENT_TYPE:  # Message would take quadratic time.
+        raise InputError(f"the Content-Type is over {_MAX_CONTENT_TYPE} characters")
+    message = Message()
+    message["content-type"] = content_type
+    charset = str(message.get_param("charset", "")).strip().lower() or "utf-8"
+    if not _CHARSETS.fullmatch(charset):
+        raise InputError(f"the charset {charset!r} is not supported; send UTF-8")
+    return charset
 
 
 class Request:
@@ -76,15 +90,7 @@ class Request:
     @property
     def charset(self) -> str:
         """The charset that the `Content-Type` names, else `utf-8`."""
-        content_type = self.headers.get("content-type", "")
-        if ";" not in content_type:
-            return "utf-8"
-        message = Message()
-        message["content-type"] = content_type
-        charset = str(message.get_param("charset", "")).strip().lower() or "utf-8"
-        if not _CHARSETS.fullmatch(charset):
-            raise InputError(f"the charset {charset!r} is not supported; send UTF-8")
-        return charset
+        return charset_of(self.headers.get("content-type", ""))
 
     def text(self) -> str:
         """The body, decoded by its charset and without a byte order mark."""

@@ -7,14 +7,14 @@ import msgspec
 from msgspec import Meta
 
 from mamba.server import Handler, Next, Outcome, Priority, Response, Stream
-from mamba.tagger import IndexTagger
 from mamba_api.annotate_request import AnnotateRequest, InputDocument, read_annotate_request
+from mamba_api.annotator import Annotator
 from mamba_api.openapi import json_reply, query_parameter
 
 if TYPE_CHECKING:
     from mamba_api import Api
 
-# About fifty abstracts: a millisecond or two, which is the most that a small request waits.
+# In characters: some thirty abstracts. A small request waits for one batch at most.
 _BATCH_SIZE = 64 * 1024
 _SIZE_OF_A_DOCUMENT = 256
 _JSON = "application/json"
@@ -45,6 +45,7 @@ _OPTIONS = [
     query_parameter("types", "Separated by commas. All types if absent."),
     query_parameter("title", "Offsets then count over title, one space, text."),
     query_parameter("id", "Selects the rules made for this document."),
+    query_parameter("terms", "A name of your own to find as well. Repeatable."),
     query_parameter("overlaps", "Also report names inside longer ones.", "boolean"),
     query_parameter("abbreviations", "Follow the text's own definitions.", "boolean"),
     query_parameter("context", "Let the text choose between meanings.", "boolean"),
@@ -94,25 +95,15 @@ class Annotate(Handler):
 
     def _parse(self) -> None:
         self._asked = read_annotate_request(self.request)
+        self._annotator = Annotator(self.plugin.dictionary.tagger, self._asked)
 
     def _tag(self) -> Outcome:
-        asked, tagger = self._asked, self.plugin.dictionary.tagger
-        if asked.documents is None:
-            text, breaks, document_id = _tagger_input(asked)
-            matches = tagger.tag(
-                text,
-                asked.types,
-                overlaps=asked.overlaps,
-                abbreviations=asked.abbreviations,
-                context=asked.context,
-                breaks=breaks,
-                document_id=document_id,
-            )
-            return Response(b'{"annotations":%b}' % matches.to_json(), _JSON)
-        if asked.types is not None:
-            tagger.check_types(asked.types)  # While a 400 can still be sent.
-        pieces = _reply_pieces(tagger, asked, asked.documents)
-        if len(self.request.body) + _SIZE_OF_A_DOCUMENT * len(asked.documents) <= _BATCH_SIZE:
+        documents = self._asked.documents
+        if documents is None:
+            return Response(b'{"annotations":%b}' % self._annotator.one(self._asked), _JSON)
+        self._annotator.one(InputDocument(""))  # Checks the types while a 400 can still be sent.
+        pieces = _reply_pieces(self._annotator, documents)
+        if len(self.request.body) + _SIZE_OF_A_DOCUMENT * len(documents) <= _BATCH_SIZE:
             return Response(b"".join(pieces), _JSON)
         return Response(_Batches(pieces), _JSON)
 
@@ -129,22 +120,12 @@ class _Batches(Stream):
         return next(self._pieces, None)
 
 
-def _reply_pieces(
-    tagger: IndexTagger, asked: AnnotateRequest, documents: Sequence[InputDocument]
-) -> Iterator[bytes]:
+def _reply_pieces(annotator: Annotator, documents: Sequence[InputDocument]) -> Iterator[bytes]:
     yield b'{"documents":['
     for number, batch in enumerate(_batches(documents)):
-        found = tagger.tag_many(
-            map(_tagger_input, batch),
-            asked.types,
-            threads=1,
-            overlaps=asked.overlaps,
-            abbreviations=asked.abbreviations,
-            context=asked.context,
-        )
         yield (b"," if number else b"") + b",".join(
-            b'{"id":%b,"annotations":%b}' % (msgspec.json.encode(document.id), matches.to_json())
-            for document, matches in zip(batch, found, strict=True)
+            b'{"id":%b,"annotations":%b}' % (msgspec.json.encode(document.id), annotations)
+            for document, annotations in zip(batch, annotator.many(batch), strict=True)
         )
     yield b"]}"
 
@@ -159,13 +140,3 @@ def _batches(documents: Sequence[InputDocument]) -> Iterator[list[InputDocument]
             batch, size = [], 0
     if batch:
         yield batch
-
-
-def _tagger_input(
-    document: InputDocument | AnnotateRequest,
-) -> tuple[str, tuple[int, ...], str | None]:
-    text, title = document.text or "", document.title
-    document_id = None if document.id is None else str(document.id)
-    if title:
-        return f"{title} {text}", (len(title) + 1,), document_id
-    return text, (), document_id

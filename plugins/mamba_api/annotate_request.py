@@ -7,6 +7,7 @@ import msgspec
 from msgspec import Meta
 
 from mamba.errors import InputError
+from mamba.pipeline.terms import Term
 from mamba.server import HttpError, Request
 
 MAX_DOCUMENTS = 100_000
@@ -31,6 +32,7 @@ class AnnotateRequest(msgspec.Struct, forbid_unknown_fields=True):
     title: Title = None
     documents: Annotated[list[InputDocument], Meta(max_length=MAX_DOCUMENTS)] | None = None
     types: Annotated[list[str] | None, Meta(description="All types if absent.")] = None
+    terms: Annotated[list[str | Term], Meta(description="Names of your own to find as well.")] = []
     overlaps: Annotated[bool, Meta(description="Also report names inside longer ones.")] = False
     abbreviations: Annotated[bool, Meta(description="Follow the text's own definitions.")] = True
     context: Annotated[bool, Meta(description="Let the text choose between meanings.")] = True
@@ -40,7 +42,7 @@ def read_annotate_request(request: Request) -> AnnotateRequest:
     """The query string gives defaults, which the body may override."""
     fields = _from_parameters(request.query_lists) if request.query_string else {}
     media_type = request.media_type
-    if request.method != "POST":
+    if request.method != "POST" or not (request.body or media_type):
         asked = _checked(fields)
     elif _is_json(media_type, request.body):
         if fields:
@@ -51,7 +53,7 @@ def read_annotate_request(request: Request) -> AnnotateRequest:
     elif media_type == _FORM:
         asked = _checked(fields | _from_form(request))
     elif media_type in ("text/plain", ""):
-        asked = _checked({"text": ""} | fields | ({"text": request.text()} if request.body else {}))
+        asked = _checked(fields | {"text": request.text() or fields.get("text", "")})
     else:
         raise HttpError(415, f"send application/json or text/plain, not {media_type}")
     if asked.text is None:
@@ -93,6 +95,8 @@ def _from_parameters(parameters: dict[str, list[str]]) -> dict[str, Any]:
     fields: dict[str, Any] = {name: values[-1] for name, values in parameters.items()}
     if "types" in fields:
         fields["types"] = split_types(parameters["types"])
+    if "terms" in fields:
+        fields["terms"] = parameters["terms"]
     return fields
 
 
