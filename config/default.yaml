@@ -81,3 +81,6 @@ plugins:
     offsets: characters     # or bytes
     version: "1.0"          # For getState.
     version_changes: First release.
+  pipelines:
+    files: {}               # A pipeline's name in /v1/pipelines/NAME, and its YAML file.
+    max_output_bytes: 268435456  # The largest reply of /v1/documents and /v1/pipelines.
