@@ -12,7 +12,7 @@ from typing import Any
 
 import click
 
-from mamba.document import ENTITIES, OffsetUnit
+from mamba.document import OffsetUnit
 from mamba.errors import InputError, MambaError
 from mamba.formats import (
     READ_FORMATS,
@@ -218,7 +218,7 @@ def _inputs(options: _Options, plan: Plan, progress: Progress, stack: ExitStack)
         id_column=options.id_column,
         text_columns=_split(options.text_columns),
         bioc_offsets=_OFFSET_UNITS[options.bioc_offsets],
-        annotations=bool(pipeline and (pipeline.reuse or ENTITIES in pipeline.given)),
+        annotations=bool(pipeline and pipeline.takes_entities),
     )
     path = _output_path(options)
     own = [path.resolve(), work_folder(path.resolve())] if path else []

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from time import perf_counter
 
-from mamba.document import Document, TypeSystem
+from mamba.document import ENTITIES, Document, TypeSystem
 from mamba.errors import InputError, MambaError
 from mamba.pipeline.checkpoints import ReadCheckpoints
 from mamba.pipeline.processor import Processor
@@ -59,6 +59,11 @@ class Pipeline:
         self._types = [type_ for step in self.steps.values() for type_ in step.types]
         TypeSystem(self._types)  # Refuses declarations that conflict.
         self._check_order()
+
+    @property
+    def takes_entities(self) -> bool:
+        """Whether the annotations in an input file are of use, and so should be read."""
+        return self.reuse or ENTITIES in self.given
 
     def process(self, document: Document | str, timings: Timings | None = None) -> Document:
         """A copy of the document with the steps' layers, or a `DocumentError`.

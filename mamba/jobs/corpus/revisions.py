@@ -18,9 +18,13 @@ WHERE excluded.version >= version OR number IS NULL
 
 
 def changes_in(file: File) -> list[Change]:
+    return changes_of((number, record) for number, record, _ in file.records())
+
+
+def changes_of(records: Iterable[tuple[int, object]]) -> list[Change]:
     """Failures are left for the run to report."""
     changes: list[Change] = []
-    for number, record, _ in file.records():
+    for number, record in records:
         if isinstance(record, Deletion):
             changes.append((record.id, record.version, None))
         elif isinstance(record, Document):

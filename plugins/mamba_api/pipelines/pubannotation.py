@@ -1,0 +1,150 @@
+"""`/v1/pubannotation`: the server as an annotator that PubAnnotation can call."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+from urllib.parse import parse_qsl
+
+import msgspec
+
+from mamba.document import Document
+from mamba.errors import InputError
+from mamba.jobs.sources import Fetch, Missing, Pmc, PubMed
+from mamba.server import Deferred, Handler, HttpError, Next, Outcome, Response
+from mamba_api.annotate_request import MAX_DOCUMENTS
+from mamba_api.openapi import json_reply, query_parameter
+from mamba_api.pipelines.options import TaggerOptions, described, parameters_of, take
+from mamba_api.pipelines.turns import Work, in_turns
+
+if TYPE_CHECKING:
+    from mamba_api.pipelines import Pipelines
+
+_SOURCES = {"pubmed": PubMed(), "pmc": Pmc()}
+_MAX_DOWNLOADS = 200
+_ORIGIN = ("sourcedb", "sourceid")
+
+
+class PubAnnotationDocument(msgspec.Struct):
+    """Either `text`, or `sourcedb` (PubMed or PMC) with `sourceid`. Other fields are echoed."""
+
+    text: str | None = None
+    sourcedb: str | None = None
+    sourceid: str | int | None = None
+
+
+_ONE_OR_MANY = {"anyOf": [PubAnnotationDocument, {"type": "array", "items": PubAnnotationDocument}]}
+_OPERATION = {
+    "summary": "Annotate for PubAnnotation",
+    "parameters": [
+        query_parameter("text", "The text."),
+        query_parameter("sourcedb", "PubMed or PMC."),
+        query_parameter("sourceid", "The id of a document to get, if there is no text."),
+        *described(TaggerOptions),
+    ],
+    "responses": {"200": json_reply("The documents with their `denotations`.", _ONE_OR_MANY)},
+}
+_BODIES = {
+    "application/json": {"schema": _ONE_OR_MANY},
+    "text/plain": {"schema": {"type": "string"}},
+}
+
+
+class PubAnnotation(Handler):
+    path = "/v1/pubannotation"
+    methods = ("GET", "POST")
+    openapi = {"get": _OPERATION, "post": _OPERATION | {"requestBody": {"content": _BODIES}}}  # noqa: RUF012
+    plugin: "Pipelines"
+
+    def start(self) -> Outcome:
+        parameters = parameters_of(self.request)
+        sent = self._sent(parameters)
+        self._entities = take(parameters, TaggerOptions).step(self.plugin.dictionary.tagger)
+        self._is_array = isinstance(sent, list)
+        self._objects = sent if isinstance(sent, list) else [sent]
+        if len(self._objects) > MAX_DOCUMENTS:
+            raise HttpError(413, f"a request holds at most {MAX_DOCUMENTS:,} documents")
+        try:
+            self._asked = msgspec.convert(self._objects, list[PubAnnotationDocument])
+        except msgspec.ValidationError as error:
+            raise InputError(str(error)) from None
+        self._documents = {
+            number: Document(str(each.sourceid or ""), each.text)
+            for number, each in enumerate(self._asked)
+            if each.text is not None
+        }
+        self._downloads = list(self._planned_downloads())
+        return self._proceed()
+
+    def _sent(self, parameters: dict[str, str]) -> dict[str, Any] | list[dict[str, Any]]:
+        request = self.request
+        # `curl -d` calls everything a form.
+        may_be_form = request.media_type in ("application/x-www-form-urlencoded", "")
+        if not request.body:
+            pass
+        elif request.media_type.endswith("json") or (may_be_form and request.body[:1] in b"{["):
+            sent: Any = request.json(dict[str, Any] | list[dict[str, Any]])  # type: ignore[arg-type]
+            return sent if isinstance(sent, list) else _fields(parameters) | sent
+        elif request.media_type in ("text/plain", ""):
+            parameters["text"] = request.text()
+        elif may_be_form:
+            try:
+                parameters.update(
+                    parse_qsl(request.text(), True, errors="strict", max_num_fields=99)
+                )
+            except ValueError:
+                raise InputError("the body is no UTF-8 form") from None
+        else:
+            raise HttpError(415, f"send JSON, a form or text/plain, not {request.media_type}")
+        return _fields(parameters)
+
+    def _planned_downloads(self) -> Iterator[tuple[Fetch, str, list[int]]]:
+        """Each with its host, and the numbers of the documents that it gets."""
+        wanted: dict[str, list[int]] = {}
+        for number, each in enumerate(self._asked):
+            if each.text is None:
+                if (each.sourcedb or "").lower() not in _SOURCES or each.sourceid is None:
+                    raise InputError("give `text`, or `sourcedb` (PubMed or PMC) with `sourceid`")
+                wanted.setdefault((each.sourcedb or "").lower(), []).append(number)
+        if len(self._asked) - len(self._documents) > _MAX_DOWNLOADS:
+            raise HttpError(413, f"send the text of all but {_MAX_DOWNLOADS} documents")
+        for name, numbers in wanted.items():
+            source, sources = _SOURCES[name], self.plugin.sources
+            if sources is None:
+                raise InputError("give `text`: with the plugin `jobs` disabled, nothing is fetched")
+            for first in range(0, len(numbers), source.batch_size):
+                batch = numbers[first : first + source.batch_size]
+                ids = [str(self._asked[number].sourceid) for number in batch]
+                yield sources.start(source, ids), sources.host(source), batch
+
+    def _proceed(self) -> Outcome:
+        if self._downloads:
+            return Next("download", self._download, lane=self._downloads[0][1])
+        return in_turns(self._annotate(), self.request)
+
+    def _download(self) -> Outcome:
+        fetch, _, numbers = self._downloads[0]
+        if (delay := fetch.step()) is not None:
+            waiting = Deferred()
+            self.server.call_later(delay, lambda: waiting.resolve(self._proceed()))
+            return waiting
+        for number, found in zip(numbers, fetch.documents, strict=True):
+            if isinstance(found, Missing):
+                raise HttpError(404, f"{self._asked[number].sourcedb} {found.id}: {found.reason}")
+            self._documents[number] = found.to_document()
+        del self._downloads[0]
+        return self._proceed()
+
+    def _annotate(self) -> Work:
+        from mamba.formats.pubannotation import as_object
+
+        replies = []
+        for number, sent in enumerate(self._objects):
+            document = self._documents.pop(number)
+            self._entities.process(document)
+            made = {key: value for key, value in as_object(document).items() if key not in _ORIGIN}
+            replies.append(msgspec.Raw(msgspec.json.encode(sent | made)))
+            yield
+        return Response.json(replies if self._is_array else replies[0])
+
+
+def _fields(parameters: dict[str, str]) -> dict[str, Any]:
+    return {name: parameters[name] for name in ("text", *_ORIGIN) if name in parameters}

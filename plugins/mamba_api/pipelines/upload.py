@@ -1,0 +1,86 @@
+"""The documents in a request's body."""
+
+import io
+import zlib
+from collections.abc import Iterator
+from contextlib import closing
+
+from mamba.document import Document, deserialize
+from mamba.errors import InputError, MambaError
+from mamba.formats import ReadOptions, read_records
+from mamba.formats.detection import HEAD_BYTES, format_by_content, format_by_extension
+from mamba.formats.source import Record
+from mamba.pipeline.remote import MEDIA_TYPE
+from mamba.server import HttpError, Request
+from mamba_api.annotate_request import MAX_DOCUMENTS, split_types
+from mamba_api.pipelines.options import FormatOptions
+
+_EXTENSIONS = {
+    "text/plain": ".txt",
+    "text/csv": ".csv",
+    "text/html": ".html",
+    "text/tab-separated-values": ".tsv",
+    "application/x-ndjson": ".jsonl",
+    "application/jsonl": ".jsonl",
+    "application/json": ".json",
+    "application/xml": ".xml",
+    "text/xml": ".xml",
+}
+
+
+def uploaded(
+    request: Request, options: FormatOptions, *, annotations: bool, max_bytes: int
+) -> Iterator[Document | MambaError | None]:
+    """Each document, or why a record is none. None marks a point at which to pause."""
+    if request.media_type == MEDIA_TYPE:
+        yield deserialize(request.body)
+        return
+    if request.media_type.startswith("multipart/"):
+        raise HttpError(415, "send the file as the body itself, as `curl --data-binary @FILE` does")
+    body = request.body if request.charset in ("utf-8", "utf8") else _as_utf8(request)
+    name = options.name or f"body{_EXTENSIONS.get(request.media_type, '')}"
+    format = options.source_format.lower() or format_by_extension(name)
+    format = format or format_by_content(name, _head(body))
+    reading = ReadOptions(
+        id_column=options.id_column or None,
+        text_columns=tuple(split_types([options.text_columns]) or ()),
+        bioc_offsets=options.bioc_unit,
+        annotations=annotations,
+        max_bytes=max_bytes,
+    )
+    found: list[Record | MambaError] = []
+
+    def add(record: Record | MambaError) -> None:
+        if isinstance(record, MambaError) and options.on_error == "stop":
+            raise record
+        if len(found) == MAX_DOCUMENTS:
+            raise HttpError(413, f"a request holds at most {MAX_DOCUMENTS:,} documents")
+        found.append(record)
+
+    for record in read_records(io.BytesIO(body), format, name=name, options=reading, on_error=add):
+        add(record)
+        yield None
+    current = _current(found) if format == "pubmed-xml" else range(len(found))
+    for number, each in enumerate(found):
+        if isinstance(each, MambaError) or (isinstance(each, Document) and number in current):
+            yield each
+
+
+def _current(records: list[Record | MambaError]) -> frozenset[int]:
+    from mamba.jobs.corpus.revisions import Revisions, changes_of
+
+    with closing(Revisions([(0, changes_of(enumerate(records)))])) as revisions:
+        return revisions.current(0)
+
+
+def _as_utf8(request: Request) -> bytes:
+    return request.text().encode(errors="surrogatepass")
+
+
+def _head(body: bytes) -> bytes:
+    if not body.startswith(b"\x1f\x8b"):
+        return body[:HEAD_BYTES]
+    try:
+        return zlib.decompressobj(wbits=31).decompress(body, HEAD_BYTES)
+    except zlib.error as error:
+        raise InputError(f"the body cannot be decompressed: {error}") from None
