@@ -88,18 +88,18 @@ class Index:
         if size != stated_size:
             raise self.damaged(f"it has {size:,} bytes, not {stated_size:,}")
         rows = SECTION_ROW.iter_unpack(header[PREAMBLE.size : -CRC.size])
-        self._extents = [Extent(*row) for row in rows]
+        self.extents = [Extent(*row) for row in rows]
         return fold_version, profile
 
     def damaged(self, cause: str = "it points outside itself") -> DamagedIndexError:
         return DamagedIndexError(f"the index {self.path} is damaged: {cause}; build it again")
 
     def _read(self, section: Section) -> bytes:
-        offset, size, _ = self._extents[section]
+        offset, size, _ = self.extents[section]
         return self.data[offset : offset + size]
 
     def _check(self, section: Section) -> int:
-        offset, size, expected = self._extents[section]
+        offset, size, expected = self.extents[section]
         crc, end = 0, offset + size
         for start in range(offset, min(end, len(self.data)), _CHECK_SIZE):
             crc = zlib.crc32(self.data[start : min(start + _CHECK_SIZE, end)], crc)
@@ -109,7 +109,7 @@ class Index:
 
     def verify(self) -> None:
         """Check every byte."""
-        starts = [extent.offset for extent in self._extents]
+        starts = [extent.offset for extent in self.extents]
         ends = [HEADER_SIZE, *map(self._check, Section)]
         for end, start in zip(ends, [*starts, len(self.data)], strict=True):
             if any(self.data[end:start]):
@@ -124,7 +124,7 @@ class Index:
         return self._entity_at((handle & ~EDIT_LAYER) * ENTITY_UNIT)[0]
 
     def _entity_at(self, offset: int) -> tuple[Entity, int]:
-        start = self._extents[Section.ENTITIES].offset + offset
+        start = self.extents[Section.ENTITIES].offset + offset
         try:
             organism, serial, number, *sizes = ENTITY_HEAD.unpack_from(self.data, start)
             type_name = self.type_names[number]
@@ -141,7 +141,7 @@ class Index:
     def entities(self) -> Iterator[tuple[int, Entity]]:
         """Each entity with its handle, in the order in which they were added."""
         handle = 0
-        while handle * ENTITY_UNIT < self._extents[Section.ENTITIES].size:
+        while handle * ENTITY_UNIT < self.extents[Section.ENTITIES].size:
             entity, size = self._entity_at(handle * ENTITY_UNIT)
             yield handle, entity
             handle += -(-size // ENTITY_UNIT)
@@ -150,7 +150,7 @@ class Index:
         """The entities with one of these as id or cross-reference. It reads all, so ask once."""
         wanted = {id.encode(errors="replace") for id in ids}
         data, head = self.data, ENTITY_HEAD.size
-        start, size, _ = self._extents[Section.ENTITIES]
+        start, size, _ = self.extents[Section.ENTITIES]
         at = start
         while wanted and at + head <= start + size:
             _, _, _, id_size, name_size, extras_size = ENTITY_HEAD.unpack_from(data, at)
@@ -164,7 +164,7 @@ class Index:
 
     def names(self) -> Iterator[tuple[int, str, NameRule]]:
         """Each name as it was written, after its entity's handle."""
-        at, size, _ = self._extents[Section.RECORDS]
+        at, size, _ = self.extents[Section.RECORDS]
         end = at + size - RECORDS_PADDING
         while at < end:
             text_size, count, kind = ENTRY_HEAD.unpack_from(self.data, at)
@@ -188,7 +188,7 @@ class Index:
         return GROUP.iter_unpack(self._read(Section.GROUPS))
 
     def parents(self, handle: int) -> list[int]:
-        offset, size, _ = self._extents[Section.GROUPS]
+        offset, size, _ = self.extents[Section.GROUPS]
         rows = range(offset, offset + size, GROUP.size)
         first, end = (
             bisect_left(rows, child, key=lambda at: GROUP.unpack_from(self.data, at)[0])

@@ -29,14 +29,24 @@ def units() -> frozenset[bytes]:
     return frozenset(map(key_of, _listed("units.txt")))
 
 
+@cache
+def function_words() -> frozenset[bytes]:
+    return frozenset(map(key_of, _listed("function_words.txt")))
+
+
+@cache
+def ordinary_words() -> frozenset[bytes]:
+    return (english_words() | units() | function_words()) - _GREEK_LETTERS
+
+
 def is_english_word(word: str) -> bool:
     """Whether SCOWL lists the word, ignoring case."""
     return word.isalpha() and key_of(word) in english_words()
 
 
 def _word_flags() -> dict[bytes, int]:
-    flags = dict.fromkeys(sorted((english_words() | units()) - _GREEK_LETTERS), _ORDINARY)
-    flags |= dict.fromkeys(map(key_of, _listed("function_words.txt")), _ORDINARY | _FUNCTION)
+    flags = dict.fromkeys(sorted(ordinary_words()), _ORDINARY)
+    flags |= dict.fromkeys(function_words(), _ORDINARY | _FUNCTION)
     cue = 0
     for word in _listed("cues.txt"):
         if word in TYPES:
