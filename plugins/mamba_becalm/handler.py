@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from mamba_becalm import BeCalm
 
 _QUICK_BYTES = 16 * 1024
+_FORMAT_ERROR = ("FORMAT_ERROR", "1")
+_NEED_PARAMETERS = ("NEED_PARAMETERS", "12")
 _ERRORS_BY_STATUS = {
     405: ("INCORRECT_TRANSFER_REQUEST_METHOD", "2"),
     # The protocol's one code that means "try again later".
@@ -32,11 +34,7 @@ class BeCalmRequest(Handler):
         return self._read() if len(self.request.body) <= _QUICK_BYTES else Next("parse", self._read)
 
     def render_error(self, error: HttpError) -> Response:
-        name, code = _ERRORS_BY_STATUS.get(error.status, ("FORMAT_ERROR", "1"))
-        if isinstance(error, Incomplete):
-            name, code = "NEED_PARAMETERS", "12"
-        failure = {"status": error.status, "success": False, "message": error.detail}
-        return Response.json(failure | {"errorName": name, "errorCode": code}, status=error.status)
+        return _failure(error, *_ERRORS_BY_STATUS.get(error.status, _FORMAT_ERROR))
 
     def _read(self) -> Outcome:
         self._message = message = self.request.json(Message)
@@ -47,7 +45,7 @@ class BeCalmRequest(Handler):
         if message.method == "getAnnotations":
             return Next("parse", self._accept)
         if message.method is None:
-            raise Incomplete("no method")
+            return _failure(HttpError(400, "no method"), *_NEED_PARAMETERS)
         raise InputError(f"the method {message.method!r:.80} is not getState or getAnnotations")
 
     def _authenticate(self, shown: str) -> bool:
@@ -71,7 +69,10 @@ class BeCalmRequest(Handler):
 
     def _accept(self) -> Response:
         asked = or_default(self._message.parameters, Parameters)
-        order = order_for(asked, self._custom, self.plugin.settings, trusted=self._is_trusted)
+        try:
+            order = order_for(asked, self._custom, self.plugin.settings, trusted=self._is_trusted)
+        except Incomplete as error:
+            return _failure(HttpError(400, str(error)), *_NEED_PARAMETERS)
         with as_http_errors():
             job = self.plugin.runner.submit(SaveAnnotations, order, self.request.client)
         return Response.json(self._success(), headers={"Location": f"/v1/jobs/{job.id}"})
@@ -79,3 +80,8 @@ class BeCalmRequest(Handler):
     def _success(self) -> dict[str, object]:
         key = self._custom.apikey or (self._is_trusted and self.plugin.settings.apikey) or ""
         return {"status": 200, "success": True, "key": key}
+
+
+def _failure(error: HttpError, name: str, code: str) -> Response:
+    failure = {"status": error.status, "success": False, "message": error.detail}
+    return Response.json(failure | {"errorName": name, "errorCode": code}, status=error.status)

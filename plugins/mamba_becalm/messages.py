@@ -4,7 +4,7 @@ from typing import Annotated, Any, TypeVar
 
 from msgspec import Meta, Struct, field
 
-from mamba.server import HttpError
+from mamba.errors import InputError
 
 Empty = Annotated[list[Any], Meta(max_length=0)] | None
 Flag = bool | int | str | None
@@ -13,11 +13,8 @@ Scalar = str | int
 S = TypeVar("S", bound=Struct)
 
 
-class Incomplete(HttpError):
+class Incomplete(InputError):
     """The protocol has an error code of its own for a missing parameter."""
-
-    def __init__(self, message: str) -> None:
-        super().__init__(400, message)
 
 
 class ServerEntry(Struct):

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
+from mamba.dictionary.jensenlab_ids import expected_id
 from mamba.jobs.sources import Record
-from mamba.tagger import Matches
-from mamba_becalm.identifiers import database_id
+from mamba.tagger import Entity, Matches
 
 # When nothing else tells them apart: "insulin" is more often the drug than the gene.
 _LIKELIEST_FIRST = ("DISEASE", "CHEMICAL", "ORGANISM", "GENE")
@@ -29,6 +29,11 @@ class _Meaning(NamedTuple):
     type: str
     database_id: str
     name: str
+
+
+def database_id(entity: Entity) -> str:
+    known = expected_id(entity)
+    return f"{entity.organism}.{known}" if known and entity.type == "GENE" else known or entity.id
 
 
 def abstract_start(record: Record) -> int:

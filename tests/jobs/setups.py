@@ -95,7 +95,7 @@ def streamed(server, job, **query):
     return [json.loads(line) for line in server.get(f"{job}/stream", params=query).iter_lines()]
 
 
-def get_annotations(receiver, documents, wanted, custom=None, **parameters):
+def get_annotations(receiver, documents, wanted, custom=None, /, **parameters):
     """A BeCalm request."""
     return {
         "name": "BeCalm",

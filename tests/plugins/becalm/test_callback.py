@@ -4,7 +4,7 @@ import bioc
 import pytest
 
 from mamba.tagger import Entity
-from mamba_becalm.identifiers import database_id
+from mamba_becalm.predictions import database_id
 from tests.jobs.mocks import Answer
 
 

@@ -59,7 +59,7 @@ def test_sigterm_finishes_the_batches_in_flight_and_keeps_the_rest(server, docum
     job = fetch_job(server, documents, ids(400))
     wait_until(lambda: len(documents.calls) == 8)
     server.signal(signal.SIGTERM)
-    server.wait_for_log("Stopping")
+    server.wait_for_log("in flight")
     documents.gate.set()
     assert server.wait() == 0
     assert len(documents.asked) == 80
