@@ -71,34 +71,48 @@ def preferred_ids(
 
 
 def _unrivalled(links: Iterable[Link], describe: Describe) -> list[Link]:
-    """The links whose ends each choose the other among the ids of its vocabulary."""
-    suitors: dict[tuple[Node, str], set[Node]] = defaultdict(set)
+    """The links whose ends choose each other."""
+    suitors: dict[Node, set[Node]] = defaultdict(set)
     for one, other in links:
         if prefix(one.id) != prefix(other.id):
-            suitors[one, prefix(other.id)].add(other)
-            suitors[other, prefix(one.id)].add(one)
-    choices = {key: _choose(key[0], nodes, describe) for key, nodes in suitors.items()}
+            suitors[one].add(other)
+            suitors[other].add(one)
+    chosen = {node: _choose(node, nodes, describe) for node, nodes in suitors.items()}
     return sorted(
         (node, choice)
-        for (node, _), choice in choices.items()
-        if choice and node < choice and choices[choice, prefix(node.id)] == node
+        for node, choices in chosen.items()
+        for choice in choices
+        if node < choice and node in chosen[choice]
     )
 
 
-def _choose(node: Node, suitors: set[Node], describe: Describe) -> Node | None:
+def _choose(node: Node, suitors: set[Node], describe: Describe) -> set[Node]:
+    """The suitors that are more like the node than any other of their prefix or their source."""
     if len(suitors) == 1:
-        return next(iter(suitors))
+        return suitors
     concept = describe(node)[0]
-    ranked = sorted((_likeness(concept, describe(suitor)[0]), suitor) for suitor in suitors)
-    (runner_up, _), (best, choice) = ranked[-2:]
-    return choice if best > runner_up else None
+    rivals: dict[str | int, list[tuple[int, Node]]] = defaultdict(list)
+    for suitor in suitors:
+        other, sources = describe(suitor)
+        likeness = _likeness(concept, other)
+        rivals[prefix(suitor.id)].append((likeness, suitor))
+        for source in sources:
+            rivals[source].append((likeness, suitor))
+    chosen = set(suitors)
+    for group in rivals.values():
+        group.sort()
+        is_clear = len(group) == 1 or group[-1][0] > group[-2][0]
+        chosen.difference_update(suitor for _, suitor in (group[:-1] if is_clear else group))
+    return chosen
 
 
 def _likeness(one: Concept, other: Concept) -> int:
-    """How many of the two have the other's preferred name among their names, or as their own."""
+    """The same preferred name outweighs all other signs together."""
     if one.name and fold(one.name) == fold(other.name):
-        return 3
-    return sum(
-        any(fold(name.text) == preferred for name in concept.names)
-        for concept, preferred in ((one, fold(other.name)), (other, fold(one.name)))
-    )
+        return 4
+    is_mutual = one.id in other.xrefs and other.id in one.xrefs
+    return is_mutual + _has_name(one, other.name) + _has_name(other, one.name)
+
+
+def _has_name(concept: Concept, text: str) -> bool:
+    return fold(text) in (fold(name.text) for name in concept.names)

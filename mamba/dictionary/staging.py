@@ -62,7 +62,7 @@ class Staging:
                 [
                     (each.type, each.id, xref, source, each.name.casefold())
                     for each in batch
-                    for xref in each.xrefs
+                    for xref in _merge_keys(each)
                 ],
             )
             self.size += len(batch)
@@ -122,6 +122,13 @@ class Staging:
         return _merge([concept for concept, _ in accounts]), {source for _, source in accounts}
 
 
+def _merge_keys(concept: Concept) -> Sequence[str]:
+    """A symbol is unique within an organism, so that counts as a cross-reference of a gene."""
+    if concept.type == "GENE" and concept.organism:
+        return [*concept.xrefs, f"gene of {concept.organism}"]
+    return concept.xrefs
+
+
 def _merge(accounts: list[Concept]) -> Concept:
     """One concept under the id of the first account, which also goes first for single values."""
     first = accounts[0]
@@ -132,7 +139,8 @@ def _merge(accounts: list[Concept]) -> Concept:
             names[name.text] = name if known is None else min(known, name, key=_strictness)
     if len(accounts) == 1 and first.name and not first.xrefs and len(names) == len(first.names):
         return first
-    identifiers = (each for account in accounts for each in (account.id, *account.xrefs))
+    identifiers = [account.id for account in accounts]
+    identifiers += (xref for account in accounts for xref in account.xrefs)
     return Concept(
         first.id,
         first.type,

@@ -143,7 +143,7 @@ def test_the_starter_is_the_default():
 
 
 def test_a_table_adds_to_the_starter(folder):
-    write(folder / "mine.csv", "name,id,type\ngenome guardian,NCBIGene:7157,gene\n")
-    assert run("build starter mine.csv -o my.mdx --types gene --no-variants").exit_code == 0
-    [entity] = IndexTagger(folder / "my.mdx").lookup("genome guardian")
-    assert (entity.id, entity.name, entity.organism) == ("NCBIGene:7157", "TP53", 9606)
+    write(folder / "mine.csv", "name,id,type\npower plant,GO:0005739,subcellular structure\n")
+    assert run("build starter mine.csv -o my.mdx --types subcellular_structure").exit_code == 0
+    [entity] = IndexTagger(folder / "my.mdx").lookup("power plant")
+    assert (entity.id, entity.name) == ("GO:0005739", "mitochondrion")

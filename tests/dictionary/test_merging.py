@@ -37,7 +37,7 @@ def test_a_recipe_prefers_a_prefix_along_a_chain(table, tmp_path):
     table("a,A:1,X,B:1"), table("b,B:1,X"), table("c,C:1,X,B:1")
     recipe = write(tmp_path / "r.yaml", "sources: [0.csv, 1.csv, 2.csv]\nprefer: [Z, c, B]")
     [concept] = concepts_of(recipe).values()
-    assert (concept.id, texts(concept), concept.xrefs) == ("C:1", ["c", "a", "b"], ["B:1", "A:1"])
+    assert (concept.id, texts(concept), concept.xrefs) == ("C:1", ["c", "a", "b"], ["A:1", "B:1"])
 
 
 def test_of_several_claimants_only_the_namesake_merges(table):
@@ -53,6 +53,8 @@ def test_of_several_claimants_only_the_namesake_merges(table):
     "tables",
     [
         [["a,D:1,X,M:1", "b,D:2,X,M:1"], ["c,M:1,X"]],
+        [["a,D:1,X,M:1", "b,O:2,X,M:1"], ["c,M:1,X"]],
+        [["a,D:1,GENE,,9606"], ["a,M:1,GENE,,10090"]],
         [["a,D:1,X,M:1|M:2"], ["b,M:1,X", "c,M:2,X"]],
         [["a,D:1,X,U:1"], ["b,M:1,X,U:1"]],
         [["a,D:1,X,M:1"], ["a,M:1,Y"]],
@@ -60,7 +62,17 @@ def test_of_several_claimants_only_the_namesake_merges(table):
         [["a,D:1,X,D:2"], ["a,D:2,X"]],
         [["a,D:1,GENE,M:1,9606"], ["a,M:1,GENE,,10090"]],
     ],
-    ids=["rivals", "two targets", "shared xref", "types", "one source", "one prefix", "organisms"],
+    ids=[
+        "rivals",
+        "rivals of two prefixes",
+        "orthologs",
+        "two targets",
+        "shared xref",
+        "types",
+        "one source",
+        "one prefix",
+        "organisms",
+    ],
 )
 def test_distinct_concepts_stay_apart(table, tables):
     assert len(concepts_of(*(table(*rows) for rows in tables))) == sum(map(len, tables))
@@ -75,6 +87,11 @@ def test_a_chain_never_joins_two_ids_of_one_vocabulary(table):
 
 def test_a_shared_xref_merges_namesakes(table):
     assert list(concepts_of(table("gout,D:1,X,U:1"), table("Gout,M:1,X,U:1"))) == ["D:1"]
+
+
+def test_genes_with_one_symbol_in_one_organism_merge(table):
+    concepts = concepts_of(table("TP53,N:1,GENE,,9606"), table("TP53,S:1,GENE,,9606"))
+    assert {key: concept.xrefs for key, concept in concepts.items()} == {"N:1": ["S:1"]}
 
 
 def test_a_source_that_only_extends(table):
@@ -93,4 +110,8 @@ def test_medic_and_the_disease_ontology():
         shared("data/vocab/CTD_diseases.tsv.xz"), shared("data/vocab/doid.obo.xz")
     )
     assert "DOID:2841" in concepts["MESH:D001249"].xrefs and "DOID:2841" not in concepts
+    # MEDIC also points at this from a rare subtype, under an OMIM id.
+    assert "DOID:1612" in concepts["MESH:D001943"].xrefs
+    assert "breast cancer" in texts(concepts["MESH:D001943"])
+    assert "breast cancer" not in texts(concepts["OMIM:600048"])
     assert concepts["DOID:9415"].name == "allergic asthma"

@@ -13,7 +13,7 @@ from mamba.tagger import NameRule
 _HUMAN = 9606
 # What stands in for a name where a gene has none.
 PLACEHOLDER = re.compile(
-    r"-?$|(putative )?(uncharacteri[sz]ed|hypothetical|unnamed|predicted protein|novel )"
+    r"\W*$|(putative )?(uncharacteri[sz]ed|hypothetical|unnamed|predicted protein|novel )"
     r"|annotation not available",
     re.IGNORECASE,
 )

@@ -18,7 +18,7 @@ _XREF = re.compile(r"chebi:(?P<CHEBI>\d+)|(?P<CAS>\d{2,7}-\d\d-\d)", re.IGNORECA
 _NO_NAME = re.compile(
     r"inchi=.*|[a-z]{14}-[a-z]{10}-[a-z]|(unii|einecs|ec|brn|hsdb|ccris)[- ][\w-]*\d[\w-]*"
     r"|(akos|zinc|s?chembl|dtx[sc]id|mfcd|mcule|molport|ncgc|mls|smr|bdbm|cid|stk|stl)[- ]?\d[\d-]*"
-    r"|[a-z]+[-_]?\d{7,}",
+    r"|[a-z]+[-_]?\d{7,}|[cd]\d{5,6}",
     re.IGNORECASE,
 )
 

@@ -55,13 +55,15 @@ def _read(source: Source, options: TableOptions) -> Iterator[Concept]:
         if options.sheet in (None, sheet.title):
             found = True
             yield from _Table(source, sheet, _positions(sheet.header, headings)).concepts()
+    if missing == required:
+        raise InputError(
+            f"{source.where()} is in no known format: "
+            "a term table needs a header with name, id and type"
+        )
     if missing == ["type"]:
         raise InputError(f"{source.where()} has no column 'type'; add it, or give one --type")
     if missing:
-        raise InputError(
-            f"{source.where()} has no column {' or '.join(map(repr, missing))}: "
-            "a term table needs a header with name, id and type"
-        )
+        raise InputError(f"{source.where()} has no column {' or '.join(map(repr, missing))}")
     if not found:
         raise InputError(f"{source.where()} has no term table in a sheet {options.sheet!r}")
 

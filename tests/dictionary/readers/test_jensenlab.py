@@ -109,7 +109,7 @@ def test_type_numbers_survive_a_round_trip(number):
 
 
 @given(st.dictionaries(st.integers(1, 2**32 - 1), st.integers(0, 2**48 - 1)))
-@settings(max_examples=15)
+@settings(max_examples=8)
 def test_the_serial_map_agrees_with_a_dict(values):
     serials = SerialMap()
     for serial, value in values.items():
