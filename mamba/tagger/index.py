@@ -21,7 +21,7 @@ from mamba.tagger.layout import (
     ENTITY_HEAD,
     ENTITY_UNIT,
     ENTRY_HEAD,
-    ENTRY_NOT_LAST,
+    ENTRY_LISTING,
     GROUP,
     HEADER_SIZE,
     MAGIC,
@@ -30,7 +30,6 @@ from mamba.tagger.layout import (
     RECORDS_PADDING,
     SECTION_ROW,
     SENSE,
-    EntryKind,
     Extent,
     NameRule,
     Section,
@@ -170,7 +169,7 @@ class Index:
             text_size, count, kind = ENTRY_HEAD.unpack_from(self.data, at)
             text_start = at + ENTRY_HEAD.size
             items_start = text_start + text_size
-            if kind & ~ENTRY_NOT_LAST >= EntryKind.BLOCK:
+            if kind & ENTRY_LISTING:
                 at = items_start + count * DOCUMENT.size
                 continue
             at = items_start + count * SENSE.size

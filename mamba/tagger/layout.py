@@ -20,7 +20,7 @@ ENTITY_HEAD = struct.Struct("<IIBHHH")  # organism, serial, type, sizes of id, n
 ENTITY_UNIT = 4
 EDIT_LAYER = 1 << 31  # Set in the handle of an entity that a live edit adds.
 ENTRY_HEAD = struct.Struct("<HHB")  # text size, item count, kind
-ENTRY_NOT_LAST = 128
+ENTRY_LISTING = 4  # Set in the kind of a block or allow entry.
 SENSE = struct.Struct("<IBB")  # handle, type, rules
 DOCUMENT = struct.Struct("<Q")
 GROUP = struct.Struct("<II")  # child, parent; sorted
@@ -48,17 +48,6 @@ class Extent(NamedTuple):
     offset: int
     size: int
     crc: int
-
-
-class EntryKind(IntEnum):
-    NAME = 0
-    NAME_EXACT_CASE = 1
-    NAME_VERBATIM = 2
-    NAME_NEVER = 3
-    BLOCK = 4
-    ALLOW = 5
-    BLOCK_IN = 6
-    ALLOW_IN = 7
 
 
 class NameRule(IntFlag):

@@ -9,7 +9,7 @@ from mamba.tagger._kernel import hash_of, key_of
 from mamba.tagger.layout import TYPES
 
 _DATA = Path(__file__).with_name("data")
-_ORDINARY, _FUNCTION, _FIRST_CUE = 1, 2, 4
+_ORDINARY, _FUNCTION, _UNIT, _FIRST_CUE = 1, 2, 4, 8
 # Dictionaries list these, but in our texts they are parts of names: `TNF alpha`.
 _GREEK_LETTERS = frozenset(map(key_of, "αβγδεζηθικλμνξοπρστυφχψω"))
 
@@ -47,6 +47,7 @@ def is_english_word(word: str) -> bool:
 def _word_flags() -> dict[bytes, int]:
     flags = dict.fromkeys(sorted(ordinary_words()), _ORDINARY)
     flags |= dict.fromkeys(function_words(), _ORDINARY | _FUNCTION)
+    flags |= {unit: flags.get(unit, 0) | _UNIT for unit in sorted(units())}
     cue = 0
     for word in _listed("cues.txt"):
         if word in TYPES:
@@ -66,5 +67,5 @@ def word_table() -> bytes:
         at = hashed = hash_of(word)
         while slots[at % size]:
             at += 1
-        slots[at % size] = hashed >> 40 << 8 | bits
+        slots[at % size] = hashed >> 41 << 9 | bits
     return slots.tobytes()

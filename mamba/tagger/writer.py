@@ -1,9 +1,8 @@
 """Compiles entities and names into an index."""
 
 import json
-import re
+import struct
 from array import array
-from collections import Counter
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack, closing
 from pathlib import Path
@@ -12,39 +11,33 @@ from typing import Any, Self
 
 from mamba.errors import InputError
 from mamba.files import StrPath, atomic_write
-from mamba.tagger._kernel import key_of
+from mamba.tagger._kernel import Drafts, records_of
 from mamba.tagger.index import Index
 from mamba.tagger.layout import (
-    DOCUMENT,
     EDIT_LAYER,
     ENTITY_HEAD,
     ENTITY_UNIT,
     GROUP,
-    MAX_FIELD,
     MAX_TYPES,
     PROFILES,
     RECORDS_PADDING,
-    SENSE,
     TYPES,
-    EntryKind,
     NameRule,
     document_hash,
-    encode,
 )
-from mamba.tagger.records import Table, pack_records, shrink_filter
 from mamba.tagger.sections import SectionWriter
 from mamba.tagger.spill import Spill
+from mamba.tagger.table import empty_filter, empty_slots, shrunk
 from mamba.tagger.words import word_table
 
-_LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 _WRITE_SIZE = 1 << 20
-_SURELY_FITS = MAX_FIELD // 4
+_TYPE_BYTES = [bytes([number]) for number in range(MAX_TYPES)]
 
 
 class IndexWriter:
     """Use it in a `with` block. The index appears, whole, only if the block succeeds.
 
-    `on_progress(done, total)` counts names during the sorting that ends the block.
+    `on_progress(done, total)` follows the sorting that ends the block.
     With `edits_to`, this writes the small index of live edits that is scanned beside that one.
     """
 
@@ -68,7 +61,7 @@ class IndexWriter:
         self._type_numbers = {name: number for number, name in enumerate(type_names)}
         self._entities = bytearray()
         self._type_at = bytearray()  # One byte for each unit of the entities section.
-        self._entity_counts: Counter[int] = Counter()
+        self._entity_counts = [0] * MAX_TYPES
         self._name_counts = [0] * MAX_TYPES
         self._groups = array("Q")
         self._lists: dict[tuple[str, str | None], bool] = {}
@@ -78,6 +71,7 @@ class IndexWriter:
             stream = stack.enter_context(atomic_write(self._path))
             self._out = SectionWriter(stream, PROFILES.index(self._profile))
             self._spill = stack.enter_context(closing(Spill(self._path.parent)))
+            self._drafts = Drafts(word_table(), self._spill.write)
             stack.push(self._finish)
             self._stack = stack.pop_all()
         return self
@@ -104,21 +98,25 @@ class IndexWriter:
         number = self._type_numbers.get(type)
         if number is None:
             number = self._add_type(type)
-        id_bytes, name_bytes = id.encode(errors="replace"), name.encode(errors="replace")
-        extras = "\0".join((note, *xrefs)).encode(errors="replace") if note or xrefs else b""
-        sizes = len(id_bytes), len(name_bytes), len(extras)
-        if max(sizes) > MAX_FIELD:
-            raise InputError(f"{id[:60]}: its id, name or cross-references exceed 65,535 bytes")
-        if not (0 <= organism < 1 << 32 and 0 <= serial < 1 << 32):
-            raise InputError(f"{id}: its taxon or serial is not between 0 and 2^32 - 1")
+        id_bytes, name_bytes = id.encode("utf-8", "replace"), name.encode("utf-8", "replace")
+        extras = "\0".join((note, *xrefs)).encode("utf-8", "replace") if note or xrefs else b""
+        try:
+            head = ENTITY_HEAD.pack(
+                organism, serial, number, len(id_bytes), len(name_bytes), len(extras)
+            )
+        except struct.error:
+            raise InputError(
+                f"{id[:60]}: its id, name or cross-references exceed 65,535 bytes, "
+                "or its taxon or serial is not between 0 and 2^32 - 1"
+            ) from None
 
         handle = len(self._type_at)
         if handle >= EDIT_LAYER:
             raise InputError("an index holds at most 8 GiB of ids and preferred names")
-        record = ENTITY_HEAD.pack(organism, serial, number, *sizes) + id_bytes + name_bytes + extras
+        record = head + id_bytes + name_bytes + extras
         units = -(-len(record) // ENTITY_UNIT)
         self._entities += record.ljust(units * ENTITY_UNIT, b"\0")
-        self._type_at += bytes((number,)) * units
+        self._type_at += _TYPE_BYTES[number] * units
         self._entity_counts[number] += 1
         if len(self._entities) > _WRITE_SIZE:
             self._out.write(self._entities)
@@ -133,16 +131,13 @@ class IndexWriter:
     def add_name(self, handle: int, name: str, rules: NameRule = NameRule.NONE) -> bool:
         """Add a name. False means skipped: it has no letter or digit, or over 65,535 bytes."""
         name = name.strip() if name.isprintable() else " ".join(name.split())
-        key = key_of(name)
-        if not (key.isalnum() or (key and _LETTER_OR_DIGIT.search(name))) or _is_too_long(name):
-            return False
         if self._base and handle < EDIT_LAYER:
             number = self._type_numbers[self._base.entity(handle).type]
         else:
             number = self._type_at[handle ^ self._layer]
-        self._name_counts[number] += 1
-        self._spill.add((key, name, 0, SENSE.pack(handle, number, rules)))
-        return True
+        added = self._drafts.add_name(name, handle, number, rules)
+        self._name_counts[number] += added
+        return added
 
     def add_group(self, child: int, parent: int) -> None:
         self._groups.append(child << 32 | parent)
@@ -161,12 +156,9 @@ class IndexWriter:
         out = self._out
         out.end_section(self._entities)
         self._type_at.clear()
-        self._spill_lists()
-        table = self._write_records()
-        out.end_section(table.slots)
-        table.slots.clear()
-        out.end_section(shrink_filter(table.near_filter))
-        out.end_section(shrink_filter(table.far_filter))
+        for (text, document_id), blocked in self._lists.items():
+            self._drafts.add_listing(text, blocked, document_hash(document_id))
+        self._write_names()
         out.end_section(bytes(4) if self._base else word_table())
         for group in sorted(self._groups):
             out.write(GROUP.pack(*divmod(group, 1 << 32)))
@@ -176,31 +168,21 @@ class IndexWriter:
         out.end_section(json.dumps(self._summary(), ensure_ascii=True).encode())
         out.write_header()
 
-    def _spill_lists(self) -> None:
-        for (text, document_id), blocked in self._lists.items():
-            key = key_of(text)
-            if not key or _is_too_long(text):
-                continue  # No match can have this text.
-            if document_id is None:
-                kind, item = EntryKind.BLOCK if blocked else EntryKind.ALLOW, b""
-            else:
-                kind = EntryKind.BLOCK_IN if blocked else EntryKind.ALLOW_IN
-                item = DOCUMENT.pack(document_hash(document_id))
-            self._spill.add((key, text, int(kind), item))
-        self._spill.flush()
-
-    def _write_records(self) -> Table:
-        table = Table(self._spill.count, self._spill.key_bytes)
-        done = 0
-        for entries in self._spill.batches():
-            records, offsets = pack_records(entries, self._out.size)
-            self._out.write(records)
-            table.insert(offsets)
-            done += len(entries)
+    def _write_names(self) -> None:
+        drafts, out, done = self._drafts, self._out, 0
+        drafts.flush()
+        slots = empty_slots(drafts.count)
+        near, far = empty_filter(drafts.count), empty_filter(drafts.key_bytes // 8)
+        for bucket in self._spill.buckets():
+            out.write(records_of(bucket, out.size, slots, near, far))
+            done += len(bucket)
             if self._on_progress:
-                self._on_progress(done, self._spill.count)
-        self._out.end_section(bytes(RECORDS_PADDING))
-        return table
+                self._on_progress(drafts.count * done // self._spill.size, drafts.count)
+        out.end_section(bytes(RECORDS_PADDING))
+        out.end_section(slots)
+        del slots  # Shrinking needs the room.
+        out.end_section(shrunk(near))
+        out.end_section(shrunk(far))
 
     def _summary(self) -> dict[str, Any]:
         self._out.digest.update(json.dumps(list(self._type_numbers)).encode())
@@ -214,11 +196,7 @@ class IndexWriter:
             **self.info,
             "type_names": list(self._type_numbers),
             "types": counts,
-            "entities": self._entity_counts.total(),
+            "entities": sum(self._entity_counts),
             "names": sum(self._name_counts),
             "fingerprint": self._out.digest.hexdigest()[:32],
         }
-
-
-def _is_too_long(text: str) -> bool:
-    return len(text) > _SURELY_FITS and len(encode(text)) > MAX_FIELD

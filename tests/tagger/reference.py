@@ -7,9 +7,8 @@ from functools import cache
 from itertools import accumulate, groupby
 
 from mamba.tagger import TYPES, NameRule
-from mamba.tagger.guards import name_kind
-from mamba.tagger.layout import EntryKind, encode
-from mamba.tagger.words import function_words, ordinary_words
+from mamba.tagger.layout import encode
+from mamba.tagger.words import function_words, ordinary_words, units
 from tools.make_fold_table import classify
 
 LINE_END = re.compile("\r\n|[\r\n\x85\u2028]")
@@ -101,6 +100,20 @@ def is_spaced_like(text, span, name):
     return all(may_join(*text_gaps[at], len(key)) for at in text_gaps.keys() - name_gaps.keys())
 
 
+def never_matches(name, tokens):
+    key, words = key_of(tokens), [token.key for token in tokens if token.word]
+    if all(map(bytes.isdigit, words)) and (len(words) <= 2 or b"," in key):
+        return True
+    brackets = re.sub(rb"[^][(){}]", b"", key)
+    for _ in key:
+        brackets = re.sub(rb"\(\)|\[]|{}", b"", brackets)
+    return len(name) == 1 or len(key) == 1 or bool(brackets)
+
+
+def is_word_in_capitals(tokens):
+    return len(tokens) == 1 and all(tokens[0].capitals) and tokens[0].key in ordinary_words()
+
+
 class Reference:
     def __init__(self, terms, block=(), allow=()):
         self.allow, self.block = set(allow), set(block) - set(allow)
@@ -108,7 +121,7 @@ class Reference:
         for name, id, type, rules in terms:
             name = " ".join(name.split())
             self.order.setdefault(id, (TYPES.index(type), len(self.order)))
-            if any(map(str.isalnum, name)):
+            if any(token.word for token in tokenize(name)):
                 self.names[key_of(tokenize(name))].append((name, tokenize(name), id, rules))
         self.longest = max(map(len, self.names), default=0)
 
@@ -117,12 +130,11 @@ class Reference:
         for name, tokens, id, rules in self.names.get(key_of(span), ()):
             if written in self.block or not (written == name or is_spaced_like(text, span, tokens)):
                 continue
-            kind = name_kind(name, key_of(tokens))
-            exact_case = kind == EntryKind.NAME_EXACT_CASE or NameRule.EXACT_CASE in rules
+            exact_case = is_word_in_capitals(tokens) or NameRule.EXACT_CASE in rules
             if written in self.allow or not (
                 len(written) == 1
-                or kind == EntryKind.NAME_NEVER
-                or (kind == EntryKind.NAME_VERBATIM and written != name)
+                or never_matches(name, tokens)
+                or (key_of(span) in units() and written != name)
                 or (exact_case and capitals_of(span) != capitals_of(tokens))
                 or NameRule.DEFINED_ONLY in rules
             ):

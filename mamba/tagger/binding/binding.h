@@ -41,7 +41,7 @@ typedef struct {
     Found found;
 } Matches;
 
-extern PyTypeObject ScannerType, MatchesType, MatchIteratorType;
+extern PyTypeObject ScannerType, MatchesType, MatchIteratorType, DraftsType;
 
 /* These return NULL or -1 with an exception set. */
 int read_text(PyObject *string, Text *text);
@@ -49,5 +49,6 @@ PyObject *raise_status(const Scanner *scanner, Status status);
 /* Takes `found` over. */
 PyObject *matches_new(Scanner *scanner, PyObject *text, Found *found);
 PyObject *matches_to_json(Matches *self, PyObject *unused);
+PyObject *records_of(PyObject *module, PyObject *args);
 
 #endif

@@ -1,4 +1,4 @@
-/* The module, and the functions that the compiler shares with the scan. */
+/* The module, and folding and hashing by themselves. */
 #include "binding.h"
 
 enum { LONGEST_NAME_TO_KEEP = 1 << 16 };
@@ -46,44 +46,18 @@ static PyObject *tokens_of(PyObject *Py_UNUSED(module), PyObject *string) {
     return with_tokens(string, build_token_list);
 }
 
-static int read_bytes(PyObject *object, Bytes *bytes) {
+static PyObject *hash_of(PyObject *Py_UNUSED(module), PyObject *key) {
     char *data;
     Py_ssize_t size;
-    if (PyBytes_AsStringAndSize(object, &data, &size) < 0) return -1;
-    *bytes = (Bytes){(const uint8_t *)data, (size_t)size};
-    return 0;
-}
-
-static PyObject *hash_of(PyObject *Py_UNUSED(module), PyObject *object) {
-    Bytes key;
-    return read_bytes(object, &key) < 0 ? NULL : PyLong_FromUnsignedLongLong(hash_key(key));
-}
-
-static PyObject *insert_keys(PyObject *Py_UNUSED(module), PyObject *args) {
-    PyObject *slots, *near, *far, *offsets, *key, *offset;
-    if (!PyArg_ParseTuple(args, "YYYO!", &slots, &near, &far, &PyDict_Type, &offsets)) return NULL;
-#define DATA(array) (uint8_t *)PyByteArray_AS_STRING(array)
-#define WORDS_IN(array) (size_t)PyByteArray_GET_SIZE(array) / 8
-    Table table = {DATA(slots), {DATA(near), DATA(far)}, WORDS_IN(slots),
-                   {WORDS_IN(near), WORDS_IN(far)}};
-    if (!table.filter_words[0] || !table.filter_words[1])
-        return PyErr_Format(PyExc_ValueError, "a filter is empty");
-
-    for (Py_ssize_t position = 0; PyDict_Next(offsets, &position, &key, &offset);) {
-        Bytes bytes;
-        uint64_t record = PyLong_AsUnsignedLongLong(offset);
-        if (PyErr_Occurred() || read_bytes(key, &bytes) < 0) return NULL;
-        if (record >= SLOT_RECORD || !table_insert(&table, bytes, record))
-            return PyErr_Format(PyExc_ValueError, "the table is full");
-    }
-    Py_RETURN_NONE;
+    if (PyBytes_AsStringAndSize(key, &data, &size) < 0) return NULL;
+    return PyLong_FromUnsignedLongLong(hash_key((Bytes){(const uint8_t *)data, (size_t)size}));
 }
 
 static PyMethodDef functions[] = {
     {"key_of", key_of, METH_O, NULL},
     {"tokens_of", tokens_of, METH_O, NULL},
     {"hash_of", hash_of, METH_O, NULL},
-    {"insert_keys", insert_keys, METH_VARARGS, NULL},
+    {"records_of", records_of, METH_VARARGS, NULL},
     {NULL, NULL, 0, NULL},
 };
 
@@ -95,6 +69,7 @@ PyMODINIT_FUNC PyInit__kernel(void) {
     PyObject *module = PyModule_Create(&definition);
     if (module && (PyModule_AddType(module, &ScannerType) < 0 ||
                    PyModule_AddType(module, &MatchesType) < 0 ||
+                   PyModule_AddType(module, &DraftsType) < 0 ||
                    PyType_Ready(&MatchIteratorType) < 0 ||
                    PyModule_AddIntMacro(module, FORMAT_VERSION) < 0 ||
                    PyModule_AddIntMacro(module, FOLD_VERSION) < 0))

@@ -53,8 +53,8 @@ enum { RULE_EXACT_CASE = 1, RULE_DEFINED_ONLY = 2, RULE_FALLBACK = 4 };
 #define SLOT_SHARED (UINT64_C(1) << 63)
 #define SLOT_PRINT (~(SLOT_RECORD | SLOT_SHARED))
 
-/* A word: 24 bits of its hash over these flags, then one cue bit for each built-in type. */
-enum { WORD_ORDINARY = 1, WORD_FUNCTION = 2, WORD_CUE_SHIFT = 2, WORD_FLAGS = 255 };
+/* A word: 23 bits of its hash over these flags, then one cue bit for each built-in type. */
+enum { WORD_ORDINARY = 1, WORD_FUNCTION = 2, WORD_UNIT = 4, WORD_CUE_SHIFT = 3, WORD_FLAGS = 511 };
 
 static inline uint16_t load16(const uint8_t *p) { uint16_t v; memcpy(&v, p, 2); return v; }
 static inline uint32_t load32(const uint8_t *p) { uint32_t v; memcpy(&v, p, 4); return v; }

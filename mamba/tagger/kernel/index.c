@@ -46,8 +46,7 @@ Status dictionary_entity(const Dictionary *dictionary, uint32_t handle, Entity *
     return STATUS_OK;
 }
 
-unsigned word_flags(const Scan *scan, Bytes word) {
-    Bytes words = scan->dictionary->layers[0].sections[WORDS];
+unsigned look_up_word(Bytes words, Bytes word) {
     size_t count = words.size / 4;
     uint64_t hash = hash_key(word);
     uint32_t print = (uint32_t)(hash >> 32) & ~(uint32_t)WORD_FLAGS;

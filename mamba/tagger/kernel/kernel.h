@@ -85,14 +85,6 @@ Gap gap_before(const Scan *scan, uint32_t token);
 Status index_open(Index *index, Bytes file);
 Status dictionary_entity(const Dictionary *, uint32_t handle, Entity *entity);
 
-/* The hash table and filters of an index that is being compiled. */
-typedef struct {
-    uint8_t *slots, *filters[2];
-    size_t slot_count, filter_words[2];
-} Table;
-
 uint64_t hash_key(Bytes key);
-/* False if the table is full. */
-bool table_insert(Table *table, Bytes key, uint64_t record);
 
 #endif

@@ -135,7 +135,11 @@ void narrow_by_context(Scan *scan);
 void drop_fallbacks(Scan *scan);
 
 /* index.c */
-unsigned word_flags(const Scan *scan, Bytes word);
+unsigned look_up_word(Bytes words, Bytes word);
+
+static inline unsigned word_flags(const Scan *scan, Bytes word) {
+    return look_up_word(scan->dictionary->layers[0].sections[WORDS], word);
+}
 
 static inline uint32_t token_count(const Scan *scan) { return (uint32_t)scan->starts.count; }
 

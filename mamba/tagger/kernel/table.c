@@ -1,5 +1,5 @@
 /* Hashing whole keys, and filling the table and filters of a new index. */
-#include "kernel.h"
+#include "compile.h"
 
 /* Hashes the next block of `key`, and takes it off. */
 static inline uint64_t take_block(uint64_t state, Bytes *key) {
@@ -24,6 +24,7 @@ static void set_bits(uint8_t *word, uint64_t bits) {
 }
 
 bool table_insert(Table *table, Bytes key, uint64_t record) {
+    if (!table->filter_words[0] || !table->filter_words[1] || record >= SLOT_RECORD) return false;
     uint64_t hash = 0;
     for (unsigned far = 0; key.size; far = 1) {
         hash = take_block(hash, &key);
