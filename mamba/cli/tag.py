@@ -12,7 +12,7 @@ from typing import Any
 
 import click
 
-from mamba.document import OffsetUnit
+from mamba.document import ENTITIES, OffsetUnit
 from mamba.errors import InputError, MambaError
 from mamba.formats import (
     READ_FORMATS,
@@ -31,6 +31,7 @@ from mamba.jobs.corpus.run import Run, identity_of
 from mamba.jobs.corpus.terminal import TerminalWriter, harmless
 
 _INTERRUPTED = 130
+_TABLES = (".tsv", ".csv", ".parquet")
 _PATH = click.Path(path_type=Path, readable=False)
 _OFFSET_UNITS = {"code-points": OffsetUnit.CODE_POINTS, "bytes": OffsetUnit.UTF8}
 
@@ -82,7 +83,8 @@ class _Options:
     "target_format",
     type=click.Choice(WRITE_FORMATS, False),
     metavar="FORMAT",
-    help=f"By default, told from OUT, or tsv. One of {', '.join(WRITE_FORMATS)}.",
+    help=f"By default, told from OUT, else tsv, or jsonl for a pipeline."
+    f" One of {', '.join(WRITE_FORMATS)}.",
 )
 @click.option("-o", "--output", type=_PATH, metavar="OUT", help="By default, standard output.")
 @click.option(
@@ -195,12 +197,13 @@ def _plan(options: _Options, is_shown: bool) -> Plan:
 def _writer(options: _Options, is_shown: bool) -> Writer:
     path = _output_path(options)
     format = options.target_format or (path and output_format(path))
-    if is_shown and not format:
+    if is_shown and not format and not options.pipeline:
         return TerminalWriter(colour=not os.environ.get("NO_COLOR") and os.getenv("TERM") != "dumb")
     if path and not format and (path.suffix.lower() in (".xlsx", ".xls", ".zip", ".ann")):
         raise InputError(f"cannot tell the format from {path}; name one with --to")
+    format = format or ("jsonl" if options.pipeline else "tsv")
     offsets = _OFFSET_UNITS[options.bioc_offsets]
-    writer = get_writer(format or "tsv", WriteOptions(bioc_offsets=offsets))
+    writer = get_writer(format, WriteOptions(bioc_offsets=offsets))
     if is_shown and writer.needs_assembly:
         raise InputError(f"{format} is not for a terminal; name a file or folder with -o")
     return writer
@@ -212,6 +215,12 @@ def _inputs(options: _Options, plan: Plan, progress: Progress, stack: ExitStack)
         if options.files or options.pmids:
             raise InputError("this pipeline reads checkpoints, so it takes no files or PMIDs")
         return [Checkpoints(pipeline.source)]
+    if pipeline and plan.writer.extension in _TABLES:
+        layers = {layer for step in pipeline.steps.values() for layer in step.writes} - {ENTITIES}
+        if layers:
+            progress.note(
+                f"A table holds only entities; for {', '.join(sorted(layers))} use --to jsonl."
+            )
     if not options.files and not options.pmids and sys.stdin.isatty():
         click.echo("Type or paste a text, then press Ctrl-D.", err=True)
     reading = ReadOptions(

@@ -1,0 +1,187 @@
+import gzip
+import json
+import os
+import pty
+import subprocess
+from contextlib import suppress
+
+import pytest
+
+from tests.jobs.mocks import Efetch
+from tests.pipeline.samples import TagCommand, rows, small_index
+
+
+@pytest.fixture(scope="module")
+def index(tmp_path_factory):
+    return small_index(tmp_path_factory.mktemp("index"))
+
+
+@pytest.fixture
+def tag(tmp_path, index):
+    return TagCommand(tmp_path, index)
+
+
+def on_terminal(tag, *arguments, text, env=None):
+    ours, theirs = pty.openpty()
+    env = {"TERM": "xterm", "NO_COLOR": "", **(env or {})}
+    process = tag.start(*arguments, stdout=theirs, stderr=subprocess.STDOUT, env=env)
+    os.close(theirs)
+    process.stdin.write(text.encode())
+    process.stdin.close()
+    shown = b""
+    with suppress(OSError):  # Linux's way to say that the other end has closed.
+        while data := os.read(ours, 4096):
+            shown += data
+    os.close(ours)
+    process.wait()
+    return shown.decode().replace("\r\n", "\n")
+
+
+def test_standard_input_gives_tsv(tag):
+    assert tag(stdin="TP53 in asthma") == (
+        "document\tstart\tend\ttext\ttype\tids\tname\n"
+        "stdin\t0\t4\tTP53\tGENE\tG:1\tTP53\n"
+        "stdin\t8\t14\tasthma\tDISEASE\tD:1\tasthma\n"
+    )
+
+
+def test_json_lines_keep_empty_documents_and_repeated_ids(tag):
+    output = tag("--from", "tsv", "--to", "jsonl", stdin="1\tThe breast\tcancer\n1\tNothing\t\n")
+    first, second = map(json.loads, output.splitlines())
+    assert [(a["start"], a["text"]) for a in first["annotations"]] == [
+        (4, "breast"),
+        (11, "cancer"),
+    ]
+    assert (second["id"], second["annotations"]) == ("1", [])
+
+
+def test_switches(tag):
+    text = "Tumor necrosis factor (TNF) and TNF in breast cancer"
+    assert [text for _, text in rows(tag("--types", "gene", stdin=text))][1:] == ["TNF", "TNF"]
+    found = rows(tag("--overlaps", "--no-abbreviations", "--no-context", stdin=text))
+    assert [text for _, text in found][1:] == ["breast cancer", "breast", "cancer"]
+
+
+def test_a_terminal_gets_colours_and_none_of_the_texts_controls(tag):
+    shown = on_terminal(tag, text="\x1b]0;x\x07 TP53\r\x9b\u202e")
+    assert "\\x1b]0;x\\x07 \x1b[1;34mTP53\x1b[0m\\r\\x9b\\u202e\n" in shown
+    assert "GENE  G:1  TP53" in shown
+
+
+def test_a_terminal_without_colour_gets_brackets(tag):
+    shown = on_terminal(tag, "--overlaps", text="in breast cancer", env={"NO_COLOR": "1"})
+    assert shown.splitlines()[:3] == [
+        "stdin",
+        "in [breast cancer]",
+        "  breast cancer  DISEASE  D:2  breast cancer",
+    ]
+
+
+def test_a_folder_is_read_in_order_without_the_runs_own_output(tag, tmp_path):
+    for name, text in {"b/1.txt": "asthma", "a/1.txt": "TP53", ".hidden.txt": "TP53"}.items():
+        (tmp_path / "in" / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / "in" / name).write_text(text)
+    (tmp_path / "in" / "c.tsv.gz").write_bytes(gzip.compress(b"7\tBRCA1\t\n"))
+    (tmp_path / "in" / "figure.png").write_bytes(b"\x89PNG")
+    (tmp_path / "in" / "a" / "loop").symlink_to(tmp_path / "in")
+    (tmp_path / "in" / "out.tsv").write_text("8\tTP53\tfrom an earlier run\n")
+
+    result = tag.run("in", "-o", "in/out.tsv")
+    assert "passed over 1 files of unknown kinds, such as figure.png" in result.stderr
+    assert "Found 3 names in 3 documents" in result.stderr
+    expected = [("a/1", "TP53"), ("b/1", "asthma"), ("7", "BRCA1")]
+    assert rows((tmp_path / "in" / "out.tsv").read_text()) == expected
+
+
+def test_the_outputs_extension_chooses_format_and_compression(tag, tmp_path):
+    tag("-o", "out.json.gz", stdin="1\tTP53\t\n2\tasthma\t\n")
+    collection = json.loads(gzip.decompress((tmp_path / "out.json.gz").read_bytes()))
+    assert [document["id"] for document in collection["documents"]] == ["1", "2"]
+    tag("--to", "brat", "-o", "brat", stdin="TP53")
+    assert (tmp_path / "brat" / "stdin.ann").read_text().startswith("T1\tGENE 0 4\tTP53")
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["brat", "out.json.gz"]
+
+
+def test_a_device_is_written_to_and_not_replaced(tag, tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    reader = os.open(tmp_path / "pipe", os.O_RDONLY | os.O_NONBLOCK)
+    tag("-o", "pipe", stdin="TP53")
+    assert rows(os.read(reader, 4096).decode()) == [("stdin", "TP53")]
+    os.close(reader)
+
+
+def test_columns_can_be_named(tag):
+    table = "Key,Notes,Title\nk1,asthma,TP53\n"
+    output = tag("--from", "csv", "--id-column", "key", "--text-columns", "notes", stdin=table)
+    assert rows(output) == [("k1", "asthma")]
+
+
+def test_a_bad_record_stops_the_run_or_is_skipped(tag, tmp_path):
+    (tmp_path / "in.tsv").write_bytes(b"1\tTP53\t\n2\t\xff\t\n3\tasthma\t\n")
+    assert "in.tsv, line 2: this is not UTF-8" in tag.refusal("in.tsv", "-o", "out.tsv")
+    assert [path.name for path in tmp_path.iterdir()] == ["in.tsv"]
+
+    stopped = tag.run("in.tsv", "--to", "bioc-xml")
+    assert b"<id>1</id>" in stopped.stdout
+    assert b"</collection>" not in stopped.stdout
+
+    (tmp_path / "broken.xml").write_text("<PubmedArticleSet><PubmedArticle>")
+    skipping = tag.run("broken.xml", "in.tsv", "--on-error", "skip")
+    assert skipping.returncode == 0
+    assert rows(skipping.stdout.decode()) == [("1", "TP53"), ("3", "asthma")]
+    assert skipping.stderr.count("Skipped: ") == 2
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["absent.txt"], "absent.txt: No such file"),
+        (["--types", "GENES"], "unknown type 'GENES'"),
+        (["--dictionary", "in.txt"], "in.txt"),
+        (["in.txt", "-o", "in.txt"], "both an input and the output"),
+        (["in.txt", "-o", "absent/out.tsv"], "no such folder"),
+        (["in.txt", "-o", "empty"], "is a folder"),
+        (["in.txt", "-o", "out.xlsx"], "name one with --to"),
+        (["empty"], "holds no file to read"),
+        (["--pmids", "in.txt"], "in.txt, line 1: 'TP53' is not a PMID"),
+        (["--pipeline", "in.txt", "--overlaps"], "go in its step `entities`"),
+    ],
+)
+def test_bad_input_gets_one_line(tag, tmp_path, arguments, cause):
+    (tmp_path / "in.txt").write_text("TP53")
+    (tmp_path / "empty").mkdir()
+    assert cause in tag.refusal(*arguments)
+
+
+def test_pmids_from_the_command_and_from_a_file(tag, tmp_path):
+    (tmp_path / "ids.csv").write_bytes(b'\xef\xbb\xbfPMID\r\n"404"\r\nPMID: 11\r\n')
+    with Efetch() as ncbi:
+        ncbi.add(11, "TP53", "in asthma")
+        ncbi.add(12, "BRCA1")
+        arguments = "--pmids", "12", "--pmids", "ids.csv", "--on-error", "skip"
+        result = tag.run(*arguments, env={"MAMBA_EFETCH_URL": ncbi.url})
+    assert rows(result.stdout.decode()) == [("12", "BRCA1"), ("11", "TP53"), ("11", "asthma")]
+    assert "Skipped: PMID 404: not found" in result.stderr
+
+
+def test_a_pipeline_uses_the_files_own_entities_and_prints_timings(tag, tmp_path):
+    (tmp_path / "p.yaml").write_text("given: [entities]\nsteps: [sentences, pairs]")
+    gold = "1|t|Foo binds bar\n1|a|\n1\t0\t3\tFoo\tGene\tX:1\n1\t10\t13\tbar\tGene\tX:2\n"
+    result = tag.run("--pipeline", "p.yaml", "--timings", stdin=gold)
+    [pair] = json.loads(result.stdout)["layers"]["pairs"]
+    assert pair["features"]["second"]["ids"] == ["X:2"]
+    steps = [line.split()[:2] for line in result.stderr.splitlines()[1:]]
+    assert steps == [["sentences", "1"], ["pairs", "1"], ["(writing)", "1"]]
+
+
+def test_checkpoints_are_deleted_only_once_their_output_is_there(tag, tmp_path):
+    (tmp_path / "a.yaml").write_text("steps: [entities, write_checkpoints: {routing_key: k}]")
+    (tmp_path / "b.yaml").write_text(
+        "steps: [read_checkpoints: {routing_key: k}, 'tests.pipeline.steps:Fragile']"
+    )
+    tag("--pipeline", "a.yaml", stdin="1\tTP53\t\n2\tpoison\t\n3\tasthma\t\n")
+    assert "document '2' failed" in tag.refusal("--pipeline", "b.yaml", "-o", "out.tsv")
+    tag("--pipeline", "b.yaml", "-o", "out.tsv", "--on-error", "skip")
+    assert rows((tmp_path / "out.tsv").read_text()) == [("1", "TP53"), ("3", "asthma")]
+    again = tag.run("--pipeline", "b.yaml", "--on-error", "skip")
+    assert (again.stdout, again.stderr.count("document '2' failed")) == (b"", 1)
