@@ -1,0 +1,136 @@
+"""`mamba-ner evaluate`."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+from mamba.dictionary.evaluation import TypeResult, evaluate, gold_types, is_held_out
+from mamba.dictionary.starter import Tagger
+from mamba.document import Document
+from mamba.errors import InputError
+from mamba.files import atomic_write
+from mamba.formats import RecordError, read
+
+_JSON_VERSION = 1
+_MAX_WARNINGS = 10
+_TITLES = {
+    "exact_span": "Exact span",
+    "overlap_with_id": "Overlap with the right id",
+    "document_ids": "Ids of each document",
+    "false_hits": "Commonest false hits",
+    "misses": "Commonest misses",
+    "wrong_ids": "Commonest wrong ids",
+}
+
+
+@click.command()
+@click.argument("gold", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option("--dictionary", metavar="INDEX", help="A compiled index. Default: the starter.")
+@click.option("--types", metavar="A,B", help="The types to score. Default: those in GOLD.")
+@click.option("--together", is_flag=True, help="Ask for all types at once, not one at a time.")
+@click.option(
+    "--part",
+    type=click.Choice(["all", "development", "held-out"]),
+    default="all",
+    help="Score a fixed fifth of the documents (held-out), or the rest (development).",
+)
+@click.option("--abbreviations/--no-abbreviations", default=True, help="The abbreviation rule.")
+@click.option("--context/--no-context", default=True, help="The context rule.")
+@click.option(
+    "--top", type=click.IntRange(0), default=10, help="How many mistakes of each kind to list."
+)
+@click.option("--json", "as_json", is_flag=True, help="Write JSON.")
+@click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), metavar="OUT",
+              help="Write to this file; as JSON if it ends in .json.")  # fmt: skip
+def command(
+    gold: Path,
+    dictionary: str | None,
+    types: str | None,
+    together: bool,
+    part: str,
+    abbreviations: bool,
+    context: bool,
+    top: int,
+    as_json: bool,
+    output: Path | None,
+) -> None:
+    """Measure a dictionary against the annotations in GOLD, a PubTator file."""
+    if output and output.exists() and output.samefile(gold):
+        raise InputError(f"{output} is the gold file; write the scores to another")
+    documents = _read_gold(gold)
+    if part != "all":
+        documents = [d for d in documents if is_held_out(d.id) == (part == "held-out")]
+        if not gold_types(documents):
+            raise InputError(f"the {part} part of {gold} has no annotations")
+
+    tagger = Tagger(dictionary)
+    scored = _types_to_score(tagger, documents, types)
+    options = {"together": together, "abbreviations": abbreviations, "context": context}
+    results = evaluate(tagger, documents, scored, **options)
+
+    if as_json or (output and output.suffix.lower() == ".json"):
+        report = {"version": _JSON_VERSION, "documents": len(documents), "part": part, **options}
+        by_type = {name: result.to_dict(top) for name, result in results.items()}
+        text = json.dumps(report | {"types": by_type}, indent=2)
+    else:
+        lines = (line for name, result in results.items() for line in _table(name, result, top))
+        text = "\n".join([f"{gold.name}: {len(documents):,} documents", *lines])
+    if output:
+        with atomic_write(output) as stream:
+            stream.write(f"{text}\n".encode(errors="replace"))
+    else:
+        click.echo(text)
+
+
+def _read_gold(path: Path) -> list[Document]:
+    faults: list[RecordError] = []
+    documents = list(read(path, "pubtator", on_error=faults.append))
+    if not gold_types(documents):
+        cause = f" ({faults[0]})" if faults else ""
+        raise InputError(f"{path} has no PubTator annotations to compare with{cause}")
+    for fault in faults[:_MAX_WARNINGS]:
+        _warn(str(fault))
+    if len(faults) > _MAX_WARNINGS:
+        _warn(f"{len(faults):,} unusable lines were skipped in all")
+    return documents
+
+
+def _types_to_score(tagger: Tagger, documents: list[Document], asked: str | None) -> list[str]:
+    annotated = gold_types(documents)
+    known = {name.upper(): name for name in tagger.types}
+    if asked is not None:
+        wanted = [name.strip() for name in asked.split(",") if name.strip()]
+        tagger.check_types(wanted)
+        if not wanted:
+            raise InputError("--types names no type")
+        if absent := [name for name in wanted if name.upper() not in annotated]:
+            raise InputError(f"the gold has no {absent[0]}; its types are {', '.join(annotated)}")
+        return [known[name.upper()] for name in wanted]
+    if not annotated.keys() & known.keys():
+        raise InputError(
+            f"the gold's types ({', '.join(annotated)}) are none of "
+            f"the dictionary's ({', '.join(tagger.types)})"
+        )
+    for name in sorted(annotated.keys() - known.keys()):
+        _warn(f"the dictionary has no type {name}; {annotated[name]:,} annotations are not scored")
+    return [name for key, name in known.items() if key in annotated]
+
+
+def _table(name: str, result: TypeResult, top: int) -> Iterator[str]:
+    yield f"\n{name:<28}{'Precision':>10}{'Recall':>8}{'F1':>7}{'Found':>9}{'Gold':>9}"
+    for measure, score in result.scores().items():
+        yield (
+            f"  {_TITLES[measure]:<26}{100 * score.precision:>10.1f}{100 * score.recall:>8.1f}"
+            f"{100 * score.f1:>7.1f}{score.found:>9,}{score.gold:>9,}"
+        )
+    for kind, texts in result.mistakes(top).items():
+        if texts:
+            yield f"  {_TITLES[kind]}"
+            # repr keeps a control character in the gold from reaching the terminal.
+            yield from (f"  {n:>7,}  {t if t.isprintable() else repr(t)}" for t, n in texts)
+
+
+def _warn(message: str) -> None:
+    click.echo(f"Warning: {message}", err=True)

@@ -1,0 +1,82 @@
+"""The starter as it is shipped: records before variants, one a line, compressed with xz.
+
+The first line is JSON: the format, its version and the sources. The others are tab-separated:
+
+    D  text  type                                            a dropped name
+    L  text  1 to block or 0 to allow  document id           an entry of a list
+    C  id  type  name  organism  xrefs  note  name  name...  a concept
+
+Each of a concept's names starts with a hex digit for its rules, and is empty after that if it is
+the preferred name.
+"""
+
+import json
+import lzma
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from mamba.dictionary.records import Concept, Dropped, Listed, Name, Record
+from mamba.errors import InputError
+from mamba.files import atomic_write, open_text
+from mamba.tagger import NameRule
+
+_FORMAT = "mamba-names"
+_VERSION = 1
+_AS_GIVEN = 8
+_RULES = {f"{bits:x}": (NameRule(bits & ~_AS_GIVEN), bits >= _AS_GIVEN) for bits in range(16)}
+# Text has no alignment for the position bits to exploit. Reading needs the dictionary's 32 MB.
+_FILTERS = [{"id": lzma.FILTER_LZMA2, "preset": 9, "dict_size": 32 << 20, "lc": 4, "pb": 0}]
+
+
+def write_names(
+    path: Path, records: Iterable[Record], sources: Sequence[Mapping[str, Any]]
+) -> None:
+    header = {"format": _FORMAT, "version": _VERSION, "sources": list(sources)}
+    with (
+        atomic_write(path) as stream,
+        lzma.open(
+            stream, "wt", check=lzma.CHECK_SHA256, filters=_FILTERS, encoding="utf-8", newline="\n"
+        ) as lines,
+    ):
+        lines.write(json.dumps(header) + "\n")
+        lines.writelines("\t".join(_cells(record)) + "\n" for record in records)
+
+
+@contextmanager
+def read_names(path: Path) -> Iterator[tuple[Iterator[Record], list[dict[str, Any]]]]:
+    """The records, and the sources that they came from."""
+    with open_text(path, newline="\n") as lines:
+        header = json.loads(lines.readline())
+        if (header.get("format"), header.get("version")) != (_FORMAT, _VERSION):
+            raise InputError(
+                f"{path} has version {header.get('version')} of the names format, "
+                f"and this release reads version {_VERSION}; reinstall mamba-ner"
+            )
+        yield map(_record, lines), header["sources"]
+
+
+def _cells(record: Record) -> list[str]:
+    match record:
+        case Dropped(text, type_name):
+            return ["D", text, type_name]
+        case Listed(text, blocked, document_id):
+            return ["L", text, str(int(blocked)), document_id or ""]
+        case Concept(identifier, type_name, preferred, names, xrefs, organism, note):
+            cells = ["C", identifier, type_name, preferred, str(organism), " ".join(xrefs), note]
+            for text, rules, as_given in names:
+                digit = f"{rules.value | as_given * _AS_GIVEN:x}"
+                cells.append(digit if text == preferred else digit + text)
+            return cells
+
+
+def _record(line: str) -> Record:
+    kind, *cells = line[:-1].split("\t")
+    if kind == "D":
+        return Dropped(*cells)
+    if kind == "L":
+        return Listed(cells[0], cells[1] == "1", cells[2] or None)
+    identifier, type_name, preferred, organism, xrefs, note = cells[:6]
+    names = [Name(cell[1:] or preferred, *_RULES[cell[0]]) for cell in cells[6:]]
+    return Concept(identifier, type_name, preferred, names, xrefs.split(), int(organism), note)

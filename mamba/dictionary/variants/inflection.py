@@ -1,0 +1,87 @@
+"""Plurals and singulars, English and Latin."""
+
+import re
+from functools import lru_cache
+
+_IRREGULAR = {
+    "mouse": "mice", "louse": "lice", "goose": "geese", "foot": "feet", "tooth": "teeth",
+    "calf": "calves", "leaf": "leaves", "wolf": "wolves", "ox": "oxen", "testis": "testes",
+    "pelvis": "pelves", "corpus": "corpora", "viscus": "viscera", "femur": "femora",
+    "foramen": "foramina", "lumen": "lumina", "meninx": "meninges", "phalanx": "phalanges",
+    "ganglion": "ganglia", "mitochondrion": "mitochondria", "spermatozoon": "spermatozoa",
+    "bacterium": "bacteria", "cilium": "cilia", "flagellum": "flagella", "stoma": "stomata",
+    "epithelium": "epithelia", "nucleus": "nuclei", "fungus": "fungi", "embolus": "emboli",
+    "vertebra": "vertebrae", "cortex": "cortices", "metastasis": "metastases",
+    "psychosis": "psychoses", "neurosis": "neuroses", "dermatosis": "dermatoses",
+    "virus": "viruses", "sinus": "sinuses", "fetus": "fetuses", "foetus": "foetuses",
+    "plexus": "plexuses", "lens": "lenses", "stomach": "stomachs", "mosquito": "mosquitoes",
+    "potato": "potatoes", "tomato": "tomatoes", "headache": "headaches",
+}  # fmt: skip
+_IRREGULAR_SINGULAR = {plural: singular for singular, plural in _IRREGULAR.items()}
+# They have one form, or the other means something else: "shingle", "hive", "pile".
+_INVARIANT = frozenset(
+    """aids bends biceps blues caries chlamydomonas diabetes faeces feces facies forceps glanders
+    herpes hives measles mumps pancreas piles pons quadriceps rabies rickets scabies series sheep
+    shakes shingles species staggers strangles triceps yaws ascites abies alpha beta gamma delta
+    epsilon kappa zeta theta sigma lambda omega like""".split()
+)
+# Endings of a singular, and of its Latin or Greek plural.
+_CLASSICAL = [
+    ("sis", "ses"), ("itis", "itides"), ("us", "i"), ("um", "a"), ("ix", "ices"), ("a", "ae")
+]  # fmt: skip
+_PREPOSITION = re.compile(r" (?:of|in|with|to|due|from|for) ", re.IGNORECASE)
+_MIN_SYMBOL_FREE_LENGTH = 8
+
+
+def inflections(name: str, type: str) -> list[str]:
+    """The name with its head noun in the other number: `tumors of the liver`."""
+    preposition = _PREPOSITION.search(name)
+    end = preposition.start() if preposition else len(name)
+    start = max(name.rfind(" ", 0, end), name.rfind("-", 0, end)) + 1
+    word = name[start:end]
+    if len(word) < 3 or not word.isalpha() or not word[1:].islower():
+        return []  # A number, a letter or an acronym: "AIDS" is no plural.
+    if type == "GENE" and " " not in name and len(name) < _MIN_SYMBOL_FREE_LENGTH:
+        return []  # A symbol: "Ras" is no plural either.
+    classical = type not in ("GENE", "CHEMICAL")
+    forms = _other_number(word.lower(), classical)
+    return [name[:start] + word[0] + form[1:] + name[end:] for form in forms]
+
+
+@lru_cache(maxsize=1 << 14)
+def _other_number(word: str, classical: bool) -> tuple[str, ...]:
+    if word in _INVARIANT:
+        return ()
+    if irregular := _IRREGULAR.get(word) or _IRREGULAR_SINGULAR.get(word):
+        return (irregular,)
+    if word.endswith("virus"):
+        return (word + "es",)
+    if word.endswith("viruses"):
+        return (word[:-2],)
+    if word.endswith("s") and not word.endswith(("ss", "us", "is")):
+        return _singulars(word) if len(word) > 3 else ()
+    if classical and len(word) > 5 and word.endswith(("i", "ae")):
+        return (word[:-1] + "us" if word.endswith("i") else word[:-1],)
+    forms = [] if word.endswith(("us", "is")) else [_english_plural(word)]
+    # Short words give accidents: "gum" is not "ga".
+    if classical and len(word) > 4 and not word.endswith(("ia", "oma", "ous")):
+        forms += [word[: -len(one)] + many for one, many in _CLASSICAL if word.endswith(one)]
+    return tuple(forms)
+
+
+def _english_plural(word: str) -> str:
+    if word.endswith(("ss", "x", "ch", "sh")):
+        return word + "es"
+    if word.endswith("y") and word[-2] not in "aeiou":
+        return word[:-1] + "ies"
+    return word + "s"
+
+
+def _singulars(word: str) -> tuple[str, ...]:
+    if word.endswith("ies") and len(word) > 4:
+        return (word[:-3] + "y",)
+    if word.endswith(("sses", "xes", "ches", "shes")):
+        return (word[:-2],)
+    if word.endswith(("oses", "yses")):
+        return (word[:-2] + "is", word[:-1])  # "stenoses", but also "hexoses"
+    return (word[:-1],)
