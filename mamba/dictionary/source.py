@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
+from itertools import chain, repeat
 from pathlib import Path
 from typing import Any
 
@@ -72,11 +72,15 @@ class Source:
         """The lines of `content` or of another file, with their line ends. Shows progress."""
         return chain.from_iterable(self._batches(path or self.content))
 
+    def cells(self, path: Path | None = None) -> Iterator[list[str]]:
+        """The tab-separated cells of every line. No Python code runs for a line."""
+        return map(str.split, map(str.rstrip, self.lines(path), repeat("\n")), repeat("\t"))
+
     def rows(self, path: Path | None = None) -> Iterator[tuple[int, list[str]]]:
         """The number and the tab-separated cells of each line that is not blank."""
-        for number, line in enumerate(self.lines(path), 1):
-            if not line.isspace():
-                yield number, line.rstrip("\n").split("\t")
+        for number, cells in enumerate(self.cells(path), 1):
+            if any(map(str.strip, cells)):
+                yield number, cells
 
     def warn(self, message: str, line: int | None = None, path: Path | None = None) -> None:
         self.workspace.reporter.warn(f"{self.where(line, path)}: {message}")

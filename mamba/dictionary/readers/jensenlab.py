@@ -3,7 +3,6 @@
 import re
 import tempfile
 from collections import Counter
-from collections.abc import Iterator
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
@@ -23,9 +22,11 @@ from mamba.tagger import NameRule
 _MAX_SERIAL = 2**32 - 1
 _TYPE_NUMBER = re.compile(r" *-?[0-9]{1,9} *")
 _WARNINGS_OF_A_KIND = 20
+_UNKNOWN_SERIAL = "whose serial is no entity's"
 # A serial's value starts as the offset of its entity in the spool. Once the entity is written, it
 # is this flag, the position of its type in `_adders`, and 32 bits of handle.
 _WRITTEN = 1 << 47
+_POSITION = (1 << 15) - 1
 _LEFT_OUT = (1 << 48) - 1
 
 
@@ -102,42 +103,55 @@ class _Dictionary:
         self._faults: Counter[tuple[Path, str]] = Counter()
 
     def read_entities(self, path: Path) -> None:
+        add, write, types = self._serials.add, self._spool.write, self._types
         offset = 0
-        for serial, line, cells in self._rows(path, 3):
-            number, identifier = cells[1], cells[2].strip()
-            if identifier and (number in self._types or self._learn_type(number)):
-                self._serials.add(serial, offset)
-                offset += self._spool.write(f"{line}\t{number}\t{identifier}\n".encode())
-            else:
-                self._skip(path, line, "without a numeric type and an identifier")
+        for line, cells in enumerate(self._source.cells(path), 1):
+            if (
+                len(cells) > 2
+                and (serial := _serial(cells[0]))
+                and (cells[1] in types or self._learn_type(cells[1]))
+                and (identifier := cells[2].strip())
+            ):
+                add(serial, offset)
+                offset += write(f"{line}\t{cells[1]}\t{identifier}\n".encode())
+            elif "".join(cells).strip():
+                self._skip(path, line, "without a 32-bit serial, a type number and an identifier")
         for offset in self._serials.seal():
             self._spool.seek(offset)
             line = int(self._spool.readline().split(b"\t")[0])
             self._skip(path, line, "whose serial an earlier row has")
 
     def copy_names(self, path: Path) -> bool:
-        has_names, plain = False, NameRule.NONE
-        for serial, group in groupby(self._rows(path, 2), itemgetter(0)):
+        has_names, plain, line = False, NameRule.NONE, 0
+        for digits, group in groupby(self._source.cells(path), itemgetter(0)):
             rows = list(group)
-            value = self._written(serial, rows)
-            if value is None:
-                for _, line, _ in rows:
-                    self._skip(path, line, "whose serial is no entity's")
-            elif value != _LEFT_OUT:
+            value = self._written(_serial(digits), rows)
+            if value == _LEFT_OUT:
+                line += len(rows)
+            elif value is None:
+                for cells in rows:
+                    line += 1
+                    if "".join(cells).strip():
+                        self._skip(path, line, _UNKNOWN_SERIAL)
+            else:
                 has_names = True
-                handle, add_name = value & _MAX_SERIAL, self._adders[(value - _WRITTEN) >> 32]
-                for _, line, cells in rows:
-                    if not add_name(handle, cells[1], plain):
+                handle, add_name = value & _MAX_SERIAL, self._adders[value >> 32 & _POSITION]
+                for cells in rows:
+                    line += 1
+                    if len(cells) < 2:
+                        self._skip(path, line, "without a name")
+                    elif not add_name(handle, cells[1], plain):
                         self._source.warn(why_skipped(cells[1]), line, path)
         for serial in self._serials.serials_below(_WRITTEN):  # Groups need no names.
             self._written(serial, [])
         return has_names
 
     def copy_groups(self, path: Path) -> None:
-        for serial, line, cells in self._rows(path, 2):
-            child, parent = self._serials.find(serial), self._serials.find(_serial(cells[1]))
+        for line, cells in self._source.rows(path):
+            child = self._serials.find(_serial(cells[0]))
+            parent = self._serials.find(_serial(cells[1])) if len(cells) > 1 else None
             if child is None or parent is None:
-                self._skip(path, line, "whose serial is no entity's")
+                self._skip(path, line, _UNKNOWN_SERIAL)
             elif _LEFT_OUT not in (child[1], parent[1]):
                 self._copier.add_group(child[1] & _MAX_SERIAL, parent[1] & _MAX_SERIAL)
 
@@ -156,7 +170,7 @@ class _Dictionary:
                 more = count - _WARNINGS_OF_A_KIND
                 self._source.warn(f"skipped {more:,} more rows {fault}", path=path)
 
-    def _written(self, serial: int, rows: list[tuple[int, int, list[str]]]) -> int | None:
+    def _written(self, serial: int, rows: list[list[str]]) -> int | None:
         """The serial's value, after writing its entity if these are its first names."""
         found = self._serials.find(serial)
         if found is None:
@@ -183,14 +197,6 @@ class _Dictionary:
         self._types[digits] = int(digits), name, _WRITTEN | position << 32
         return True
 
-    def _rows(self, path: Path, columns: int) -> Iterator[tuple[int, int, list[str]]]:
-        for line, text in enumerate(self._source.lines(path), 1):
-            cells = text.rstrip("\n").split("\t")
-            if len(cells) >= columns and (serial := _serial(cells[0])):
-                yield serial, line, cells
-            elif not text.isspace():
-                self._skip(path, line, f"without {columns} columns, the first a 32-bit serial")
-
     def _skip(self, path: Path, line: int, fault: str) -> None:
         # People pair a few entities with all the names, so one fault can come a million times.
         self._faults[path, fault] += 1
@@ -207,13 +213,13 @@ def _serial(cell: str) -> int:
     return serial if 0 < serial <= _MAX_SERIAL else 0
 
 
-def _preferred_name(rows: list[tuple[int, int, list[str]]], identifier: str) -> str:
+def _preferred_name(rows: list[list[str]], identifier: str) -> str:
     """The name that a third column ranks 1, or else the first that is not the identifier."""
     first = ""
-    for _, _, cells in rows:
+    for cells in rows:
         if len(cells) > 2 and cells[2] == "1":
             return cells[1]
-        if not first and cells[1] != identifier:
+        if not first and len(cells) > 1 and cells[1] != identifier:
             first = cells[1]
     return first or identifier
 

@@ -37,6 +37,9 @@ class SerialMap:
     def find(self, serial: int) -> tuple[int, int] | None:
         """The serial's place, for `replace`, and its value."""
         bucket, low = self._buckets[serial >> 16], serial & 0xFFFF
+        # Serials mostly count up without a gap.
+        if low < len(bucket) and (entry := bucket[low]) >> _VALUE_BITS == low:
+            return low, entry & _VALUE
         place = bisect_left(bucket, low << _VALUE_BITS)
         if place < len(bucket) and (entry := bucket[place]) >> _VALUE_BITS == low:
             return place, entry & _VALUE

@@ -2,7 +2,7 @@ import shutil
 import tarfile
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from mamba.dictionary.build import build_jensenlab
@@ -71,13 +71,13 @@ def test_bad_rows_are_reported_and_a_flood_is_counted(tmp_path):
     folder = jensenlab_folder(
         tmp_path / "j",
         entities="1\t-26\tD:1\n1\t-26\tD:2\nx\t-26\tD:3\n4294967296\t-1\tC\n5\tgene\tG\n6\t-1\n",
-        names="1\tgout\n1\t--\n" + "99\tnobody\n" * 25,
+        names="1\tgout\n1\t--\n\n1\n" + "99\tnobody\n" * 25,
     )
     reporter = Recorder()
     assert found(built(tmp_path, folder, reporter=reporter), "gout") == [("gout", "D:1")]
     places = [warning.partition(": ")[0].rpartition("/")[2] for warning in reporter.warnings]
     assert set(places[:5]) == {f"my_entities.tsv, line {line}" for line in range(2, 7)}
-    assert places[5:7] == ["my_names.tsv, line 2", "my_names.tsv, line 3"]
+    assert places[5:8] == [f"my_names.tsv, line {line}" for line in (2, 4, 5)]
     assert "skipped 5 more rows" in reporter.warnings[-1]
 
 
@@ -108,6 +108,7 @@ def test_type_numbers_survive_a_round_trip(number):
     assert type_number(type_name(number), max(number, 0)) == number
 
 
+@example({serial: serial * 3 for serial in [*range(2**16, 2**16 + 9), 2**16 + 12]})
 @given(st.dictionaries(st.integers(1, 2**32 - 1), st.integers(0, 2**48 - 1)))
 @settings(max_examples=8)
 def test_the_serial_map_agrees_with_a_dict(values):
