@@ -56,7 +56,7 @@ class JobRunner:
         self._check(order)
         lease = self._server.lease(client)
         try:
-            batches = list(order.batches(self.settings.batch_documents, self._parallel))
+            batches = order.batches(self.settings.batch_documents, self._parallel)
             plan = msgspec.json.encode(order.plan())
             job = self.store.create(kind.kind, client, plan, batches, order.limit)
         except BaseException:
@@ -80,9 +80,11 @@ class JobRunner:
         return job
 
     def cancel(self, job_id: str) -> Job:
-        """The results so far stay."""
+        """Any results that could be read stay."""
         job = self.store.end(self.store.get(job_id).id, State.CANCELLED)
         self._stop(job_id)
+        if (kind := self._kinds.get(job.kind)) and not kind.keeps_results:
+            self.store.drop_results(job_id)
         return job
 
     def delete(self, job_id: str) -> None:

@@ -3,7 +3,7 @@
 import secrets
 import sqlite3
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from mamba.store.database import Database
@@ -42,7 +42,7 @@ class JobStore:
         kind: str,
         client: str,
         plan: bytes,
-        batches: Sequence[tuple[int, Sequence[bytes]]],
+        batches: Iterable[tuple[int, Sequence[bytes]]],
         wanted: int | None = None,
     ) -> Job:
         """Each batch is a source's number and its documents. On return it is all on disk."""

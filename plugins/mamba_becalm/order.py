@@ -101,20 +101,19 @@ def _documents(
     entries: list[DocumentEntry], sources: dict[str, AnySource]
 ) -> tuple[list[Record | Missing], list[tuple[AnySource, list[str]]]]:
     # The callback names a document by its id alone, so a repeat would overlap the first.
-    by_source: defaultdict[str | None, dict[str, DocumentEntry]] = defaultdict(dict)
-    seen = set()
+    unique: dict[str, DocumentEntry] = {}
     for entry in entries:
-        if (id := str(entry.document_id)) not in seen:
-            seen.add(id)
-            by_source[entry.source][id] = entry
+        unique.setdefault(str(entry.document_id), entry)
+    spellings = {name: spelt(name or "") for name in {entry.source for entry in entries}}
     given: list[Record | Missing] = []
-    ids: defaultdict[AnySource, list[str]] = defaultdict(list)
-    for name, group in by_source.items():
-        if source := sources.get(spelt(name or "")):
-            ids[source] += group
-        elif spelt(name or "") == "INLINE":
-            given += (Record.titled(id, e.title or "", e.abstract or "") for id, e in group.items())
+    ids: defaultdict[str, list[str]] = defaultdict(list)
+    for id, entry in unique.items():
+        name = spellings[entry.source]
+        if name in sources:
+            ids[name].append(id)
+        elif name == "INLINE":
+            given.append(Record.titled(id, entry.title or "", entry.abstract or ""))
         else:
-            reason = f"the source {name!r:.80} is unknown; list it in custom_parameters.servers"
-            given += (Missing(id, reason) for id in group)
-    return given, list(ids.items())
+            unknown = f"the source {entry.source!r:.80} is unknown"
+            given.append(Missing(id, f"{unknown}; list it in custom_parameters.servers"))
+    return given, [(sources[name], group) for name, group in ids.items()]

@@ -1,7 +1,7 @@
 """From a document's matches to BeCalm's predictions: by section, and never overlapping."""
 
+from collections import defaultdict
 from functools import lru_cache
-from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -11,7 +11,7 @@ from mamba.tagger import Entity, Matches
 
 # When nothing else tells them apart: "insulin" is more often the drug than the gene.
 _LIKELIEST_FIRST = ("DISEASE", "CHEMICAL", "ORGANISM", "GENE")
-_MAX_REMEMBERED = 100_000
+_MAX_REMEMBERED = 20_000  # For each type.
 
 
 class Prediction(Struct, gc=False):
@@ -25,10 +25,13 @@ class Prediction(Struct, gc=False):
     database_id: str
 
 
-class _Meaning(NamedTuple):
+class _Meaning(Struct, frozen=True, gc=False):
     type: str
-    database_id: str
+    id: str
     name: str
+
+
+_DROPPED = _Meaning("", "", "")
 
 
 def database_id(entity: Entity) -> str:
@@ -51,40 +54,37 @@ class Predictor:
         """This loop runs for every annotation of a job, so it is kept flat."""
         predictions: list[Prediction] = []
         id, split, meanings = record.id, abstract_start(record), self._meanings
-        covered, chosen = 0, None
+        section, origin, covered, chosen = "T", 0, 0, _DROPPED
         for number, (start, end, text, type, ids, _) in enumerate(matches):
-            try:
-                meaning = meanings[type, ids]
-            except KeyError:
-                meaning = self._learn(matches, number)
-            if meaning is None:
+            meaning = meanings[type].get(ids) or self._learn(matches, number)
+            if meaning is _DROPPED:
                 continue
-            if start < covered and chosen:  # The same span again, as another type.
-                chosen, last = self._settle(text, chosen, meaning), predictions[-1]
-                last.type, last.database_id, _ = chosen
+            if start < covered:  # The same span again, as another type.
+                chosen = self._settle(text, chosen, meaning)
+                predictions[-1].type, predictions[-1].database_id = chosen.type, chosen.id
                 continue
+            if start >= split:
+                section, origin = "A", split
             covered, chosen = end, meaning
-            if start < split:
-                predictions.append(Prediction(id, "T", start, end, 1.0, text, type, meaning[1]))
-            else:
-                predictions.append(
-                    Prediction(id, "A", start - split, end - split, 1.0, text, type, meaning[1])
-                )
+            predictions.append(
+                Prediction(id, section, start - origin, end - origin, 1.0, text, type, meaning.id)
+            )
         return predictions
 
-    def _learn(self, matches: Matches, number: int) -> _Meaning | None:
+    def _learn(self, matches: Matches, number: int) -> _Meaning:
         match = matches[number]
         ids = dict.fromkeys(map(database_id, matches.entities(number)))
         is_dropped = self._disambiguate and len(ids) > 1
-        meaning = None if is_dropped else _Meaning(match.type, ",".join(ids), match.name)
-        if len(self._meanings) >= _MAX_REMEMBERED:
-            self._meanings.clear()
-        self._meanings[match.type, match.ids] = meaning
+        meaning = _DROPPED if is_dropped else _Meaning(match.type, ",".join(ids), match.name)
+        known = self._meanings[match.type]
+        if len(known) >= _MAX_REMEMBERED:
+            known.clear()
+        known[match.ids] = meaning
         return meaning
 
     def _settle(self, text: str, first: _Meaning, second: _Meaning) -> _Meaning:
         if not self._disambiguate:
-            return _Meaning("unknown", f"{first.database_id},{second.database_id}", "")
+            return _Meaning("unknown", f"{first.id},{second.id}", "")
 
         def unlikelihood(meaning: _Meaning) -> tuple[bool, bool, int]:
             rank = (*_LIKELIEST_FIRST, meaning.type).index(meaning.type)
@@ -94,8 +94,6 @@ class Predictor:
 
 
 @lru_cache(maxsize=2)
-def _remembered(
-    fingerprint: str, disambiguate: bool
-) -> dict[tuple[str, tuple[str, ...]], _Meaning | None]:
-    """Shared by the jobs on one dictionary, as reading an entity is slow."""
-    return {}
+def _remembered(fingerprint: str, disambiguate: bool) -> dict[str, dict[tuple[str, ...], _Meaning]]:
+    """By type and ids. Shared by the jobs on one dictionary, as reading an entity is slow."""
+    return defaultdict(dict)

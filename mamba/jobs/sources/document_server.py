@@ -11,6 +11,7 @@ from mamba.jobs.sources.records import Record
 from mamba.jobs.sources.settings import NcbiSettings
 from mamba.jobs.sources.source import BadReplyError, Query, Source
 
+_HTML = re.compile(r"\s*<(!doctype|html)", re.IGNORECASE)
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -31,14 +32,14 @@ class DocumentServer(Source, frozen=True):
     def parse(self, body: bytes) -> list[Record]:
         text = body.decode("utf-8-sig", errors="replace")
         try:
-            entries = json.loads(text)
+            entries = json.loads(text, strict=False)
         except (ValueError, RecursionError):
             entries = None
-        if isinstance(entries, list):
+        if isinstance(entries, list) or entries == {}:
             return [_from_json(entry) for entry in entries if _has_id(entry)]
         if _has_id(entries):
             return [_from_json(entries)]
-        if isinstance(entries, dict) or (text.strip() and "\t" not in text):
+        if isinstance(entries, dict) or _HTML.match(text) or (text.strip() and "\t" not in text):
             raise BadReplyError("sent neither JSON nor TSV documents")
         # Not splitlines: U+2028 and its like are text.
         rows = (line.split("\t", 2) for line in text.replace("\r", "\n").split("\n"))

@@ -97,3 +97,5 @@ class Jobs(Plugin):
                         store.expire()
             except (StoreError, OSError) as error:
                 log.error("the state folder failed: %s", error)
+            except Exception:
+                log.exception("looking after the jobs failed")

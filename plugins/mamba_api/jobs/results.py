@@ -56,6 +56,8 @@ class Reader:
             self._restarts = self.job.restarts
         try:
             for result in self._store.results(self.job.id, self._position, limit=1):
+                if self.job.state in (State.CANCELLED, State.FAILED):  # No gap will be filled.
+                    self._position = max(self._position, result.first)
                 if (skip := self._position - result.first) >= 0:
                     lines = self._store.read(self.job.id, result).split(b"\n")[:-1]
                     self._position += len(wanted := lines[skip : skip + limit])

@@ -23,13 +23,14 @@ parse = DocumentServer("http://127.0.0.1/").parse
         ('[{"externalId": "1", "title": null, "abstractText": "A"}]', [("1", "", "A")]),
         ('{"externalId": "1", "title": "\\ud800", "text": null}', [("1", "\ufffd", "")]),
         ("", []),
+        ("{}", []),
     ],
 )
 def test_replies(body, expected):
     assert parse(body.encode()) == [Record.titled(*fields) for fields in expected]
 
 
-@pytest.mark.parametrize("body", [b'{"error": "busy"}', b"<html>Sorry</html>", b'[{"externalId'])
+@pytest.mark.parametrize("body", [b'{"error": "busy"}', b"<html>\tSorry</html>", b'[{"externalId'])
 def test_an_error_page_is_no_empty_result(body):
     with pytest.raises(BadReplyError):
         parse(body)

@@ -102,6 +102,19 @@ def test_cancelling_stops_the_work_and_keeps_the_results(server, receiver):
     assert [server.delete(job).status_code, server.get(job).status_code] == [204, 404]
 
 
+def test_results_after_a_gap_are_read_once_the_job_is_cancelled(server, documents):
+    documents.answer = lambda call: (
+        Answer(status=503, headers={"Retry-After": "60"})
+        if "d0" in documents.ids_of(call)
+        else documents.default_answer(call)
+    )
+    job = fetch_job(server, documents, ids(80), cache=False)
+    wait_for_job(server, job, done=70)
+    assert server.get(f"{job}/results").json()["documents"] == []
+    server.post(f"{job}/cancel")
+    assert [line.get("id") for line in streamed(server, job)] == [*ids(80)[10:], None]
+
+
 def test_the_callback_gets_the_results_after_retries(server, documents, receiver):
     receiver.script += [Answer(status=503), Answer(status=500)]
     job = fetch_job(server, documents, ids(25), callback=f"{receiver.url}/in?token=hush")
