@@ -86,7 +86,8 @@ def is_spaced_like(text, span, name):
     closed = name_gaps.keys() - text_gaps.keys()
     if any(key[at - 1 : at + 1].isdigit() for at in closed):
         return False
-    if closed and len(span) == 1 and len(key) < 7 and key in ordinary_words():
+    by_chance = closed and (len(key) < 7 or closed & {1, len(key) - 1})
+    if by_chance and len(span) == 1 and key in ordinary_words():
         return False
 
     def is_prose(token):

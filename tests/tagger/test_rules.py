@@ -78,6 +78,7 @@ def test_spellings_of_one_name(tagger_of, name, text):
         ("atrophy", "won a trophy"),
         ("NOGO", "a no-go trial"),
         ("T-ALL", "tall men"),
+        ("protein S", "two proteins"),
         ("AT1", "At 1 hour, and at 1 day"),
         ("AND-1", "at 0 and 1 hours"),
         ("CD45", "CD4-5"),

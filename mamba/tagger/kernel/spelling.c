@@ -33,7 +33,7 @@ static bool folds_alike(const Scan *scan, Span span, Bytes name) {
     const uint32_t *key_starts = scan->key_starts.items;
     uint32_t start = key_starts[span.first], end = key_starts[span.last + 1];
     uint32_t at = start, next_token = span.first + 1;
-    bool name_gap = false, closes_gap = false;
+    bool name_gap = false, may_be_chance = false;
 
     while (name.size) {
         Folded folded;
@@ -45,12 +45,13 @@ static bool folds_alike(const Scan *scan, Span span, Bytes name) {
             if (gap && !name_gap && !may_join(scan, next_token - 1, gap, end - start))
                 return false;
             if (name_gap && !gap && is_digit(key[at - 1]) && is_digit(key[at])) return false;
-            closes_gap |= name_gap && !gap;
+            may_be_chance |= name_gap && !gap &&
+                             (end - start < SHORTEST_COMPOUND || at == start + 1 || at == end - 1);
         }
     }
-    /* `tall` is not `T-ALL`. */
-    return at == end && !(closes_gap && span.first == span.last &&
-                          end - start < SHORTEST_COMPOUND && is_ordinary(scan, span.first));
+    /* `tall` is not `T-ALL`, nor `proteins` `protein S`. */
+    return at == end &&
+           !(may_be_chance && span.first == span.last && is_ordinary(scan, span.first));
 }
 
 /* For two spellings of one key. */

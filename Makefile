@@ -1,0 +1,36 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt --editable
+BUILT_FROM := pyproject.toml setup.py constraints.txt $(wildcard mamba/tagger/*/*.[ch] mamba/tagger/*/*.inc)
+
+.PHONY: run test lint bench clean
+
+# Options for the server go in ARGS: make run ARGS="--port 8300"
+run: .venv/base.stamp
+	$(BIN)/mamba-ner serve $(ARGS)
+
+test: lint
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
+
+lint: .venv/dev.stamp
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/dev.stamp
+	$(BIN)/python -m loadtests $(ARGS)
+
+clean:
+	rm -rf .venv build dist *.egg-info mamba/tagger/*.so
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/base.stamp: $(BUILT_FROM) | $(BIN)/pip
+	$(INSTALL) .
+	touch $@
+
+.venv/dev.stamp: $(BUILT_FROM) | $(BIN)/pip
+	$(INSTALL) ".[dev]"
+	touch .venv/base.stamp $@

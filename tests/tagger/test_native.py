@@ -1,0 +1,127 @@
+"""The kernel under ASan and UBSan, without vector instructions, and on the Pi's processors."""
+
+import os
+import random
+import shutil
+import subprocess
+import sys
+import sysconfig
+from pathlib import Path
+
+import pytest
+
+from tests.shared_data import REPOSITORY
+from tests.tagger.building import build, spans
+from tests.tagger.test_against_reference import GAPS, pieces, terms_of, written
+from tests.tagger.test_rules import CASES
+from tests.tools import program
+
+KERNEL = REPOSITORY / "mamba" / "tagger" / "kernel"
+STRICT = ["-std=c11", "-O1", "-Wall", "-Wextra", "-Werror"]
+SANITIZED = ["-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
+HOSTILE = [
+    "",
+    "(" * 3000,
+    ")(" * 2000,
+    "ab (AB) " * 1500,
+    "a b c d e f g h (" * 300,
+    "αβγδεζηθικλμ (ΑΒΓΔΕΖΗΘΙΚΛΜ) ψψψψψψψψψψ (ψΨψψψψψψψψ) ψΨψψψψψψψψs",
+    "ﷺ" * 500,
+    "\u0301" * 100 + "\u00ad" * 100 + "-" * 100,
+    "x" * 70_000,
+    "\0\ud800\U0010ffff" * 300,
+    "<a b='<' <!-- <script>p53</scr",
+    *("p53 " * 32 + "x" * length for length in range(60, 68)),
+]
+
+
+@pytest.fixture(scope="module")
+def corpus(tmp_path_factory):
+    """An index that this machine built, a file of texts, and what the library finds in them."""
+    generator, folder = random.Random(0), tmp_path_factory.mktemp("native")
+    names = [written(generator, pieces(generator)) for _ in range(300)]
+    terms = terms_of(generator, names)
+    terms += [(name, f"{type}{id}", type) for case in CASES for name, id, type in case["terms"]]
+    taxa = {id: generator.choice([0, 9606, 10090]) for _, id, *_ in terms}
+    tagger = build(folder / "x.mdx", terms, names[:9], [(n, "7") for n in names[5:20]], taxa)
+
+    def noise():
+        parts = [generator.choice(names), generator.choice(GAPS), generator.choice("()[];, ")]
+        return "".join(generator.sample(parts, 3))
+
+    ordinary = [case["text"] for case in CASES] + names[:20]
+    ordinary += ["".join(noise() for _ in range(40)) for _ in range(12)]
+    for name, texts in (("ordinary", ordinary), ("all", ordinary + HOSTILE)):
+        encoded = (text.encode("utf-32-le", "surrogatepass") + b"\0\0\x11\0" for text in texts)
+        (folder / name).write_bytes(b"".join(encoded))
+    lines = ("".join(f"{a} {b} {id}\t" for a, b, id in spans(tagger.tag(text))) for text in texts)
+    expected = "\n".join(lines) + "\n"
+    assert expected.count("\t") > 300
+    return folder, expected
+
+
+def run(*command, **options):
+    done = subprocess.run(command, capture_output=True, text=True, **options)
+    assert done.returncode == 0, done.stdout[-3000:] + done.stderr[-3000:]
+    return done.stdout
+
+
+def compiled(folder, compiler, flags):
+    sources = [Path(__file__).with_name("scan_files.c"), *KERNEL.glob("*.c")]
+    run(program(compiler), *STRICT, *flags, "-I", KERNEL, *sources, "-o", folder / "scan")
+    return folder / "scan"
+
+
+def test_hostile_text_and_damaged_indexes_under_sanitizers(tmp_path, corpus):
+    folder, expected = corpus
+    scan = compiled(tmp_path, "cc", SANITIZED)
+    assert run(scan, folder / "x.mdx", folder / "all") == expected
+    survived, refused = map(int, run(scan, folder / "x.mdx", folder / "ordinary", "600").split())
+    assert survived > 100 and refused > 50
+
+
+@pytest.mark.parametrize(
+    ("compiler", "flags", "emulator"),
+    [
+        ("cc", ["-DMAMBA_PORTABLE"], None),
+        ("aarch64-linux-gnu-gcc", ["-static"], "qemu-aarch64"),
+        ("arm-linux-gnueabihf-gcc", ["-static"], "qemu-arm"),
+        ("arm-linux-gnueabihf-gcc", ["-static", "-mfpu=neon"], "qemu-arm"),
+    ],
+    ids=["portable", "aarch64", "armhf", "armhf-neon"],
+)
+def test_other_processors_give_identical_results(tmp_path, corpus, compiler, flags, emulator):
+    folder, expected = corpus
+    command = [*([program(emulator)] if emulator else []), compiled(tmp_path, compiler, flags)]
+    assert run(*command, folder / "x.mdx", folder / "all") == expected
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="preloads GCC's sanitizer")
+def test_the_binding_and_the_compiler_under_sanitizers(tmp_path):
+    shutil.copytree(REPOSITORY / "mamba", tmp_path / "mamba", ignore=shutil.ignore_patterns("*.so"))
+    shutil.copytree(REPOSITORY / "tests", tmp_path / "tests")
+    tagger, gcc = tmp_path / "mamba" / "tagger", program("gcc")
+    shared_library = ["-shared", "-fPIC", "-isystem", sysconfig.get_path("include")]
+    run(
+        gcc,
+        "-std=c11",
+        *SANITIZED,
+        *shared_library,
+        *tagger.rglob("*.c"),
+        "-o",
+        tagger / "_kernel.so",
+    )
+    environment = {
+        **os.environ,
+        "LD_PRELOAD": run(gcc, "-print-file-name=libasan.so").strip(),
+        "ASAN_OPTIONS": "detect_leaks=0",
+        "PYTHONMALLOC": "malloc",
+        "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
+    }
+    script = (
+        "import sys, pytest, mamba.tagger._kernel as kernel;"
+        "assert kernel.__file__.endswith('/_kernel.so');"
+        "sys.exit(pytest.main(['-q', '--noconftest', '-k', 'not json and not spills',"
+        "'tests/tagger/test_tagger.py', 'tests/tagger/test_index.py']))"
+    )
+    assert " passed" in run(sys.executable, "-c", script, cwd=tmp_path, env=environment)
