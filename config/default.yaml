@@ -35,7 +35,7 @@ timeouts:
   drain: 20                 # From SIGTERM to the end.
 
 # Every queue takes these keys. A plugin's own queue is added here by name.
-#   workers          threads, started when first needed
+#   workers          threads, started when first needed; bulk work leaves one of them free
 #   size             tasks that may wait, at each of the two priorities
 #   client_workers   the workers that one client may hold; empty for all
 #   lane_workers     the workers that one remote host may hold; empty for all
@@ -43,7 +43,7 @@ timeouts:
 queues:
   parse: {workers: 4, size: 1024, bulk_every: 8}
   download: {workers: 32, size: 1024, bulk_every: 8, client_workers: 16, lane_workers: 8}
-  tag: {size: 1024, bulk_every: 8} # workers: one for each core, from 2 to 4
+  tag: {size: 1024, bulk_every: 8} # workers: one more than there are cores, 5 at most
   deliver: {workers: 16, size: 1024, bulk_every: 8, client_workers: 8, lane_workers: 4}
 
 log:
@@ -84,3 +84,23 @@ plugins:
   pipelines:
     files: {}               # A pipeline's name in /v1/pipelines/NAME, and its YAML file.
     max_output_bytes: 268435456  # The largest reply of /v1/documents and /v1/pipelines.
+  jensenlab:
+    entity_types: [9606, -1, -11]  # For a request that names none.
+    user_settings: {proteins: 1, chemicals: 1, wikipedia: 1}  # Only echoed to clients.
+    styles:                 # A match gets the first whose rule holds for one of its types, x.
+      - {rule: x >= 0, css: "background-color: #FB8072; color: black;"}
+      - {rule: x == -1, css: "background-color: #FDB462; color: black;"}
+      - {rule: x == -2, css: "background-color: #FFFFB3; color: black;"}
+      - {rule: -24 <= x <= -21, css: "background-color: #D9D9D9; color: black;"}
+      - {rule: x == -25, css: "background-color: #8DD3C7; color: black;"}
+      - {rule: x == -26, css: "background-color: #80B1D3; color: black;"}
+      - {rule: x == -27, css: "background-color: #B3DE69; color: black;"}
+      - {rule: x == -36, css: "background-color: #80B1D3; color: black;"}
+    java_scripts:           # A script's URL, or the absolute path of a snippet, for GetHTML's head.
+    www_dir:                # A folder of static files.
+    changelog_file:         # The original's log of edits. Each line is imported once.
+    doi_url: https://doi.org/
+    popup_url: http://reflect.ws/popup/fcgi-bin/createPopup.fcgi  # Where GetPopup redirects.
+    max_matches: 200000     # In one reply.
+    pages: {max_bytes_per_client: 100000000, max_bytes: 500000000, keep_hours: 168}
+    dictionary_files:       # Set from an .ini file, so that SIGHUP can compile them again.

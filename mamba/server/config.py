@@ -81,7 +81,7 @@ class LogSettings(Settings, frozen=True):
 _QUEUES: dict[str, dict[str, int]] = {
     "parse": {"workers": 4},
     "download": {"workers": 32, "client_workers": 16, "lane_workers": 8},
-    "tag": {"workers": max(2, min(os.cpu_count() or 2, 4))},
+    "tag": {"workers": min(os.cpu_count() or 1, 4) + 1},
     "deliver": {"workers": 16, "client_workers": 8, "lane_workers": 4},
 }
 

@@ -243,6 +243,11 @@ class Connection:
             self._parse()
 
     def time_out(self) -> None:
+        if self._unsent:
+            # A socket counts as writable only when megabytes have left, so ask it.
+            self._flush()
+            if self.deadline > self._loop.now:
+                return
         if self.phase is HEAD:
             self.abort(HttpError(408, "the headers came too slowly (timeouts.header)"))
         elif self.phase is BODY:

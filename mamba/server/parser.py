@@ -5,10 +5,10 @@ offers an `Upgrade`, and would read on into the next request before this one is 
 """
 
 import re
-from typing import NamedTuple
 from urllib.parse import quote_from_bytes, unquote_to_bytes
 
 import httptools
+import msgspec
 
 from mamba.server.config import KIB, MIB, Limits
 from mamba.server.request import Request
@@ -24,7 +24,7 @@ _MAX_HEADERS = 200
 _MAX_SKIPPED = MIB
 
 
-class Head(NamedTuple):
+class Head(msgspec.Struct):
     request: Request
     size: int
     #: Of the body; `None` if it is chunked.

@@ -6,7 +6,8 @@ from collections import OrderedDict, deque
 from collections.abc import Callable
 from enum import IntEnum
 from time import monotonic
-from typing import NamedTuple
+
+import msgspec
 
 from mamba.server.config import QueueSettings
 from mamba.server.histogram import Histogram
@@ -22,6 +23,9 @@ class Priority(IntEnum):
     BULK = 1
 
 
+_INTERACTIVE, _BULK = Priority
+
+
 class QueueFull(HttpError):
     """The queue has no room at that priority. Try again later, or let it become a 503."""
 
@@ -29,7 +33,7 @@ class QueueFull(HttpError):
         super().__init__(503, f"the {queue} queue is full (queues.{queue}.size)")
 
 
-class Task(NamedTuple):
+class Task(msgspec.Struct):
     work: Callable[[], object]
     client: str
     priority: Priority
@@ -61,8 +65,9 @@ class _Cap:
 class FairQueue:
     """Decides which task runs next. It has no threads and no lock.
 
-    Interactive tasks go first. Within a priority clients take turns, and each client's tasks
-    keep their order, except that those of a lane at its cap are passed over.
+    Interactive tasks go first, and bulk tasks leave them one worker. Within a priority clients
+    take turns, and each client's tasks keep their order, except that those of a lane at its cap
+    are passed over.
     """
 
     def __init__(self, settings: QueueSettings) -> None:
@@ -70,6 +75,7 @@ class FairQueue:
         self._turns: list[OrderedDict[str, deque[Task]]] = [OrderedDict() for _ in Priority]
         self._clients = _Cap(settings.client_workers, settings.workers)
         self._lanes = _Cap(settings.lane_workers, settings.workers)
+        self._bulk_workers = max(1, settings.workers - 1)
         self._bulk_passed_over = 0
         #: Both by priority.
         self.waiting = [0, 0]
@@ -84,14 +90,15 @@ class FairQueue:
 
     def take(self) -> Task | None:
         """The next task that may run, which must be reported to `done`."""
-        interactive, bulk = Priority.INTERACTIVE, Priority.BULK
-        starving = self.waiting[bulk] and not self.running[bulk]
+        if not self.waiting[_BULK] or self.running[_BULK] >= self._bulk_workers:
+            return self._take(_INTERACTIVE)
+        starving = not self.running[_BULK]
         if starving and self._bulk_passed_over >= self._bulk_every:
-            task = self._take(bulk) or self._take(interactive)
+            task = self._take(_BULK) or self._take(_INTERACTIVE)
         else:
-            task = self._take(interactive) or self._take(bulk)
+            task = self._take(_INTERACTIVE) or self._take(_BULK)
         if task and starving:
-            self._bulk_passed_over = 0 if task.priority is bulk else self._bulk_passed_over + 1
+            self._bulk_passed_over = 0 if task.priority is _BULK else self._bulk_passed_over + 1
         return task
 
     def done(self, task: Task) -> None:

@@ -14,7 +14,7 @@ from mamba_api.openapi import json_reply, query_parameter
 if TYPE_CHECKING:
     from mamba_api import Api
 
-# In characters: some thirty abstracts. A small request waits for one batch at most.
+# In characters: some thirty abstracts.
 _BATCH_SIZE = 64 * 1024
 _SIZE_OF_A_DOCUMENT = 256
 _JSON = "application/json"

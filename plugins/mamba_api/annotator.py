@@ -6,8 +6,12 @@ from typing import TypedDict
 import msgspec
 
 from mamba.pipeline.terms import TermList
-from mamba.tagger import IndexTagger
+from mamba.server import HttpError
+from mamba.tagger import IndexTagger, Match, Matches
 from mamba_api.annotate_request import AnnotateRequest, InputDocument
+
+# One text's annotations are built whole, and can be thirty times its size.
+_MAX_ANNOTATIONS = 1_000_000
 
 
 class _Switches(TypedDict):
@@ -17,7 +21,7 @@ class _Switches(TypedDict):
 
 
 class Annotator:
-    """Gives a document's annotations as a JSON array. An edit to the dictionary passes it by."""
+    """Gives a document's annotations as a JSON array. It keeps to one dictionary version."""
 
     def __init__(self, tagger: IndexTagger, asked: AnnotateRequest) -> None:
         self._tagger = tagger
@@ -30,20 +34,30 @@ class Annotator:
     def one(self, document: InputDocument | AnnotateRequest) -> bytes:
         text, breaks, id_ = _tagger_input(document)
         if self._terms is None:
-            return self._tagger.tag(
-                text, self._types, breaks=breaks, document_id=id_, **self._switches
-            ).to_json()
+            return _as_json(
+                self._tagger.tag(
+                    text, self._types, breaks=breaks, document_id=id_, **self._switches
+                )
+            )
         matches = self._terms.tag(
             self._tagger, text, self._types, breaks=breaks, document_id=id_, **self._switches
         )
-        return msgspec.json.encode([match._asdict() for match in matches])
+        return _as_json(matches)
 
     def many(self, documents: Iterable[InputDocument]) -> Iterable[bytes]:
         if self._terms is not None:
             return map(self.one, documents)
         texts = map(_tagger_input, documents)
         found = self._tagger.tag_many(texts, self._types, threads=1, **self._switches)
-        return (matches.to_json() for matches in found)
+        return map(_as_json, found)
+
+
+def _as_json(matches: Matches | list[Match]) -> bytes:
+    if len(matches) > _MAX_ANNOTATIONS:
+        raise HttpError(413, f"a text has over {_MAX_ANNOTATIONS:,} names; send it in parts")
+    if isinstance(matches, list):
+        return msgspec.json.encode([match._asdict() for match in matches])
+    return matches.to_json()
 
 
 def _tagger_input(

@@ -2,6 +2,7 @@
 
 import resource
 import select
+import time
 
 import pytest
 
@@ -170,6 +171,15 @@ def test_an_unread_reply_counts_against_its_client(start):
     assert reply(server.ask("/v1/echo", OTHER)).status == 200
     assert len(reply(slow).body) == 32 << 20
     assert server.get("/v1/echo").status_code == 200
+
+
+def test_a_slow_but_steady_reader_is_not_cut_off(start):
+    server = start({"timeouts": {"transfer": 1.5}})
+    slow, received = server.send(head("/big", "Connection: close")), 0
+    for _ in range(60):
+        received += len(slow.recv(16_384))
+        time.sleep(0.05)
+    assert received + len(read_to_end(slow)) > 32 << 20
 
 
 def test_a_client_that_does_not_read_is_cut_off(start):

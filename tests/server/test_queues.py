@@ -45,8 +45,13 @@ def test_bulk_still_advances():
 
 
 def test_bulk_that_is_running_gets_no_further_turn():
-    queue = queue_of(*[("i", "a", INTERACTIVE)] * 7, *[("B", "b", BULK)] * 2, bulk_every=3)
+    tasks = [*[("i", "a", INTERACTIVE)] * 7, *[("B", "b", BULK)] * 2]
+    queue = queue_of(*tasks, bulk_every=3, workers=20)
     assert "".join(task.work for task in all_at_once(queue)) == "iiiBiiiiB"
+
+
+def test_bulk_leaves_one_worker_free():
+    assert len(all_at_once(queue_of(*[(n, f"client {n}", BULK) for n in range(9)], workers=3))) == 2
 
 
 def test_clients_take_turns():
@@ -94,7 +99,7 @@ def test_all_workers_run_side_by_side():
     pool, barrier = Pool("download", QueueSettings(workers=8)), threading.Barrier(9)
     for _ in range(3):
         for _ in range(8):
-            pool.submit(barrier.wait, "a", BULK)
+            pool.submit(barrier.wait, "a", INTERACTIVE)
         barrier.wait(PATIENCE)
     wait_until(lambda: pool.work_seconds.count == 24)
 

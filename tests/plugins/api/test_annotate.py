@@ -146,6 +146,7 @@ def test_one_long_text(server):
         ({"json": {"documents": [{"id": "a"}]}}, 400, "$.documents[0]"),
         ({"json": {"documents": [{"text": ""}] * 5000, "types": ["GENES"]}}, 400, "GENES"),
         ({"json": {"documents": [{"text": ""}] * 100_001}}, 400, "100000"),
+        ({"json": {"text": "lung. " * 1_000_001}}, 413, "1,000,000"),
         ({"params": {"text": "", "overlaps": "perhaps"}}, 400, "overlaps"),
     ],
 )

@@ -15,8 +15,8 @@ def index(tmp_path):
     return write_index(tmp_path / "small.mdx")
 
 
-def test_metrics_parse_and_count(index, tmp_path):
-    with ServerProcess(tmp_path, dictionary=index) as server:
+def test_metrics_of_a_server_with_the_default_profile(index, tmp_path):
+    with ServerProcess(tmp_path, dictionary=index, arguments=["--config", "default"]) as server:
         server.get("/v1/annotate?text=TP53")
         assert server.metric('mamba_request_seconds_count{route="/v1/annotate",status="200"}') == 1
         wait_until(lambda: server.metric('mamba_queue_wait_seconds_count{queue="tag"}') == 1)
