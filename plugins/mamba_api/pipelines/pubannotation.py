@@ -14,6 +14,7 @@ from mamba_api.annotate_request import MAX_DOCUMENTS
 from mamba_api.openapi import json_reply, query_parameter
 from mamba_api.pipelines.options import TaggerOptions, described, parameters_of, take
 from mamba_api.pipelines.turns import Work, in_turns
+from mamba_api.pipelines.upload import within_limit
 
 if TYPE_CHECKING:
     from mamba_api.pipelines import Pipelines
@@ -138,7 +139,7 @@ class PubAnnotation(Handler):
 
         replies = []
         for number, sent in enumerate(self._objects):
-            document = self._documents.pop(number)
+            document = within_limit(self._documents.pop(number))
             self._entities.process(document)
             made = {key: value for key, value in as_object(document).items() if key not in _ORIGIN}
             replies.append(msgspec.Raw(msgspec.json.encode(sent | made)))

@@ -19,7 +19,7 @@ from mamba.store import StoreError
 from mamba_api.openapi import json_reply
 from mamba_api.pipelines.options import FormatOptions, TaggerOptions, described, parameters_of, take
 from mamba_api.pipelines.turns import Work, body_of, in_turns
-from mamba_api.pipelines.upload import uploaded
+from mamba_api.pipelines.upload import uploaded, within_limit
 
 if TYPE_CHECKING:
     from mamba_api.pipelines import Pipelines
@@ -104,7 +104,7 @@ class _Conversion(Handler):
                 if isinstance(document, MambaError):
                     raise document
                 if document:
-                    output.write(separator + encode(document, writer))
+                    output.write(separator + encode(within_limit(document), writer))
                     separator = writer.separator
             except MambaError as error:
                 refusal = _refusal(error)
@@ -221,6 +221,8 @@ def _summary(pipeline: Pipeline) -> list[StepSummary]:
 
 def _refusal(error: MambaError) -> HttpError:
     cause = error.__cause__
+    if isinstance(error, HttpError):
+        return error
     if not isinstance(error, DocumentError) or isinstance(cause, InputError):
         return HttpError(400, str(error))
     if isinstance(cause, MambaError):

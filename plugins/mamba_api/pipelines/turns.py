@@ -5,6 +5,7 @@ import time
 from collections.abc import Generator
 from typing import IO
 
+from mamba.jobs.http_errors import as_http_errors
 from mamba.server import Next, Outcome, Priority, Request, Response, Stream
 
 _TURN_SECONDS = 0.003
@@ -18,6 +19,7 @@ Work = Generator[None, None, Response]
 def in_turns(work: Work, request: Request, queue: str = "tag", lane: str | None = None) -> Next:
     """Only the first turn of a small request goes ahead of bulk work."""
 
+    @as_http_errors()
     def turn() -> Outcome:
         deadline = time.monotonic() + _TURN_SECONDS
         try:

@@ -26,6 +26,18 @@ _EXTENSIONS = {
     "application/xml": ".xml",
     "text/xml": ".xml",
 }
+# A document is one turn's work, and its layers can take a hundred times its size.
+_MAX_CHARACTERS = 2_000_000
+
+
+def within_limit(document: Document) -> Document:
+    if len(document.text) > _MAX_CHARACTERS:
+        raise HttpError(
+            413,
+            f"document {document.id!r:.100} has over {_MAX_CHARACTERS:,} characters;"
+            " send it to /v1/annotate, or in parts",
+        )
+    return document
 
 
 def uploaded(

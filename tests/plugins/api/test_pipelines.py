@@ -78,6 +78,7 @@ def test_a_large_body_is_answered_whole_and_in_order(server):
         ("", b"<PubmedArticleSet><", 400, "broken XML"),
         ("", b"\x1f\x8b no", 400, "cannot be decompressed"),
         ("", gzip.compress(b" " * 4_000_001, mtime=0), 400, "more than the limit"),
+        ("", b"." * 2_000_001, 413, "over 2,000,000 characters"),
         ("", b"TP53, " * 40_000, 413, "max_output_bytes"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
