@@ -10,7 +10,11 @@ _PATH = click.Path(path_type=Path)
 
 
 @click.command("serve")
-@click.option("--config", metavar="FILE", help="A YAML file, or the name of a shipped profile.")
+@click.option(
+    "--config",
+    metavar="FILE",
+    help="A YAML file, a JensenLab .ini file, or a shipped profile's name.",
+)
 @click.option("--host", metavar="H", help="The address to listen on.  [default: 127.0.0.1]")
 @click.option(
     "--port",
@@ -40,7 +44,7 @@ def command(
     from msgspec.structs import replace
 
     from mamba.server.config import merged, parse_config
-    from mamba.server.config_file import find_config, read_config
+    from mamba.server.config_file import find_config
     from mamba.server.lifecycle import serve
 
     path = find_config(config) if config else None
@@ -49,11 +53,21 @@ def command(
     options: dict[str, Any] = {key: value for key, value in given.items() if value is not None}
     if dictionary:
         options["plugins"] = {"api": {"dictionary": _absolute(dictionary)}}
-    settings = parse_config(merged(read_config(path) if path else {}, options), folder)
+    settings = parse_config(merged(_read(path, dictionary) if path else {}, options), folder)
     logging.basicConfig(
         level=settings.log.level.upper(), format="%(asctime)s %(levelname)s %(message)s"
     )
     serve(replace(settings, allow_hosts=settings.allow_hosts + allow_host), folder)
+
+
+def _read(path: Path, dictionary: Path | None) -> dict[str, Any]:
+    from mamba.server.config_file import read_config
+
+    if path.suffix.lower() != ".ini":
+        return read_config(path)
+    from mamba_jensenlab.deployment import read_ini
+
+    return read_ini(path, with_dictionary=not dictionary)
 
 
 def _absolute(path: Path | None) -> str | None:

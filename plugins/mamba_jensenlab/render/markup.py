@@ -111,7 +111,8 @@ def _apart(
 def _spliced(
     text: str, changes: Sequence[tuple[int, int, str]], shown: Callable[[object], str]
 ) -> str:
-    pieces, position = [], 0
+    pieces: list[str] = []
+    position = 0
     for start, end, replacement in changes:
         pieces += shown(text[position:start]), replacement
         position = end

@@ -1,0 +1,1 @@
+"""The HTTP actions of the JensenLab tagger, as handlers of our server."""

@@ -1,0 +1,117 @@
+"""The original's three edits, as live edits of our dictionary."""
+
+import hashlib
+import logging
+import threading
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from itertools import pairwise
+from pathlib import Path
+
+from mamba.dictionary.jensenlab_types import ORGANISM, organism_of, type_name, type_number
+from mamba.dictionary.live import Change, LiveDictionary
+from mamba.errors import InputError
+from mamba.store import Database
+from mamba_jensenlab.changelog import BlockTally, Entry, read_changelog
+
+_log = logging.getLogger(__name__)
+
+_IMPORTS_VERSION = 1
+_IMPORTS_SCHEMA = "CREATE TABLE imported (line BLOB PRIMARY KEY) WITHOUT ROWID"
+
+
+class Curation:
+    def __init__(self, dictionary: LiveDictionary) -> None:
+        self._dictionary = dictionary
+        self._lock = threading.Lock()
+        self._added_types: tuple[str, dict[str, set[int]]] = ("", {})
+
+    def apply(self, entries: Sequence[Entry]) -> None:
+        """Make all the edits, or raise `InputError` and make none."""
+        with self._lock:
+            tally = BlockTally()
+            for edit in self._dictionary.edits():
+                action, name, document_id = (
+                    edit.change.action,
+                    edit.change.name,
+                    edit.change.document_id,
+                )
+                if document_id:
+                    (tally.block if action == "block" else tally.allow)(name, document_id)
+            self._dictionary.edit(
+                *(each for entry in entries for each in self._changes(entry, tally))
+            )
+
+    def added_types(self, document_id: str) -> set[int]:
+        """The types of the names that AddName added for this document."""
+        fingerprint = self._dictionary.tagger.fingerprint
+        known_for, types = self._added_types
+        if known_for != fingerprint:
+            types = defaultdict(set)
+            # AddName stores an addition and, right after it, an allowance for its document.
+            for added, allowed in pairwise(edit.change for edit in self._dictionary.edits()):
+                number = type_number(added.type, added.organism) if added.type else None
+                if (
+                    number is not None
+                    and allowed[:2] == ("allow", added.name)
+                    and allowed.document_id
+                ):
+                    types[allowed.document_id].add(number)
+            self._added_types = fingerprint, types
+        return types.get(document_id, set())
+
+    def import_changelog(self, path: Path, state_dir: Path) -> None:
+        """Make each line's edit once, however often the server starts and the file grows."""
+        database = Database(
+            state_dir / "changelog-imports.sqlite", _IMPORTS_SCHEMA, _IMPORTS_VERSION
+        )
+        # The transaction also makes a second process wait, and then find the lines done.
+        with closing(database), database.write() as db:
+            done = {line for [line] in db.execute("SELECT line FROM imported")}
+            new = [(key, entry) for key, entry in _keyed(read_changelog(path)) if key not in done]
+            applied = self._apply_usable(new, path) if new else []
+            db.executemany("INSERT INTO imported VALUES (?)", ([key] for key in applied))
+        if applied:
+            _log.info("Imported %d edits from %s", len(applied), path)
+
+    def _apply_usable(self, lines: Sequence[tuple[bytes, Entry]], path: Path) -> list[bytes]:
+        """Each `apply` compiles all edits, so unusable lines are singled out by halving."""
+        try:
+            self.apply([entry for _, entry in lines])
+        except InputError as error:
+            if half := len(lines) // 2:
+                return self._apply_usable(lines[:half], path) + self._apply_usable(
+                    lines[half:], path
+                )
+            _log.warning("%s: skipped %s of %r: %s", path, *lines[0][1][:2], error)
+            return []
+        return [key for key, _ in lines]
+
+    def _changes(self, entry: Entry, tally: BlockTally) -> Iterator[Change]:
+        name, document_id = entry.name, entry.document_id
+        if entry.action == "AddName":
+            number, identifier = entry.entity_type, entry.identifier
+            uses_curies = self._dictionary.tagger.index.profile == "mamba"
+            if uses_curies and number == ORGANISM and identifier.isdecimal():
+                identifier = f"NCBITaxon:{identifier}"
+            yield Change(
+                "add", name, identifier, type_name(number), organism_of(number, identifier)
+            )
+        if not document_id:
+            return
+        if entry.action == "BlockName":
+            yield Change("block", name, document_id=document_id)
+            if tally.block(name, document_id):
+                yield Change("block", name)
+        else:
+            tally.allow(name, document_id)
+            yield Change("allow", name, document_id=document_id)
+
+
+def _keyed(entries: Iterator[Entry]) -> Iterator[tuple[bytes, Entry]]:
+    """A line is known by its content and by how often that has come before."""
+    seen: Counter[Entry] = Counter()
+    for entry in entries:
+        seen[entry] += 1
+        yield hashlib.sha256("\t".join(map(str, (seen[entry], *entry))).encode()).digest(), entry

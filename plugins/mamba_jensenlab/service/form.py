@@ -1,0 +1,111 @@
+"""An action's parameters: the query string and the body as one form, whatever its media type."""
+
+import re
+from binascii import a2b_qp
+from functools import lru_cache
+
+from mamba.errors import InputError
+from mamba.server import Request
+
+_MAX_FIELDS = 1000
+_MAX_TYPES_CHARACTERS = 100_000
+_STRAY_PERCENT = re.compile(rb"%(?![0-9A-Fa-f]{2})")
+_INTEGER = re.compile(r"\s*[-+]?[0-9]{1,18}\s*")
+
+
+class Form(dict[str, str]):
+    def first(self, *names: str) -> str | None:
+        """The first of these parameters that is not blank, without the spaces around it."""
+        for name in names:
+            if name in self and (value := self[name].strip()):
+                return value
+        return None
+
+    def required(self, name: str) -> str:
+        if value := self.first(name):
+            return value
+        raise InputError(f"the parameter {name} is missing")
+
+    def integer(self, name: str) -> int | None:
+        return integer(name, self[name]) if name in self else None
+
+
+def integer(name: str, value: str) -> int:
+    if not _INTEGER.fullmatch(value):
+        raise InputError(f"{name} must be a whole number, not {value[:40]!r}")
+    return int(value.strip())
+
+
+@lru_cache(maxsize=64)
+def entity_types(value: str) -> frozenset[int]:
+    if len(value) > _MAX_TYPES_CHARACTERS:
+        raise InputError(f"entity_types has over {_MAX_TYPES_CHARACTERS:,} characters")
+    if "," in value:
+        raise InputError("entity_types are separated by spaces, not commas, as in '9606 -26'")
+    return frozenset(integer("each of entity_types", word) for word in value.split())
+
+
+def read_form(request: Request, charset: str) -> Form:
+    """The last of several values wins, so the body beats the query."""
+    content_type = request.headers.get("content-type", "")
+    if "boundary=" in content_type.lower():
+        return _multipart(request.body, content_type, charset)
+    form = Form()
+    for encoded in (request.query_string, request.body):
+        fields = encoded.split(b"&", _MAX_FIELDS) if encoded else ()
+        _check_count(len(fields))
+        for field in fields:
+            name, _, value = field.partition(b"=")
+            form[unquoted(name).decode("latin-1")] = unquoted(value).decode(charset, "replace")
+    return form
+
+
+def unquoted(encoded: bytes) -> bytes:
+    """Percent-encoding is quoted-printable with another mark, and only that has a decoder in C."""
+    encoded = encoded.replace(b"+", b" ")
+    if b"%" not in encoded:
+        return encoded
+    return a2b_qp(_STRAY_PERCENT.sub(b"%25", encoded).replace(b"=", b"=3D").replace(b"%", b"="))
+
+
+def _check_count(fields: int) -> None:
+    if fields > _MAX_FIELDS:
+        raise InputError(f"the form has over {_MAX_FIELDS:,} fields; write & in a text as %26")
+
+
+def _multipart(body: bytes, content_type: str, charset: str) -> Form:
+    from python_multipart.multipart import Field, File, FormParser, parse_options_header
+
+    parts: list[tuple[bytes | None, bytes]] = []
+    ended = []
+
+    def on_field(field: Field) -> None:
+        parts.append((field.field_name, field.value or b""))
+        _check_count(len(parts))
+
+    def on_file(file: File) -> None:
+        file.file_object.seek(0)
+        parts.append((file.field_name, file.file_object.read()))
+        _check_count(len(parts))
+
+    try:
+        parser = FormParser(
+            "multipart/form-data",
+            on_field,
+            on_file,
+            on_end=lambda: ended.append(True),
+            boundary=parse_options_header(content_type)[1].get(b"boundary"),
+            config={"MAX_MEMORY_FILE_SIZE": len(body)},
+        )
+        parser.write(body)
+    except InputError:
+        raise
+    except ValueError:
+        raise InputError("the body is not multipart form data with that boundary") from None
+    if not ended:
+        raise InputError("the multipart body ends before its closing boundary")
+    if any(value.startswith((b"%PDF-", b"PK\x03\x04", b"\xd0\xcf\x11\xe0")) for _, value in parts):
+        raise InputError("PDF, Word and Excel files are not converted; send text or HTML")
+    return Form(
+        ((name or b"").decode("latin-1"), value.decode(charset, "replace")) for name, value in parts
+    )

@@ -1,0 +1,149 @@
+"""The actions that tag a document."""
+
+import hashlib
+from io import BytesIO
+from urllib.parse import quote, urlencode
+
+from mamba import formats
+from mamba.jobs.http_errors import as_http_errors
+from mamba.server import Outcome, Response
+from mamba_jensenlab.matching import Found, find_matches
+from mamba_jensenlab.render.entities import checked_format, entities_reply
+from mamba_jensenlab.render.extract import CONTENT_POLICY, MODEL_ORGANISMS, extract_page
+from mamba_jensenlab.render.markup import tagged_html, user_settings_div, without_leftovers
+from mamba_jensenlab.render.open_annotation import open_annotation
+from mamba_jensenlab.service.documents import TaggingAction
+from mamba_jensenlab.service.form import Form
+
+
+class GetEntities(TaggingAction):
+    segment = "GetEntities"
+
+    def run(self, form: Form) -> Outcome:
+        self._format = checked_format(form.get("format", "xml"))
+        return super().run(form)
+
+    def answer(self) -> Outcome:
+        text = self.text if self.plain else without_leftovers(self.text)
+        entities = entities_reply(text, self.mentions(text), self._format)
+        return (
+            self.xml_reply(entities, "text/plain")
+            if self._format == "xml"
+            else self.reply(entities)
+        )
+
+
+class OpenAnnotation(TaggingAction):
+    segment = "OpenAnnotation"
+
+    def default_types(self) -> frozenset[int]:
+        return frozenset((9606, -1, -2, -22, -25, -26, -27))
+
+    def run(self, form: Form) -> Outcome:
+        self._index = form.integer("annotation_index")
+        return super().run(form)
+
+    def answer(self) -> Outcome:
+        graph = open_annotation(self.mentions(self.text), self.document_id, self._index)
+        return self.reply(graph, "application/ld+json")
+
+
+class GetHtml(TaggingAction):
+    segment = "GetHTML"
+
+    def answer(self) -> Outcome:
+        page = self.tagged_page()
+        if self.hash:
+            self.store(self.hash, page)
+        return self.answer_from_store(page)
+
+    def answer_from_store(self, page: str) -> Outcome:
+        response = self.reply(page, "text/html")
+        # The markup is the caller's. The operator's popups need script, which then runs in an
+        # origin of its own.
+        sandbox = "sandbox allow-scripts allow-popups" if self.plugin.script else "sandbox"
+        response.headers["Content-Security-Policy"] = sandbox
+        return response
+
+    def tagged_page(self) -> str:
+        text = self.text if self.plain else without_leftovers(self.text)
+        return tagged_html(
+            text,
+            self.mentions(text),
+            self.document_id,
+            self.plugin.styles,
+            basename="reflect",
+            add_events=True,
+            force_important=True,
+            html_footer=user_settings_div(self.plugin.settings.user_settings),
+            script=self.plugin.script,
+            plain=self.plain,
+        )
+
+    def store(self, hash: str, page: str) -> None:
+        with as_http_errors():
+            self.plugin.pages.put(hash, page, self.request.client)
+
+
+class GetUri(GetHtml):
+    segment = "GetURI"
+
+    def answer(self) -> Outcome:
+        page = self.tagged_page()
+        self.hash = self.hash or hashlib.md5(page.encode(), usedforsecurity=False).hexdigest()
+        self.store(self.hash, page)
+        return self.answer_from_store(page)
+
+    def answer_from_store(self, page: str) -> Outcome:
+        """The page's address, under the prefix by which the caller reached us."""
+        headers = self.request.headers
+        scheme = "https" if headers.get("x-forwarded-proto") == "https" else "http"
+        site = f"{scheme}://{headers['host']}" if "host" in headers else ""
+        segments = self.request.path.split("/")
+        own = [each.lower().replace(" ", "") for each in segments].index("geturi")
+        prefix = quote("/".join(segments[:own]), errors="replace")
+        return self.reply(f"{site}{prefix}/GetHTML?{urlencode({'hash': self.hash})}")
+
+
+class Extract(TaggingAction):
+    segment = "Extract"
+    popup = False
+
+    def answer(self) -> Response:
+        text = self.text
+        if self.is_page:
+            text, self.plain = _visible_text(without_leftovers(text)), True
+        mentions = self.mentions(text)
+        page = extract_page(
+            text,
+            mentions,
+            self.document_id,
+            self.plugin.styles,
+            source_url=self.url
+            or (f"https://pubmed.ncbi.nlm.nih.gov/{self.pmid}/" if self.pmid else ""),
+            organisms=self._organisms(text, mentions),
+            popup=self.popup,
+        )
+        response = self.reply(page, "text/html")
+        response.headers["Content-Security-Policy"] = CONTENT_POLICY
+        return response
+
+    def _organisms(self, text: str, mentions: list[Found]) -> dict[int, str]:
+        """Names for the genes' taxa. Any other than a model organism is looked for in the text."""
+        taxa = {each.type for _, _, candidates in mentions for each in candidates if each.type > 0}
+        if taxa <= MODEL_ORGANISMS.keys():
+            return MODEL_ORGANISMS
+        named = find_matches(self.plugin.dictionary.tagger, text, self.document_id, (-2, -3), False)
+        entities = [each.entity for _, _, candidates in named for each in candidates]
+        return {entity.organism: entity.name for entity in entities} | MODEL_ORGANISMS
+
+
+class ExtractPopup(Extract):
+    segment = "ExtractPopup"
+    popup = True
+
+
+def _visible_text(page: str) -> str:
+    # The byte order mark overrules a charset that the page declares.
+    [document] = formats.read(BytesIO(page.encode("utf-8-sig")), "html", name="the page")
+    return document.text
