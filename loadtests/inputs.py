@@ -10,6 +10,7 @@ from pathlib import Path
 REPOSITORY = Path(__file__).resolve().parent.parent
 SHARED = Path(os.environ.get("MAMBA_SHARED", REPOSITORY.parent / "shared"))
 CACHE = Path(os.environ.get("MAMBA_BENCH_DIR", REPOSITORY / "build" / "bench"))
+TENFOLD_INDEX = CACHE / "tenfold.mdx"  # Left by loadtests.build_memory.
 MAMBA_NER = (sys.executable, "-m", "mamba")
 
 

@@ -1,0 +1,51 @@
+"""Time and peak memory of compiling, against building the baseline's automaton.
+
+python -m loadtests.compiling
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+from loadtests.inputs import CACHE, MAMBA_NER, bench_dictionary
+from mamba import Tagger
+
+_BUILD_AUTOMATON = "from loadtests.baseline import *; build_automaton(bench_names())"
+
+
+def cost_of(command: Sequence[str | Path], **environment: str) -> tuple[float, int]:
+    """The seconds and the peak bytes of memory that a command takes."""
+    started = time.perf_counter()
+    process = subprocess.Popen(command, env=os.environ | environment, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"{command} failed")
+    return time.perf_counter() - started, usage.ru_maxrss * (
+        1 if sys.platform == "darwin" else 1024
+    )
+
+
+def main() -> None:
+    dictionary = bench_dictionary()
+    with tempfile.TemporaryDirectory(dir=CACHE) as folder:
+        index = Path(folder, "index.mdx")
+        costs = {
+            "pyahocorasick": cost_of([sys.executable, "-c", _BUILD_AUTOMATON]),
+            "dict build": cost_of([*MAMBA_NER, "dict", "build", "-q", dictionary, "-o", index]),
+            "the starter": cost_of([*MAMBA_NER, "dict", "info"], MAMBA_CACHE_DIR=folder),
+        }
+        if not all(Tagger(path).tag("TP53") for path in Path(folder).glob("*.mdx")):
+            sys.exit("an index does not find TP53")
+    for name, (seconds, peak) in costs.items():
+        ratio = seconds / costs["pyahocorasick"][0]
+        print(
+            f"{name:<16}{seconds:>6.1f} s {ratio:>6.2f} times pyahocorasick {peak / 1e6:>7,.0f} MB"
+        )
+
+
+if __name__ == "__main__":
+    main()
