@@ -1,0 +1,1 @@
+"""The `tagcorpus` command: matches, segments and pair scores for a file of documents."""
