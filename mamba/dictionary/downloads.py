@@ -9,8 +9,8 @@ from urllib.parse import urlsplit
 
 import msgspec
 
+from mamba.dictionary.cache import cache_folder
 from mamba.dictionary.reporter import Reporter
-from mamba.dictionary.starter import cache_folder
 from mamba.errors import InputError, MambaError
 from mamba.files import atomic_write
 from mamba.outbound import AddressPolicy, HttpClient, ReplyStream, TransferError
