@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from mamba.tagger._kernel import RawMatches
+from mamba.tagger._kernel import RawMatches, read_fields_as_slots
 
 
 class Entity(NamedTuple):
@@ -27,6 +27,9 @@ class Match(NamedTuple):
     type: str
     ids: tuple[str, ...]
     name: str  # The preferred name of the first id.
+
+
+read_fields_as_slots(Match)
 
 
 class Matches(RawMatches, Sequence[Match]):

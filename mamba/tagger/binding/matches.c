@@ -1,6 +1,27 @@
 /* RawMatches: a scan's arrays as a sequence, whose items are built when they are read. */
 #include "binding.h"
 
+#include <structmember.h>
+
+enum { START, END, TEXT, TYPE, IDS, NAME_FIELD, FIELD_COUNT };
+
+/* The interpreter reads a slot in one step, but a named tuple's field through a full look-up. */
+PyObject *read_fields_as_slots(PyObject *Py_UNUSED(module), PyObject *match_class) {
+#define FIELD(name, number)                                                                   \
+    {name, T_OBJECT_EX, offsetof(PyTupleObject, ob_item) + number * sizeof(PyObject *), READONLY, NULL}
+    static PyMemberDef fields[] = {
+        FIELD("start", START), FIELD("end", END), FIELD("text", TEXT),
+        FIELD("type", TYPE),   FIELD("ids", IDS), FIELD("name", NAME_FIELD),
+    };
+    for (int i = 0; i < FIELD_COUNT; i++) {
+        PyObject *slot = PyDescr_NewMember((PyTypeObject *)match_class, &fields[i]);
+        int failed = !slot || PyObject_SetAttrString(match_class, fields[i].name, slot);
+        Py_XDECREF(slot);
+        if (failed) return NULL;
+    }
+    Py_RETURN_NONE;
+}
+
 PyObject *matches_new(Scanner *scanner, PyObject *text, Found *found) {
     Matches *self = (Matches *)scanner->matches_class->tp_alloc(scanner->matches_class, 0);
     if (!self) return NULL;
@@ -59,7 +80,6 @@ static PyObject *ids_of(Scanner *scanner, const uint32_t *handles, uint32_t coun
 }
 
 static PyObject *build_match(Matches *self, size_t number) {
-    enum { START, END, TEXT, TYPE, IDS, NAME_FIELD, FIELD_COUNT };
     Scanner *scanner = self->scanner;
     const Match match = self->found.matches[number];
     const uint32_t *handles = self->found.entities + match.first_entity;

@@ -57,6 +57,7 @@ static PyMethodDef functions[] = {
     {"key_of", key_of, METH_O, NULL},
     {"tokens_of", tokens_of, METH_O, NULL},
     {"hash_of", hash_of, METH_O, NULL},
+    {"read_fields_as_slots", read_fields_as_slots, METH_O, NULL},
     {"records_of", records_of, METH_VARARGS, NULL},
     {NULL, NULL, 0, NULL},
 };

@@ -3,6 +3,8 @@
 
 /* A workspace that a longer text has grown is not kept. */
 enum { LONGEST_TEXT_TO_KEEP = 1 << 17 };
+/* Getting the GIL back can take a thousand times as long as scanning a sentence. */
+enum { SHORTEST_TEXT_WITHOUT_GIL = 256 };
 
 typedef struct {
     PyObject *string;
@@ -92,14 +94,15 @@ static Status run_jobs(Scanner *self, Job *jobs, Py_ssize_t count, const Options
     Scan *scan = take_workspace(self);
     Status status = scan ? STATUS_OK : STATUS_NO_MEMORY;
     uint32_t longest = 0;
-    Py_BEGIN_ALLOW_THREADS
+    bool brief = count == 1 && jobs[0].text.length < SHORTEST_TEXT_WITHOUT_GIL;
+    PyThreadState *thread = brief ? NULL : PyEval_SaveThread();
     for (Py_ssize_t i = 0; i < count && status == STATUS_OK; i++) {
         Result result;
         status = scan_text(scan, &self->dictionary, &jobs[i].text, options, &result);
         if (status == STATUS_OK) status = keep_result(&result, &jobs[i].found);
         if (jobs[i].text.length > longest) longest = jobs[i].text.length;
     }
-    Py_END_ALLOW_THREADS
+    if (thread) PyEval_RestoreThread(thread);
     return_workspace(self, scan, longest);
     return status;
 }
