@@ -42,7 +42,8 @@ class Action(Handler):
             return Response()
         # A file such as /extract/logo.png is not the action Extract.
         folder = self.plugin.settings.www_dir
-        if folder and not request.body and (file := static_file(folder, request.path)):
+        is_bare = not (request.body or request.query_string)
+        if folder and is_bare and (file := static_file(folder, request.path)):
             return file
         self.charset = request.charset
         return self.run(read_form(request, self.charset))

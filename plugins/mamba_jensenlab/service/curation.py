@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+import re
 import threading
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -17,6 +18,8 @@ from mamba_jensenlab.changelog import BlockTally, Entry, read_changelog
 
 _log = logging.getLogger(__name__)
 
+_COMPOUND = re.compile(r"CIDs([0-9]{8,18})")
+_PROTEIN = re.compile(r"ENS[A-Z]*P[0-9]{11}")
 _IMPORTS_VERSION = 1
 _IMPORTS_SCHEMA = "CREATE TABLE imported (line BLOB PRIMARY KEY) WITHOUT ROWID"
 
@@ -92,9 +95,9 @@ class Curation:
         name, document_id = entry.name, entry.document_id
         if entry.action == "AddName":
             number, identifier = entry.entity_type, entry.identifier
-            uses_curies = self._dictionary.tagger.index.profile == "mamba"
-            if uses_curies and number == ORGANISM and identifier.isdecimal():
-                identifier = f"NCBITaxon:{identifier}"
+            sources = self._dictionary.tagger.index.info.get("sources", ())
+            if not any(source.get("format") == "jensenlab" for source in sources):
+                identifier = _as_curie(number, identifier)
             yield Change(
                 "add", name, identifier, type_name(number), organism_of(number, identifier)
             )
@@ -107,6 +110,17 @@ class Curation:
         else:
             tally.allow(name, document_id)
             yield Change("allow", name, document_id=document_id)
+
+
+def _as_curie(number: int, identifier: str) -> str:
+    """How our own dictionaries spell an id that the actions report in the original's way."""
+    if number == ORGANISM and identifier.isdecimal():
+        return f"NCBITaxon:{identifier}"
+    if compound := _COMPOUND.fullmatch(identifier):
+        return f"CID:{int(compound[1])}"
+    if number > 0 and _PROTEIN.fullmatch(identifier):
+        return f"STRING:{number}.{identifier}"
+    return identifier
 
 
 def _keyed(entries: Iterator[Entry]) -> Iterator[tuple[bytes, Entry]]:

@@ -103,7 +103,7 @@ def _multipart(body: bytes, content_type: str, charset: str) -> Form:
     except ValueError:
         raise InputError("the body is not multipart form data with that boundary") from None
     if not ended:
-        raise InputError("the multipart body ends before its closing boundary")
+        raise InputError("the multipart body lacks its closing boundary")
     if any(value.startswith((b"%PDF-", b"PK\x03\x04", b"\xd0\xcf\x11\xe0")) for _, value in parts):
         raise InputError("PDF, Word and Excel files are not converted; send text or HTML")
     return Form(
