@@ -79,7 +79,9 @@ class Predictor:
         known = self._meanings[match.type]
         if len(known) >= _MAX_REMEMBERED:
             known.clear()
-        known[match.ids] = meaning
+        # A bare gene id such as psbA may recur in other organisms; a CURIE or Ensembl's cannot.
+        if match.type != "GENE" or all(":" in id or id.startswith("ENS") for id in match.ids):
+            known[match.ids] = meaning
         return meaning
 
     def _settle(self, text: str, first: _Meaning, second: _Meaning) -> _Meaning:

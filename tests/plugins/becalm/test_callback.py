@@ -3,8 +3,9 @@ import json
 import bioc
 import pytest
 
-from mamba.tagger import Entity
-from mamba_becalm.predictions import database_id
+from mamba.jobs.sources import Record
+from mamba.tagger import Entity, IndexTagger, IndexWriter
+from mamba_becalm.predictions import Predictor, database_id
 from tests.jobs.mocks import Answer
 
 
@@ -47,6 +48,15 @@ def test_json_has_all_six_types_with_the_ids_that_clients_expect(meta):
 )
 def test_database_ids(entity, expected):
     assert database_id(entity) == expected
+
+
+def test_genes_of_two_organisms_may_share_an_id(tmp_path):
+    with IndexWriter(tmp_path / "genes.mdx") as writer:
+        for serial, (name, taxon) in enumerate([("TP53", 9606), ("Trp53", 10090)], 1):
+            writer.add_name(writer.add_entity("p53", "GENE", name, (), taxon, serial), name)
+    tagger, record = IndexTagger(tmp_path / "genes.mdx"), Record("1", "TP53 and Trp53")
+    found = Predictor(tagger.fingerprint, True).predict(record, tagger.tag(record.text))
+    assert [prediction.database_id for prediction in found] == ["9606.p53", "10090.p53"]
 
 
 @pytest.mark.parametrize(

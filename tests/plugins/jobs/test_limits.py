@@ -1,4 +1,7 @@
 import socket
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 from tests.jobs.mocks import Documents
 from tests.jobs.setups import (
@@ -40,6 +43,33 @@ def test_a_job_counts_until_it_is_delivered(tmp_path, documents, receiver):
         for job in jobs:
             wait_for_job(server, job, state="done")
         assert (state(server), submit("192.0.2.1").status_code) == ("Running", 200)
+
+
+def test_get_state_waits_behind_nothing(tmp_path):
+    with (
+        job_server(tmp_path, queues={"parse": {"workers": 1}}) as server,
+        ThreadPoolExecutor() as pool,
+    ):
+        with closing(sqlite3.connect(server.state_dir / "jobs.sqlite")) as db:
+            db.execute("BEGIN IMMEDIATE")
+            submitted = pool.submit(server.post, "/v1/jobs", json=TEXT)
+            wait_until(lambda: server.metric("mamba_open_jobs"), "the only worker to be stuck")
+            assert (state(server), submitted.done()) == ("Running", False)
+        assert submitted.result().status_code == 202
+
+
+def test_a_small_job_goes_ahead_of_a_large_one(tmp_path, documents):
+    documents.gate.clear()
+    with job_server(tmp_path, queues={"download": {"workers": 1}}) as server:
+        fetch_job(server, documents, ids(2000))
+        wait_until(lambda: documents.calls)
+        small = fetch_job(server, documents, ["small"])
+        wait_until(
+            lambda: server.metric('mamba_queue_depth{priority="interactive",queue="download"}')
+        )
+        documents.gate.set()
+        wait_for_job(server, small, state="done")
+    assert documents.ids_of(documents.calls[1]) == ["small"]
 
 
 def test_a_stalled_document_server_holds_up_only_its_own_jobs(tmp_path, documents):
