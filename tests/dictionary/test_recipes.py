@@ -1,6 +1,8 @@
 import pytest
 
+from mamba.dictionary.names_file import write_names
 from mamba.dictionary.plan import SHIPPED, Plan
+from mamba.dictionary.records import Concept, Listed, Name
 from mamba.errors import InputError
 from tests.dictionary.building import Recorder, built, found, write
 
@@ -115,3 +117,18 @@ def test_a_faulty_recipe_names_the_cause(cook, text, cause):
 @pytest.mark.parametrize("name", SHIPPED)
 def test_shipped_recipes_are_valid(name):
     assert Plan([name]).sources
+
+
+def test_adding_a_name_that_the_starter_blocks_warns_until_it_is_allowed(
+    cook, tmp_path, monkeypatch
+):
+    write_names(
+        tmp_path / "starter.xz", [Listed("liver"), Concept("X:1", "X", "x", [Name("xx")])], []
+    )
+    monkeypatch.setattr("mamba.dictionary.readers.starter.NAMES", tmp_path / "starter.xz")
+    reporter = Recorder()
+    assert found(cook("sources: [starter, terms.csv]", reporter=reporter), "liver") == []
+    tagger = cook("sources: [starter, terms.csv]\nallow: [liver]", reporter=reporter)
+    assert found(tagger, "liver") == [("liver", "U:1")]
+    [warning] = reporter.warnings
+    assert "'liver' is blocked by another source" in warning
