@@ -10,6 +10,7 @@ from mamba.errors import InputError
 from mamba.files import StrPath
 from mamba.tagger._kernel import FOLD_VERSION, Scanner
 from mamba.tagger.index import Index
+from mamba.tagger.jensenlab import JensenLabOptions
 from mamba.tagger.layout import EDIT_LAYER, TYPES, document_hash
 from mamba.tagger.results import Entity, Match, Matches
 
@@ -37,16 +38,16 @@ class IndexTagger:
     def _open(self, layers: tuple[Index, ...]) -> None:
         self.index = layers[0]
         self.fingerprint: str = "+".join(layer.info["fingerprint"] for layer in layers)
-        self._type_names = layers[-1].type_names
+        self.type_names = layers[-1].type_names
         self.types = tuple(
-            name for name in self._type_names if any(name in x.info["types"] for x in layers)
+            name for name in self.type_names if any(name in x.info["types"] for x in layers)
         )
-        self._read_entity = partial(_read_entity, layers)
+        self.read_entity = partial(_read_entity, layers)
         files = tuple(layer.data for layer in layers)
         self._scanner = Scanner(
-            files, self._type_names, self._read_entity, self.index.damaged, Match, Matches
+            files, self.type_names, self.read_entity, self.index.damaged, Match, Matches
         )
-        self._all_types = b"\1" * len(self._type_names)
+        self._all_types = b"\1" * len(self.type_names)
         self._type_masks: dict[tuple[str, ...], bytes] = {}
 
     def with_edits(self, edits: Index) -> Self:
@@ -70,6 +71,7 @@ class IndexTagger:
         context: bool = True,
         breaks: Sequence[int] = (),
         document_id: str | None = None,
+        jensenlab: JensenLabOptions | None = None,
     ) -> Matches:
         """The names in `text`, of the given types or of all.
 
@@ -78,7 +80,7 @@ class IndexTagger:
         """
         item = _as_item((text, breaks, document_id)) if breaks or document_id else text
         wanted = self._all_types if types is None else self._type_mask(types)
-        return self._scanner.scan((item,), wanted, overlaps, abbreviations, context)[0]
+        return self._scanner.scan((item,), wanted, overlaps, abbreviations, context, jensenlab)[0]
 
     def tag_many(
         self,
@@ -89,6 +91,7 @@ class IndexTagger:
         overlaps: bool = False,
         abbreviations: bool = True,
         context: bool = True,
+        jensenlab: JensenLabOptions | None = None,
     ) -> Iterator[Matches]:
         """`tag` for each text, in order, reading only a little ahead. By default on every core.
 
@@ -101,13 +104,13 @@ class IndexTagger:
         wanted = self._all_types if types is None else self._type_mask(types)
 
         def scan(batch: tuple[_Item, ...]) -> list[Matches]:
-            return self._scanner.scan(batch, wanted, overlaps, abbreviations, context)
+            return self._scanner.scan(batch, wanted, overlaps, abbreviations, context, jensenlab)
 
         return _scan_in_order(scan, _batches(texts), threads or os.cpu_count() or 1)
 
     def lookup(self, name: str) -> list[Entity]:
         """The entities that a name can mean, whether or not it is blocked."""
-        return [self._read_entity(handle) for handle in self._scanner.lookup(name)]
+        return [self.read_entity(handle) for handle in self._scanner.lookup(name)]
 
     def check_types(self, types: Iterable[str] | None) -> None:
         """Raise `InputError` if a type is neither built in nor in the dictionary."""
@@ -118,7 +121,7 @@ class IndexTagger:
         asked = (types,) if isinstance(types, str) else tuple(types)
         mask = self._type_masks.get(asked)
         if mask is None:
-            known = [name.upper() for name in self._type_names]
+            known = [name.upper() for name in self.type_names]
             wanted = {str(name).strip().upper(): name for name in asked}
             for upper, name in wanted.items():
                 if upper not in known:

@@ -53,7 +53,7 @@ class IndexWriter:
             raise InputError(f"unknown profile {profile!r}; use one of {', '.join(PROFILES)}")
         self.info: dict[str, Any] = {}
         self._path = Path(path)
-        self._profile = profile
+        self._profile = PROFILES.index(profile)
         self._on_progress = on_progress
         self._base = edits_to
         self._layer = EDIT_LAYER if edits_to else 0
@@ -69,9 +69,9 @@ class IndexWriter:
     def __enter__(self) -> Self:
         with ExitStack() as stack:
             stream = stack.enter_context(atomic_write(self._path))
-            self._out = SectionWriter(stream, PROFILES.index(self._profile))
+            self._out = SectionWriter(stream, self._profile)
             self._spill = stack.enter_context(closing(Spill(self._path.parent)))
-            self._drafts = Drafts(word_table(), self._spill.write)
+            self._drafts = Drafts(word_table(), self._spill.write, self._profile)
             stack.push(self._finish)
             self._stack = stack.pop_all()
         return self

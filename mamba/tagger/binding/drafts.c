@@ -19,6 +19,7 @@ typedef struct {
     PyObject_HEAD
     PyObject *words, *write_bucket;
     Scan *scan;
+    int profile;
     size_t pending;
     unsigned long long count, key_bytes;
     Bucket buckets[BUCKETS];
@@ -67,6 +68,7 @@ static PyObject *add(Drafts *self, PyObject *string, EntryKind kind, uint64_t it
     Tokens tokens;
     if (read_text(string, &text) < 0) return NULL;
     if (text.length > UINT16_MAX) Py_RETURN_FALSE;
+    if (self->profile == PROFILE_JENSENLAB) text = without_edge_marks(&text);
     if (scan_tokens(self->scan, &text, &tokens) != STATUS_OK) return PyErr_NoMemory();
     if (!has_word(self->scan)) Py_RETURN_FALSE;
     if (kind == NAME) {
@@ -117,9 +119,11 @@ static void drafts_dealloc(Drafts *self) {
 
 static PyObject *drafts_new(PyTypeObject *type, PyObject *args, PyObject *Py_UNUSED(keywords)) {
     PyObject *words, *write_bucket;
-    if (!PyArg_ParseTuple(args, "SO", &words, &write_bucket)) return NULL;
+    int profile;
+    if (!PyArg_ParseTuple(args, "SOi", &words, &write_bucket, &profile)) return NULL;
     Drafts *self = (Drafts *)type->tp_alloc(type, 0);
     if (!self) return NULL;
+    self->profile = profile;
     self->words = Py_NewRef(words);
     self->write_bucket = Py_NewRef(write_bucket);
     if ((self->scan = scan_new())) return (PyObject *)self;

@@ -112,11 +112,13 @@ static PyObject *scanner_scan(Scanner *self, PyObject *args) {
     const char *wanted;
     Py_ssize_t type_count;
     int overlaps, abbreviations, context;
-    if (!PyArg_ParseTuple(args, "O!y#ppp", &PyTuple_Type, &items, &wanted, &type_count, &overlaps,
-                          &abbreviations, &context))
+    JensenLabOptions jensenlab = {0};
+    if (!PyArg_ParseTuple(args, "O!y#pppO&", &PyTuple_Type, &items, &wanted, &type_count, &overlaps,
+                          &abbreviations, &context, read_jensenlab_options, &jensenlab))
         return NULL;
     /* Types beyond the named ones stay unwanted, so every match has a name for its type. */
-    Options options = {.overlaps = overlaps, .abbreviations = abbreviations, .context = context};
+    Options options = {.overlaps = overlaps, .abbreviations = abbreviations, .context = context,
+                       .jensenlab = jensenlab};
     type_count = Py_MIN(Py_MIN(type_count, MAX_TYPES), PyTuple_GET_SIZE(self->type_names));
     for (Py_ssize_t type = 0; type < type_count; type++) options.wanted[type] = wanted[type];
 

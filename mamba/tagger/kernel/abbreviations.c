@@ -82,7 +82,7 @@ static void find_uses(Scan *scan) {
             if (slot && is_spaced_alike(&scan->definitions.items[slot - 1].form, &used) &&
                 !spans_break(scan, span))
                 PUSH(scan, scan->uses,
-                     (Hit){span, scan->definitions.items[slot - 1].meaning, UNLISTED});
+                     (Hit){.span = span, .senses = scan->definitions.items[slot - 1].meaning});
         }
     }
 }

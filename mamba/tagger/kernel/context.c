@@ -90,6 +90,7 @@ static void keep_genes_of_organisms(Scan *scan, Hit *match, uint32_t genes) {
 void narrow_by_context(Scan *scan) {
     if (scan->chosen_senses.count == scan->chosen.count) return;
     keep_named_entities(scan);
+    if (scan->options->jensenlab.taxa.data) return; /* The caller has chosen the organisms. */
 
     bool narrowed = false;
     for (size_t i = 0; i < scan->chosen.count; i++) {

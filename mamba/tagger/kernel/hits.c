@@ -1,35 +1,6 @@
 /* Reads each candidate's record: which of its names the span spells, and what the block and
    allow lists say. */
-#include "scan.h"
-
-/* Marks a sense that only an allow list can let through. It is never stored. */
-enum { RULE_GUARDED = 128 };
-
-typedef struct {
-    Listing listing;
-    unsigned rank;
-} Verdict;
-
-static void add_sense(Scan *scan, uint32_t first, Sense sense) {
-    RESERVE(scan, scan->senses, 1);
-    Sense *senses = scan->senses.items;
-    size_t count = scan->senses.count, at = count;
-    while (at > first && (senses[at - 1].type != sense.type ? senses[at - 1].type > sense.type
-                                                            : senses[at - 1].entity > sense.entity))
-        at--;
-    if (at > first && senses[at - 1].entity == sense.entity) {
-        /* Of two spellings for one entity, the less restricted counts. */
-        Sense *known = &senses[at - 1];
-        if ((known->rules ^ sense.rules) & RULE_GUARDED)
-            known->rules = known->rules < sense.rules ? known->rules : sense.rules;
-        else
-            known->rules &= sense.rules;
-        return;
-    }
-    for (size_t later = count; later > at; later--) senses[later] = senses[later - 1];
-    senses[at] = sense;
-    scan->senses.count++;
-}
+#include "entries.h"
 
 static void add_senses(Scan *scan, const Hit *hit, EntryKind kind, Likeness likeness,
                        const uint8_t *items, size_t count) {
@@ -38,44 +9,21 @@ static void add_senses(Scan *scan, const Hit *hit, EntryKind kind, Likeness like
     bool guarded = likeness < NEEDED[kind] ||
                    scan->ends.items[hit->span.last] - scan->starts.items[hit->span.first] == 1;
     for (; count--; items += SENSE_SIZE) {
-        Sense sense = {load32(items), items[4], items[5] & (RULE_DEFINED_ONLY | RULE_FALLBACK)};
+        Sense sense = sense_at(items);
         if (guarded || (items[5] & RULE_EXACT_CASE && likeness < SAME_CASE))
             sense.rules |= RULE_GUARDED;
         add_sense(scan, hit->senses.first, sense);
     }
 }
 
-static bool lists_document(const uint8_t *items, size_t count, uint64_t document) {
-    size_t row = 0;
-    if (!count || !document) return false;
-    for (; count > 1; count -= count / 2)
-        row += load64(items + (row + count / 2) * DOCUMENT_SIZE) <= document ? count / 2 : 0;
-    return load64(items + row * DOCUMENT_SIZE) == document;
-}
-
 static void read_record(Scan *scan, Candidate candidate, const Hit *hit, Verdict *verdict) {
-    Bytes records = scan->dictionary->layers[candidate.layer].sections[RECORDS];
-    const uint8_t *at = records.data + candidate.value, *end = records.data + records.size;
-    for (bool more = true; more;) {
-        if (end - at < ENTRY_HEAD) fail(scan, STATUS_DAMAGED);
-        Bytes text = {at + ENTRY_HEAD, load16(at)};
-        size_t count = load16(at + 2);
-        EntryKind kind = (EntryKind)(at[4] & ENTRY_KIND);
-        more = at[4] & ENTRY_NOT_LAST;
-        size_t size = ENTRY_HEAD + text.size + count * (kind < BLOCK ? SENSE_SIZE : DOCUMENT_SIZE);
-        if ((size_t)(end - at) < size) fail(scan, STATUS_DAMAGED);
-        const uint8_t *items = text.data + text.size;
-        at += size;
-
-        Likeness likeness = compare_spelling(scan, hit->span, text);
-        if (kind < BLOCK) {
-            if (likeness) add_senses(scan, hit, kind, likeness, items, count);
-        } else if (likeness == VERBATIM &&
-                   (kind < BLOCK_IN || lists_document(items, count, scan->text.document))) {
-            /* One document's rule beats a general one; then a live edit beats the index. */
-            unsigned rank = 1 + candidate.layer + (kind >= BLOCK_IN ? 2u : 0u);
-            if (rank > verdict->rank)
-                *verdict = (Verdict){kind == BLOCK || kind == BLOCK_IN ? BLOCKED : ALLOWED, rank};
+    for (Record record = record_of(scan, candidate); record.more;) {
+        Entry entry = take_entry(scan, &record);
+        Likeness likeness = compare_spelling(scan, hit->span, entry.text);
+        if (entry.kind < BLOCK) {
+            if (likeness) add_senses(scan, hit, entry.kind, likeness, entry.items, entry.count);
+        } else if (likeness == VERBATIM) {
+            weigh_listing(scan, entry, candidate.layer, verdict);
         }
     }
 }
@@ -83,7 +31,7 @@ static void read_record(Scan *scan, Candidate candidate, const Hit *hit, Verdict
 /* Reads the candidates from `*next` on that share a span. */
 static Hit read_span(Scan *scan, size_t *next) {
     const Candidate *candidates = scan->candidates.items;
-    Hit hit = {candidates[*next].span, {(uint32_t)scan->senses.count, 0}, UNLISTED};
+    Hit hit = {.span = candidates[*next].span, .senses = {(uint32_t)scan->senses.count, 0}};
     Verdict verdict = {UNLISTED, 0};
     do read_record(scan, candidates[*next], &hit, &verdict);
     while (++*next < scan->candidates.count && same_span(candidates[*next].span, hit.span));

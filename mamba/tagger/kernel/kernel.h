@@ -37,9 +37,18 @@ typedef struct {
     uint64_t document; /* the hash of its id, or 0 */
 } Text;
 
+/* jensenlab.py describes these. All zero, they are the defaults. */
+typedef struct {
+    Bytes taxa;
+    int trigger; /* read only with taxa */
+    uint32_t max_tokens;
+    bool by_character, without_lists, without_stop_pattern;
+} JensenLabOptions;
+
 typedef struct {
     bool wanted[MAX_TYPES];
     bool overlaps, abbreviations, context;
+    JensenLabOptions jensenlab;
 } Options;
 
 typedef struct {
@@ -86,5 +95,9 @@ Status index_open(Index *index, Bytes file);
 Status dictionary_entity(const Dictionary *, uint32_t handle, Entity *entity);
 
 uint64_t hash_key(Bytes key);
+
+/* Under JensenLab's rules: the part of a name that makes its key, and the built-in stop pattern. */
+Text without_edge_marks(const Text *text);
+bool is_stop_text(const Text *text);
 
 #endif

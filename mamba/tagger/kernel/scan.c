@@ -1,6 +1,8 @@
 /* One scan from start to end, and the overlap and ambiguity rules. */
 #include "scan.h"
 
+#include "jensenlab.h"
+
 /* Keeps the leftmost longest hits, or all, with their senses of the wanted types. */
 static void choose_hits(Scan *scan) {
     const Options *options = scan->options;
@@ -8,7 +10,7 @@ static void choose_hits(Scan *scan) {
     uint32_t free_from = 0;
     for (size_t i = 0; i < scan->hits.count; i++) {
         Hit hit = scan->hits.items[i];
-        if (hit.span.first < free_from) continue;
+        if (hit_start(scan, &hit) < free_from) continue;
 
         RESERVE(scan, scan->chosen_senses, hit.senses.count);
         Range wanted = {(uint32_t)scan->chosen_senses.count, 0};
@@ -21,7 +23,7 @@ static void choose_hits(Scan *scan) {
         scan->chosen_senses.count += wanted.count;
         hit.senses = wanted;
         PUSH(scan, scan->chosen, hit);
-        if (!options->overlaps) free_from = hit.span.last + 1;
+        if (!options->overlaps) free_from = hit_end(scan, &hit);
     }
 }
 
@@ -34,7 +36,7 @@ static void write_matches(Scan *scan) {
     for (size_t i = 0; i < scan->chosen.count; i++) {
         Hit hit = scan->chosen.items[i];
         const Sense *senses = scan->chosen_senses.items + hit.senses.first;
-        uint32_t start = scan->starts.items[hit.span.first], end = scan->ends.items[hit.span.last];
+        uint32_t start = hit_start(scan, &hit), end = hit_end(scan, &hit);
         for (uint32_t k = 0; k < hit.senses.count; k++) {
             if (!k || senses[k].type != senses[k - 1].type)
                 matches[match_count++] = (Match){start, end, senses[k].type, entity_count, 0};
@@ -47,8 +49,13 @@ static void write_matches(Scan *scan) {
 }
 
 static void find_matches(Scan *scan) {
-    find_hits(scan);
-    if (scan->options->abbreviations) apply_abbreviations(scan);
+    if (follows_jensenlab(scan->dictionary)) {
+        find_jensenlab_hits(scan);
+    } else {
+        find_hits(scan);
+        if (scan->options->abbreviations) apply_abbreviations(scan);
+    }
+    if (scan->options->jensenlab.taxa.data) keep_wanted_taxa(scan);
     choose_hits(scan);
     if (scan->options->context) narrow_by_context(scan);
     drop_fallbacks(scan);
@@ -56,7 +63,8 @@ static void find_matches(Scan *scan) {
 }
 
 static void find_entities(Scan *scan) {
-    look_up_whole_text(scan);
+    if (follows_jensenlab(scan->dictionary)) look_up_jensenlab_name(scan);
+    else look_up_whole_text(scan);
     for (size_t i = 0; i < scan->senses.count; i++)
         PUSH(scan, scan->entities, scan->senses.items[i].entity);
 }
@@ -85,7 +93,8 @@ Status scan_text(Scan *scan, const Dictionary *dictionary, const Text *text,
 
 Status scan_lookup(Scan *scan, const Dictionary *dictionary, const Text *text, Result *result) {
     scan->dictionary = dictionary;
-    return run(scan, text, find_entities, result);
+    Text name = follows_jensenlab(dictionary) ? without_edge_marks(text) : *text;
+    return run(scan, &name, find_entities, result);
 }
 
 Status scan_tokens(Scan *scan, const Text *text, Tokens *tokens) {

@@ -52,7 +52,8 @@ typedef enum { UNLISTED, BLOCKED, ALLOWED } Listing;
 typedef struct {
     Span span;
     Range senses;
-    Listing listing;
+    uint8_t listing; /* a Listing */
+    bool hyphen_before, hyphen_after; /* part of the match, under JensenLab's rules: `-OH` */
 } Hit;
 
 /* A short form as written: its key, and for each byte of that a bit in each mask. */
@@ -92,6 +93,8 @@ struct Scan {
     VECTOR(Hit) chosen;
     Senses chosen_senses;
     Numbers named, organisms;
+
+    Numbers taxa;
 
     VECTOR(Match) matches;
     Numbers entities;
@@ -154,6 +157,14 @@ static inline Bytes token_key(const Scan *scan, uint32_t token) {
 
 static inline uint8_t first_byte(const Scan *scan, uint32_t token) {
     return scan->key.items[scan->key_starts.items[token]];
+}
+
+static inline uint32_t hit_start(const Scan *scan, const Hit *hit) {
+    return scan->starts.items[hit->span.first] - hit->hyphen_before;
+}
+
+static inline uint32_t hit_end(const Scan *scan, const Hit *hit) {
+    return scan->ends.items[hit->span.last] + hit->hyphen_after;
 }
 
 static inline uint32_t character_at(const Text *text, size_t at) {

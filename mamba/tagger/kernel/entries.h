@@ -1,0 +1,89 @@
+/* Reading the entries of a record, under either profile. */
+#ifndef MAMBA_ENTRIES_H
+#define MAMBA_ENTRIES_H
+
+#include "scan.h"
+
+/* Marks a sense that only an allow list can let through. It is never stored. */
+enum { RULE_GUARDED = 128 };
+
+typedef struct {
+    Bytes text;
+    EntryKind kind;
+    const uint8_t *items;
+    size_t count;
+} Entry;
+
+/* What is left of a record. */
+typedef struct {
+    const uint8_t *at, *end;
+    bool more;
+} Record;
+
+typedef struct {
+    Listing listing;
+    unsigned rank;
+} Verdict;
+
+static inline Record record_of(const Scan *scan, Candidate candidate) {
+    Bytes records = scan->dictionary->layers[candidate.layer].sections[RECORDS];
+    return (Record){records.data + candidate.value, records.data + records.size, true};
+}
+
+static inline Entry take_entry(Scan *scan, Record *record) {
+    const uint8_t *at = record->at;
+    if (record->end - at < ENTRY_HEAD) fail(scan, STATUS_DAMAGED);
+    Bytes text = {at + ENTRY_HEAD, load16(at)};
+    size_t count = load16(at + 2);
+    EntryKind kind = (EntryKind)(at[4] & ENTRY_KIND);
+    size_t size = ENTRY_HEAD + text.size + count * (kind < BLOCK ? SENSE_SIZE : DOCUMENT_SIZE);
+    if ((size_t)(record->end - at) < size) fail(scan, STATUS_DAMAGED);
+    record->more = at[4] & ENTRY_NOT_LAST;
+    record->at += size;
+    return (Entry){text, kind, text.data + text.size, count};
+}
+
+static inline bool lists_document(Entry entry, uint64_t document) {
+    size_t row = 0, count = entry.count;
+    if (!count || !document) return false;
+    for (; count > 1; count -= count / 2)
+        row += load64(entry.items + (row + count / 2) * DOCUMENT_SIZE) <= document ? count / 2 : 0;
+    return load64(entry.items + row * DOCUMENT_SIZE) == document;
+}
+
+/* For a listing of the very text. One document's rule beats a general one; then a live edit
+   beats the index. */
+static inline void weigh_listing(const Scan *scan, Entry entry, uint32_t layer, Verdict *verdict) {
+    if (entry.kind >= BLOCK_IN && !lists_document(entry, scan->text.document)) return;
+    unsigned rank = 1 + layer + (entry.kind >= BLOCK_IN ? 2u : 0u);
+    if (rank > verdict->rank)
+        *verdict = (Verdict){entry.kind == BLOCK || entry.kind == BLOCK_IN ? BLOCKED : ALLOWED, rank};
+}
+
+static inline Sense sense_at(const uint8_t *item) {
+    return (Sense){load32(item), item[4], item[5] & (RULE_DEFINED_ONLY | RULE_FALLBACK)};
+}
+
+/* Into the senses from `first` on, which are the last. */
+static inline void add_sense(Scan *scan, uint32_t first, Sense sense) {
+    RESERVE(scan, scan->senses, 1);
+    Sense *senses = scan->senses.items;
+    size_t count = scan->senses.count, at = count;
+    while (at > first && (senses[at - 1].type != sense.type ? senses[at - 1].type > sense.type
+                                                            : senses[at - 1].entity > sense.entity))
+        at--;
+    if (at > first && senses[at - 1].entity == sense.entity) {
+        /* Of two spellings for one entity, the less restricted counts. */
+        Sense *known = &senses[at - 1];
+        if ((known->rules ^ sense.rules) & RULE_GUARDED)
+            known->rules = known->rules < sense.rules ? known->rules : sense.rules;
+        else
+            known->rules &= sense.rules;
+        return;
+    }
+    for (size_t later = count; later > at; later--) senses[later] = senses[later - 1];
+    senses[at] = sense;
+    scan->senses.count++;
+}
+
+#endif
