@@ -1,0 +1,30 @@
+"""The files of `--types` and `--type-pairs`."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from mamba.errors import InputError
+from mamba.files import open_text
+
+
+def read_types(path: Path) -> set[int]:
+    return {row[0] for row in _rows(path, 1, "a numeric type, such as 9606 or -26")}
+
+
+def read_type_pairs(path: Path) -> set[tuple[int, int]]:
+    """Each pair in ascending order."""
+    rows = _rows(path, 2, "two numeric types with a tab between them")
+    return {(min(row), max(row)) for row in rows}
+
+
+def _rows(path: Path, columns: int, expected: str) -> Iterator[list[int]]:
+    with open_text(path) as stream:
+        for number, line in enumerate(stream, 1):
+            if not (cells := line.split()):
+                continue
+            try:
+                yield [int(cells[column]) for column in range(columns)]
+            except (ValueError, IndexError):
+                raise InputError(
+                    f"{path}, line {number}: expected {expected}, not {line.strip()[:40]!r}"
+                ) from None
