@@ -1,0 +1,156 @@
+// The text with its names highlighted, a page at a time.
+
+import { byId, element } from "./dom.js";
+import { externalLink } from "./links.js";
+import { lookOf, painted } from "./types.js";
+import { number } from "./words.js";
+
+const STEPS = { ArrowLeft: -1, ArrowRight: 1 };
+
+export class Reader {
+  #box = byId("reader");
+  #pages = [[]];
+  #page = 0;
+  #hiddenTypes = new Set();
+  #chosen = null;
+  // The elements on show, by what they show.
+  #drawn = new Map();
+  // `{mark, mentions}` in text order. A name of several types has a mention for each.
+  #spots = [];
+
+  constructor(onChoose, onOpen) {
+    const indexOf = (target) => this.#spots.findIndex(({ mark }) => mark === target);
+    this.#box.onclick = ({ target }) => {
+      const spot = this.#spots[indexOf(target)];
+      if (spot) onChoose(spot.mentions[0]);
+    };
+    this.#box.onkeydown = (event) => {
+      if (event.shiftKey || event.altKey || event.ctrlKey || event.metaKey) return;
+      const at = indexOf(event.target);
+      if (event.key in STEPS) {
+        const spot = this.#spots[at < 0 ? this.#firstInView() : at + STEPS[event.key]];
+        if (spot) onChoose(spot.mentions[0]);
+        spot?.mark.focus();
+      } else if (at >= 0 && (event.key === "Enter" || event.key === " ")) {
+        onChoose(this.#spots[at].mentions[0]);
+        onOpen();
+      } else {
+        return;
+      }
+      event.preventDefault();
+    };
+    byId("earlier").onclick = () => this.#turnTo(this.#page - 1);
+    byId("later").onclick = () => this.#turnTo(this.#page + 1);
+  }
+
+  show(pages, hiddenTypes) {
+    [this.#pages, this.#hiddenTypes] = [pages, hiddenTypes];
+    this.#draw();
+  }
+
+  rewind() {
+    this.#page = this.#box.scrollTop = 0;
+  }
+
+  choose(mention) {
+    this.#chosen = mention;
+    for (const { mark, mentions } of this.#spots) {
+      const isRelated = mentions.some(({ entity }) => entity === mention?.entity);
+      mark.classList.toggle("related", isRelated);
+      mark.classList.toggle("chosen", isRelated && mentions.includes(mention));
+    }
+  }
+
+  reveal(mention) {
+    if (mention.page !== this.#page) this.#turnTo(mention.page);
+    this.#markOf(mention).scrollIntoView({ block: "nearest" });
+  }
+
+  focus() {
+    (this.#markOf(this.#chosen) ?? this.#box).focus();
+  }
+
+  #markOf(mention) {
+    return this.#spots.find(({ mentions }) => mentions.includes(mention))?.mark;
+  }
+
+  #firstInView() {
+    const top = this.#box.getBoundingClientRect().top;
+    const isInView = ({ mark }) => mark.parentElement.getBoundingClientRect().bottom > top;
+    return this.#spots.findIndex(isInView);
+  }
+
+  #turnTo(page) {
+    this.#page = Math.max(0, page);
+    this.#draw();
+    this.#box.scrollTop = 0;
+  }
+
+  #draw() {
+    const count = this.#pages.length;
+    // While results still arrive, the page asked for may not be there yet.
+    const page = Math.min(this.#page, count - 1);
+    if (this.#page === count) this.#page = page;
+    byId("pager").hidden = count === 1;
+    byId("page-number").textContent = `Page ${number(page + 1)} of ${number(count)}`;
+    byId("earlier").ariaDisabled = page === 0;
+    byId("later").ariaDisabled = page === count - 1;
+
+    const [spare, wanted] = [this.#drawn, []];
+    [this.#drawn, this.#spots] = [new Map(), []];
+    const reuse = (facts, make) => {
+      const key = JSON.stringify(facts);
+      const made = spare.get(key)?.shift() ?? make();
+      if (!this.#drawn.has(key)) this.#drawn.set(key, []);
+      this.#drawn.get(key).push(made);
+      wanted.push(made);
+      return made;
+    };
+    for (const block of this.#pages[page]) {
+      if (block.heading) reuse([block.heading, block.address], () => heading(block));
+      const spots = spotsIn(block, this.#hiddenTypes);
+      const facts = [block.text, block.section, spots.map((x) => [x.start, x.end, ...x.types])];
+      const marks = reuse(facts, () => paragraph(block, spots)).children;
+      spots.forEach(({ mentions }, index) => this.#spots.push({ mark: marks[index], mentions }));
+    }
+    for (const unused of [...spare.values()].flat()) unused.remove();
+    let next = this.#box.firstChild;
+    for (const child of wanted) {
+      if (child === next) next = next.nextSibling;
+      else this.#box.insertBefore(child, next);
+    }
+    this.choose(this.#chosen);
+  }
+}
+
+function spotsIn(block, hiddenTypes) {
+  const spots = [];
+  for (const mention of block.mentions) {
+    if (hiddenTypes.has(mention.entity.type)) continue;
+    const [start, end] = [mention.start - block.start, mention.end - block.start];
+    if (!(spots.at(-1)?.end > start)) spots.push({ start, end, types: [], mentions: [] });
+    spots.at(-1).types.push(mention.entity.type);
+    spots.at(-1).mentions.push(mention);
+  }
+  return spots;
+}
+
+const heading = ({ heading: words, address }) =>
+  element("h3", {}, address ? externalLink(address, words) : words);
+
+function paragraph({ text, section }, spots) {
+  const made = element("p", { className: section === "title" ? "title" : "" });
+  // Stands in for its height until it has been in view.
+  made.style.setProperty("--characters", text.length);
+  let position = 0;
+  for (const { start, end, types } of spots) {
+    const looks = types.map(lookOf);
+    const title = looks.map(({ label }) => label).join(", ");
+    const mark = element("mark", { role: "button", tabIndex: -1, title }, text.slice(start, end));
+    mark.dataset.letters = looks.map(({ letter }) => letter).join("·");
+    made.append(text.slice(position, start), painted(mark, types[0]));
+    position = end;
+  }
+  made.append(text.slice(position).trimEnd());
+  return made;
+}

@@ -1,0 +1,69 @@
+// Reads one source at a time into the results, with progress, early results and a way to stop.
+
+import { byId } from "./dom.js";
+import { Findings } from "./findings.js";
+import { summaryOf } from "./results.js";
+
+// Work that ends sooner shows no progress, so that the page holds still while someone types.
+const QUIET_MS = 400;
+const REDRAW_MS = 400;
+
+export class Runner {
+  #results;
+  #source = null;
+  #current = null;
+
+  constructor(results) {
+    this.#results = results;
+    byId("stop").onclick = () => this.#current.abort();
+  }
+
+  again() {
+    return this.run(this.#source);
+  }
+
+  // With no source, it clears the results.
+  async run(source) {
+    if (source?.title !== this.#source?.title) this.#results.rewind();
+    this.#source = source;
+    this.#current?.abort();
+    const { signal } = (this.#current = new AbortController());
+    const isReplaced = () => this.#current.signal !== signal;
+    const findings = new Findings();
+    let [progress, drawnCount, failure] = [{ words: "Finding names" }, 0, ""];
+    const draw = () => {
+      if (isReplaced()) return;
+      showProgress(progress);
+      if (findings.documentCount > drawnCount) this.#results.show(findings);
+      drawnCount = findings.documentCount;
+      timer = setTimeout(draw, REDRAW_MS);
+    };
+    let timer = setTimeout(draw, QUIET_MS);
+    byId("tag-view").ariaBusy = true;
+    try {
+      for await (const item of source?.read(signal, (latest) => (progress = latest)) ?? []) {
+        signal.throwIfAborted();
+        findings.add(item);
+      }
+    } catch (error) {
+      if (!signal.aborted) failure = error.message;
+    }
+    clearTimeout(timer);
+    if (isReplaced()) return;
+    this.#results.show(findings);
+    const summary = summaryOf(findings, source?.title);
+    byId("summary").textContent = signal.aborted ? `Stopped early. ${summary}` : summary;
+    byId("error").textContent = failure;
+    byId("working").hidden = true;
+    byId("tag-view").ariaBusy = false;
+  }
+}
+
+function showProgress({ words, done, total }) {
+  const bar = byId("progress");
+  if (total) Object.assign(bar, { max: total, value: done });
+  else bar.removeAttribute("value");
+  byId("progress-words").textContent = `${words}…`;
+  byId("summary").textContent = byId("error").textContent = "";
+  byId("working").hidden = false;
+}

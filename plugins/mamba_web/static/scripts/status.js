@@ -1,0 +1,111 @@
+// The status view: the server's load, asked for each second while it is on show, and its dictionary.
+
+import { SPAN_SECONDS, chart } from "./chart.js";
+import { byId, element } from "./dom.js";
+import { get } from "./server.js";
+import { token } from "./token.js";
+import { inLegendOrder, typeLabel } from "./types.js";
+import { byteSize, counted, number } from "./words.js";
+
+const POLL_MS = 1000;
+const NEEDS_TOKEN = "This server is public, so it shows its load only to curators. Sign in to see it.";
+
+export class Status {
+  #samples = [];
+  #watching = new AbortController();
+
+  constructor() {
+    addEventListener("tokenchange", () => this.setShown(!byId("status-view").hidden));
+  }
+
+  setShown(isShown) {
+    this.#watching.abort();
+    if (!isShown) return;
+    this.#watching = new AbortController();
+    this.#watch(this.#watching.signal);
+    showDictionary();
+  }
+
+  async #watch(signal) {
+    while (!signal.aborted) {
+      try {
+        this.#add(await get("_web/status", { token: token(), signal }));
+        say("");
+      } catch (error) {
+        if (signal.aborted) return;
+        say(error.status === 401 ? NEEDS_TOKEN : error.message);
+        byId("load").hidden = true;
+        if (error.status === 401 || error.status === 403) return;
+      }
+      await new Promise((resume) => setTimeout(resume, POLL_MS));
+    }
+  }
+
+  #add(latest) {
+    const ageOf = (sample) => latest.uptime_seconds - sample.uptime_seconds;
+    const hasRestarted = this.#samples.some((sample) => ageOf(sample) < 0);
+    const kept = hasRestarted ? [] : this.#samples.filter((x) => ageOf(x) <= SPAN_SECONDS);
+    const samples = (this.#samples = [...kept, latest]);
+    const ages = samples.map(ageOf);
+    const depth = (name) => [name, samples.map(({ queues }) => queues[name].waiting)];
+    byId("charts").replaceChildren(
+      chart("Queue depth", "tasks waiting", ages, Object.keys(latest.queues).map(depth)),
+      chart("Throughput", "requests a second", ages, [
+        ["answered", samples.map((x) => x.requests_per_second)],
+      ]),
+      chart("Latency", "milliseconds", ages, [
+        ["median", samples.map((x) => 1000 * x.median_seconds)],
+        ["99th percentile", samples.map((x) => 1000 * x.p99_seconds)],
+      ]),
+    );
+    showFigures(latest);
+    byId("load").hidden = false;
+  }
+}
+
+// A screen reader would read it out again at each change.
+function say(words) {
+  if (byId("status-error").textContent !== words) byId("status-error").textContent = words;
+}
+
+function showFigures({ uptime_seconds: uptime, answered, open_jobs: jobs, connections, queues }) {
+  const figures = {
+    "Running for": duration(uptime),
+    "Requests answered": number(answered),
+    "Busy workers": number(Object.values(queues).reduce((sum, { running }) => sum + running, 0)),
+    "Open jobs": number(jobs),
+    Connections: number(connections),
+  };
+  byId("figures").replaceChildren(
+    ...Object.entries(figures).map(([name, value]) =>
+      element("div", { className: "card" }, element("dt", {}, name), element("dd", {}, value)),
+    ),
+  );
+}
+
+function duration(seconds) {
+  const units = [["day", 86400], ["hour", 3600], ["minute", 60]];
+  const [unit, size] = units.find(([, each]) => seconds >= 2 * each) ?? ["second", 1];
+  return counted(Math.floor(seconds / size), unit);
+}
+
+async function showDictionary() {
+  try {
+    const { names, entities, size, types, sources = [] } = await get("v1/dictionary");
+    byId("dictionary-error").textContent = "";
+    byId("dictionary-summary").textContent =
+      `${counted(names, "name")} for ${counted(entities, "entity", "entities")}, ${byteSize(size)}`;
+    byId("dictionary-types").replaceChildren(
+      ...inLegendOrder(Object.keys(types)).map((type) => {
+        const count = element("span", { className: "count" }, number(types[type].entities));
+        return element("span", { className: "chip" }, typeLabel(type), " ", count);
+      }),
+    );
+    byId("sources").replaceChildren(...(sources.length ? sources : [{}]).map(sourceRow));
+  } catch (error) {
+    byId("dictionary-error").textContent = error.message;
+  }
+}
+
+const sourceRow = ({ name, version, licence }) =>
+  element("tr", {}, [name, version, licence].map((x) => element("td", {}, `${x || "not stated"}`)));
