@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
 from mamba.errors import InputError
 from mamba.formats.characters import one_line, xml_escaped
@@ -45,23 +45,22 @@ def resolved_xml(names: Resolved) -> str:
 
 
 def _table(text: str, mentions: Mentions, separator: str) -> str:
-    def rows(field: Callable[[object], str]) -> dict[str, None]:
-        return {
-            f"{field(text[start:end])}{separator}{each[0]}{separator}{field(each[1])}": None
-            for start, end, candidates in mentions
-            for each in candidates
-        }
-
-    def guarded(value: object) -> str:
-        field = _LINE_BREAK.sub(" ", str(value))
-        return f'"{field}"' if separator in field else field
-
+    rows = {
+        (text[start:end], each[0], each[1]): None
+        for start, end, candidates in mentions
+        for each in candidates
+    }
+    table = "\n".join([f"{name}{separator}{number}{separator}{id}" for name, number, id in rows])
     # Few fields need guarding, and one look at the whole is far cheaper than one at each.
-    plain = rows(str)
-    table = "\n".join(plain)
-    if table.count(separator) == 2 * len(plain) and len(table.splitlines()) == len(plain):
+    if table.count(separator) == 2 * len(rows) and len(table.splitlines()) == len(rows):
         return table
-    return "\n".join(rows(guarded))
+    guarded = (separator.join(_guarded(str(field), separator) for field in row) for row in rows)
+    return "\n".join(dict.fromkeys(guarded))
+
+
+def _guarded(field: str, separator: str) -> str:
+    field = _LINE_BREAK.sub(" ", field)
+    return f'"{field}"' if separator in field else field
 
 
 def _counted_items(text: str, mentions: Mentions) -> str:

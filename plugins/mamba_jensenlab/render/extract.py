@@ -28,7 +28,7 @@ _LABELS = {
     -36: "Phenotype",
 }
 # Texts often name a gene but not its organism.
-MODEL_ORGANISMS = {
+_MODEL_ORGANISMS = {
     3702: "Arabidopsis thaliana",
     4896: "Schizosaccharomyces pombe",
     4932: "Saccharomyces cerevisiae",
@@ -93,8 +93,8 @@ def extract_page(
     organisms: Mapping[int, str],
     popup: bool,
 ) -> str:
-    """`organisms` names the taxa of the genes."""
-    rows = _rows(text, mentions, organisms)
+    """`organisms` has the names of those that the text mentions, by taxon."""
+    rows = _rows(text, mentions, {**organisms, **_MODEL_ORGANISMS})
     if len(rows) * len(text) > _MAX_CLIPBOARD_CHARACTERS:
         raise InputError(
             f"this page repeats the text for each of its {len(rows):,} entities, which is too "

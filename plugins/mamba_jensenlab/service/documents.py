@@ -1,7 +1,7 @@
 """The tagging actions' common part: their options, and a document that is given or fetched."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from urllib.parse import quote
 
@@ -12,7 +12,6 @@ from mamba.outbound import host_of
 from mamba.server import Deferred, HttpError, Next, Outcome, Priority
 from mamba_jensenlab.matching import Found, find_matches
 from mamba_jensenlab.service.action import Action
-from mamba_jensenlab.service.download import download_text
 from mamba_jensenlab.service.form import Form, entity_types
 
 _MAX_ID_CHARACTERS = 8192
@@ -53,14 +52,22 @@ class TaggingAction(Action):
         types = self._types
         if self.document_id:
             types |= self.plugin.curation.added_types(self.document_id)
-        return find_matches(
-            self.plugin.dictionary.tagger,
-            text,
-            self.document_id,
-            types,
-            self._auto_detect,
-            protect_tags=not self.plain,
-        )
+        return self.find(text, types, self._auto_detect)
+
+    def find(self, text: str, types: Iterable[int], auto_detect: bool) -> list[Found]:
+        try:
+            return find_matches(
+                self.plugin.dictionary.tagger,
+                text,
+                self.document_id,
+                types,
+                auto_detect,
+                protect_tags=not self.plain,
+                breaks=self.breaks,
+                limit=self.plugin.settings.max_matches,
+            )
+        except InputError as error:
+            raise HttpError(413, f"{error} (plugins.jensenlab.max_matches)") from None
 
     def run(self, form: Form) -> Outcome:
         given = form.get("entity_types")
@@ -104,6 +111,8 @@ class TaggingAction(Action):
         return Next("tag", self.answer, Priority.BULK if is_long else Priority.INTERACTIVE)
 
     def _download(self, url: str) -> Outcome:
+        from mamba_jensenlab.service.download import download_text
+
         text, media_type = download_text(self.plugin.outbound, url, trusted=self.request.admin)
         self.is_page = "html" in media_type
         self.plain = not self.is_page and "xml" not in media_type

@@ -5,15 +5,16 @@ from io import BytesIO
 from urllib.parse import quote, urlencode
 
 from mamba import formats
+from mamba.dictionary.jensenlab_types import ORGANISM, ORGANISM_TRIGGER
 from mamba.jobs.http_errors import as_http_errors
 from mamba.server import Outcome, Response
-from mamba_jensenlab.matching import Found, find_matches
 from mamba_jensenlab.render.entities import checked_format, entities_reply
-from mamba_jensenlab.render.extract import CONTENT_POLICY, MODEL_ORGANISMS, extract_page
 from mamba_jensenlab.render.markup import tagged_html, user_settings_div, without_leftovers
 from mamba_jensenlab.render.open_annotation import open_annotation
 from mamba_jensenlab.service.documents import TaggingAction
 from mamba_jensenlab.service.form import Form
+
+_PUBMED_PAGE = "https://pubmed.ncbi.nlm.nih.gov/"
 
 
 class GetEntities(TaggingAction):
@@ -110,6 +111,8 @@ class Extract(TaggingAction):
     popup = False
 
     def answer(self) -> Response:
+        from mamba_jensenlab.render.extract import CONTENT_POLICY, extract_page
+
         text = self.text
         if self.is_page:
             text, self.plain = _visible_text(without_leftovers(text)), True
@@ -119,23 +122,19 @@ class Extract(TaggingAction):
             mentions,
             self.document_id,
             self.plugin.styles,
-            source_url=self.url
-            or (f"https://pubmed.ncbi.nlm.nih.gov/{self.pmid}/" if self.pmid else ""),
-            organisms=self._organisms(text, mentions),
+            source_url=self.url or (_PUBMED_PAGE + quote(self.pmid) if self.pmid else ""),
+            organisms=self._named_organisms(text),
             popup=self.popup,
         )
         response = self.reply(page, "text/html")
         response.headers["Content-Security-Policy"] = CONTENT_POLICY
         return response
 
-    def _organisms(self, text: str, mentions: list[Found]) -> dict[int, str]:
-        """Names for the genes' taxa. Any other than a model organism is looked for in the text."""
-        taxa = {each.type for _, _, candidates in mentions for each in candidates if each.type > 0}
-        if taxa <= MODEL_ORGANISMS.keys():
-            return MODEL_ORGANISMS
-        named = find_matches(self.plugin.dictionary.tagger, text, self.document_id, (-2, -3), False)
+    def _named_organisms(self, text: str) -> dict[int, str]:
+        """They label their genes, also when organisms were not asked for."""
+        named = self.find(text, (ORGANISM, ORGANISM_TRIGGER), auto_detect=False)
         entities = [each.entity for _, _, candidates in named for each in candidates]
-        return {entity.organism: entity.name for entity in entities} | MODEL_ORGANISMS
+        return {entity.organism: entity.name for entity in entities}
 
 
 class ExtractPopup(Extract):

@@ -120,3 +120,18 @@ def test_an_unknown_pmid_is_told_from_a_failing_source(server, efetch):
     assert server.get("/GetEntities?pmid=103").status_code == 404
     efetch.script.extend([Answer(status=503)] * 2)
     assert server.get("/GetEntities?pmid=104").status_code == 502
+
+
+def test_a_client_over_its_limit_gets_429_and_its_monitor_still_200(tmp_path, index):
+    with Mock() as slow, ThreadPoolExecutor(1) as pool:
+        config = {"allow_hosts": [slow.host], "limits": {"client_requests": 1}}
+        with ServerProcess(tmp_path, config, dictionary=index) as busy:
+            slow.gate.clear()
+            waiting = pool.submit(busy.get, f"/GetEntities?uri={slow.url}")
+            wait_until(lambda: slow.calls, "the fetch to be under way")
+            refused = busy.get("/GetEntities?document=gout")
+            assert (refused.status_code, refused.headers["Retry-After"]) == (429, "1")
+            assert refused.headers["Access-Control-Allow-Origin"] == "*"
+            assert busy.get("/GetStatus").status_code == 200
+            slow.gate.set()
+            assert waiting.result().status_code == 200
