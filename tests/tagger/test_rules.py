@@ -190,6 +190,24 @@ class TestAbbreviations:
         assert tagger.tag("growth rate (GR). GR fell.") == []
         assert tagger.tag("GR fell.") == []
 
+    def test_the_word_after_the_bracket_may_say_what_it_is(self, tagger_of):
+        tagger = tagger_of(("VHL", "X:1", "GENE"), ("VHL", "X:2", "DISEASE"))
+        assert ids(tagger.tag("von Hippel-Lindau (VHL) disease")) == [("VHL", "X:2")]
+        assert ids(tagger.tag("von Hippel-Lindau (VHL) gene")) == [("VHL", "X:1")]
+        assert tagger.tag("von Hippel-Lindau (VHL) alliance") == []
+
+    def test_a_listed_short_form_need_not_align_with_its_own_entitys_name(self, tagger_of):
+        short = ("GSH", "X:1", "CHEMICAL", NameRule.DEFINED_ONLY)
+        tagger = tagger_of(("glutathione", "X:1", "CHEMICAL"), short, "glycine")
+        assert texts(tagger.tag("glutathione (GSH). GSH fell.")) == ["glutathione", "GSH", "GSH"]
+        assert texts(tagger.tag("glycine (GSH). GSH fell.")) == ["glycine"]
+
+    def test_a_names_initials_may_come_in_another_order(self, tagger_of):
+        tagger = tagger_of("myotonic dystrophy")
+        assert texts(tagger.tag("myotonic dystrophy (DM)")) == ["myotonic dystrophy", "DM"]
+        for other in ("DD", "DX", "dm"):
+            assert texts(tagger.tag(f"myotonic dystrophy ({other})")) == ["myotonic dystrophy"]
+
     def test_lists_beat_definitions(self, tagger_of):
         tagger = tagger_of(self.FIBROSIS, "SDS", block=["CF"], allow=["SDS"])
         text = "cystic fibrosis (CF), Self-rating Depression Scale (SDS)"

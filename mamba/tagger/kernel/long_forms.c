@@ -210,12 +210,22 @@ static const Hit *hit_at(const Scan *scan, Span span) {
     return NULL;
 }
 
+/* The types that the word after a bracket points to: `von Hippel-Lindau (VHL) disease`. */
+static unsigned cues_after(const Scan *scan, Span short_form) {
+    uint32_t word = short_form.last + 2;
+    if (word >= token_count(scan) || !is_closing(first_byte(scan, word - 1)) ||
+        gap_before(scan, word) != GAP_SPACE)
+        return 0;
+    return word_flags(scan, token_key(scan, word)) >> WORD_CUE_SHIFT;
+}
+
 /* Those of the short form's own meanings that an unknown long form is plainly a wording of. */
 static Range confirmed_senses(Scan *scan, Span short_form, Span long_form) {
     Range meaning = {(uint32_t)scan->senses.count, 0};
     const Hit *own = hit_at(scan, short_form);
     if (!own) return meaning;
     unsigned cues = cues_of(scan, long_form);
+    if (!cues) cues = cues_after(scan, short_form);
     for (uint32_t i = 0; i < own->senses.count; i++) {
         Sense sense = scan->senses.items[own->senses.first + i];
         bool cued = sense.type < BUILT_IN_TYPES && cues >> sense.type & 1;
@@ -227,10 +237,53 @@ static Range confirmed_senses(Scan *scan, Span short_form, Span long_form) {
     return meaning;
 }
 
+/* Are the short form's capitals the initials of these words, in any order? */
+static bool has_initials(const Scan *scan, const ShortForm *form, Span words) {
+    if (words.last - words.first + 1 != form->size) return false;
+    uint32_t unused = form->capitals;
+    for (uint32_t token = words.first; token <= words.last; token++) {
+        uint32_t at = 0;
+        while (at < form->size && !(unused >> at & 1 && form->key[at] == first_byte(scan, token)))
+            at++;
+        if (at == form->size) return false;
+        unused &= ~(UINT32_C(1) << at);
+    }
+    return true;
+}
+
+static bool share_entity(const Scan *scan, const Hit *name, const Hit *short_form) {
+    const Sense *senses = scan->senses.items;
+    for (uint32_t i = 0; i < name->senses.count; i++)
+        for (uint32_t k = 0; k < short_form->senses.count; k++)
+            if (senses[name->senses.first + i].entity == senses[short_form->senses.first + k].entity)
+                return true;
+    return false;
+}
+
+/* The name before the bracket, where the letters do not align with it but the dictionary lists
+   the short form for that entity, `glutathione (GSH)`, or they are its initials in another
+   language's order, `myotonic dystrophy (DM)`. */
+static const Hit *unaligned_name(const Scan *scan, const ShortForm *form, Span short_form, Span window) {
+    const Hit *own = hit_at(scan, short_form);
+    for (size_t i = first_hit_from(scan, window.first); i < scan->hits.count; i++) {
+        const Hit *name = &scan->hits.items[i];
+        if (name->span.first > window.last) break;
+        if (name->span.last != window.last || !has_active_sense(scan, name) ||
+            repeats(scan, form, name->span))
+            continue;
+        if (has_initials(scan, form, name->span) || (own && share_entity(scan, name, own)))
+            return name;
+    }
+    return NULL;
+}
+
 static bool define(Scan *scan, const ShortForm *form, Span short_form, Span window) {
     Span long_form = window;
-    if (!align(scan, form, &long_form) || repeats(scan, form, long_form)) return false;
-    const Hit *name = name_of(scan, form, window, long_form);
+    bool aligned = align(scan, form, &long_form);
+    if (aligned && repeats(scan, form, long_form)) return false;
+    const Hit *name = aligned ? name_of(scan, form, window, long_form) : NULL;
+    if (!name) name = unaligned_name(scan, form, short_form, window);
+    if (!name && !aligned) return false;
     Range meaning = name ? name->senses : confirmed_senses(scan, short_form, long_form);
     PUSH(scan, scan->definitions, (Definition){*form, meaning, false});
     return true;
