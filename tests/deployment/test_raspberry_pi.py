@@ -1,0 +1,76 @@
+"""The Pi's profile under a cap on private memory. loadtests.raspberry_pi has the large index."""
+
+import json
+
+import psutil
+import pytest
+
+from mamba.server.config_file import find_config, read_config
+from tests.jobs.mocks import Documents, Mock
+from tests.jobs.setups import (
+    fetch_job,
+    get_annotations,
+    ids,
+    streamed,
+    wait_for_job,
+    write_dictionary,
+)
+from tests.servers import ServerProcess
+from tests.tools import program
+
+# The cap counts all private writable memory, used or not, and so the whole of every stack.
+CAP, STACK = 256 * 10**6, 8 * 2**20
+ABSTRACT = ("It concerns asthma in the mouse. " + "Nothing else was seen at that time. " * 4) * 10
+
+
+@pytest.fixture(scope="module")
+def pi(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("pi")
+    arguments = ["--config", "raspberry-pi", "--allow-host", "127.0.0.1"]
+    options = {
+        "arguments": arguments,
+        "prefix": [program("prlimit"), f"--data={CAP}", f"--stack={STACK}"],
+        "env": {"PYTHONDONTWRITEBYTECODE": "1"},
+    }
+    with ServerProcess(folder, dictionary=write_dictionary(folder / "x.mdx"), **options) as server:
+        yield server
+        assert "ERROR" not in server.log  # Such as a worker that could not be started.
+
+
+@pytest.fixture
+def documents():
+    with Documents(lambda id: ("TP53", ABSTRACT)) as documents:
+        yield documents
+
+
+def bytes_written(server):
+    """To files, whatever the file system. Sockets are not counted."""
+    return psutil.Process(server.process.pid).io_counters().write_chars
+
+
+def test_requests_write_nothing(pi):
+    before = bytes_written(pi)
+    for _ in range(50):
+        assert pi.post("/v1/annotate", json={"text": ABSTRACT}).json()["annotations"]
+    assert bytes_written(pi) == before
+
+
+def test_a_becalm_job_of_5000_documents_completes(pi, documents):
+    with Mock() as receiver:
+        reply = pi.post("/BeCalm", json=get_annotations(receiver, documents, ids(5000)))
+        wait_for_job(pi, reply.headers["Location"], state="done", done=5000, failed=0)
+    assert len(json.loads(receiver.calls[0].body)) == 5000 * 21
+
+
+def test_a_job_of_5000_documents_writes_its_results_but_not_their_texts(pi, documents):
+    before = bytes_written(pi)
+    job = fetch_job(pi, documents, ids(5000), types=["GENE"])
+    assert [len(line["annotations"]) for line in streamed(pi, job)] == [1] * 5000
+    assert 0 < bytes_written(pi) - before < 5000 * len(ABSTRACT) / 2
+
+
+def test_every_pool_at_its_largest_leaves_half_of_the_cap():
+    queues = read_config(find_config("raspberry-pi"))["queues"]
+    housekeeping = 4
+    stacks = (sum(queue["workers"] for queue in queues.values()) + housekeeping) * STACK
+    assert stacks < CAP / 2
