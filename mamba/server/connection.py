@@ -67,7 +67,10 @@ class Connection:
     def busy(self) -> bool:
         """Whether a stopping server should wait for it."""
         pump = self._exchange and self._exchange.pump
-        return self.phase not in (IDLE, LINGERING) and not (pump and pump.waiting)
+        if pump and pump.waiting:
+            # Behind a proxy, another process may take over the work that the stream waits for.
+            return self._peer.is_proxy
+        return self.phase not in (IDLE, LINGERING)
 
     def _on_ready(self, events: int) -> None:
         try:

@@ -3,6 +3,7 @@
 import gc
 import logging
 import os
+import re
 import resource
 import signal
 import socket
@@ -63,6 +64,7 @@ def serve(config: Config, folder: Path) -> None:
         sys.setswitchinterval(_SWITCH_SECONDS)
         gc.freeze()  # What is loaded by now stays, so collections need not walk it.
         log.info("Listening on %s%s", _url(sock), " (public)" if public else "")
+        _tell_systemd_ready()
         runtime.loop.run()
     log.info("Stopped")
 
@@ -70,6 +72,13 @@ def serve(config: Config, folder: Path) -> None:
 def _url(sock: socket.socket) -> str:
     host, port = sock.getsockname()[:2]
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def _tell_systemd_ready() -> None:
+    """So that a restart of one process after another waits for each."""
+    if address := os.environ.get("NOTIFY_SOCKET"):
+        with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as sock, suppress(OSError):
+            sock.sendto(b"READY=1", re.sub("^@", "\0", address))  # @ marks an abstract address.
 
 
 def _fitted_to_file_limit(config: Config) -> Config:
