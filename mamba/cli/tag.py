@@ -26,7 +26,7 @@ from mamba.formats import (
 from mamba.jobs.corpus.inputs import STANDARD_INPUT, Checkpoints, Input, InputFinder, Pmids
 from mamba.jobs.corpus.output import FileOutput, Output, StreamOutput, work_folder
 from mamba.jobs.corpus.plan import COMPRESSORS, Plan
-from mamba.jobs.corpus.progress import Progress
+from mamba.jobs.corpus.progress import Progress, counted
 from mamba.jobs.corpus.run import Run, identity_of
 from mamba.jobs.corpus.terminal import TerminalWriter, harmless
 
@@ -221,8 +221,6 @@ def _inputs(options: _Options, plan: Plan, progress: Progress, stack: ExitStack)
             progress.note(
                 f"A table holds only entities; for {', '.join(sorted(layers))} use --to jsonl."
             )
-    if not options.files and not options.pmids and sys.stdin.isatty():
-        click.echo("Type or paste a text, then press Ctrl-D.", err=True)
     reading = ReadOptions(
         id_column=options.id_column,
         text_columns=_split(options.text_columns),
@@ -247,7 +245,7 @@ def _output(options: _Options, plan: Plan, inputs: Sequence[Input], stack: ExitS
 
 def _run(options: _Options, run: Run, output: Output, progress: Progress) -> None:
     if output.tally.documents:
-        progress.note(f"Resuming after {output.tally.documents:,} documents.")
+        progress.note(f"Resuming after {counted(output.tally.documents, 'document')}.")
     start, interrupted = time.monotonic(), False
     try:
         with closing(progress):
@@ -256,8 +254,10 @@ def _run(options: _Options, run: Run, output: Output, progress: Progress) -> Non
         interrupted = True
     finally:
         if kept := output.close(interrupted=interrupted):
-            done = f"{output.tally.documents:,} documents are done"
-            progress.warn(f"Stopped: {done}, in {kept}. The same command resumes the run.")
+            done = counted(output.tally.documents, "document")
+            progress.warn(
+                f"Stopped after {done}, kept in {kept}. The same command resumes the run."
+            )
         if options.timings:
             click.echo(run.timings.table(), err=True)
     if interrupted:
@@ -266,6 +266,6 @@ def _run(options: _Options, run: Run, output: Output, progress: Progress) -> Non
     if tally.failures or _output_path(options):
         skipped = f"; skipped {tally.failures:,}" if tally.failures else ""
         progress.note(
-            f"Found {tally.entities:,} names in {tally.documents:,} documents"
+            f"Found {counted(tally.entities, 'name')} in {counted(tally.documents, 'document')}"
             f" in {time.monotonic() - start:.1f} s{skipped}."
         )

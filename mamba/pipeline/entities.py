@@ -3,6 +3,7 @@
 import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 from mamba.document import ENTITIES, Document, entities_of
 from mamba.errors import InputError
@@ -36,7 +37,11 @@ class Entities(Processor):
         self.tagger = tagger
         self.writes = (layer,)
         self._entity_types = types
-        self._switches = {"overlaps": overlaps, "abbreviations": abbreviations, "context": context}
+        self._switches: dict[str, Any] = {
+            "overlaps": overlaps,
+            "abbreviations": abbreviations,
+            "context": context,
+        }
 
     def matches(self, document: Document) -> Matches:
         """What `process` would store, for a caller that needs no layer."""
@@ -89,7 +94,7 @@ def _read_terms(path: Path) -> Iterator[Term | str]:
     """A `.txt` file has a name on each line. Any other is a term table, as `dict build` reads."""
     if without_compression(path).suffix.lower() == ".txt":
         with open_text(path) as lines:
-            yield from filter(None, map(str.strip, lines))
+            yield from (" ".join(line.split()) for line in lines if line.strip())
         return
     from mamba.dictionary.downloads import Downloads
     from mamba.dictionary.readers.table import TABLE

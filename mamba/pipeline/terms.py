@@ -1,7 +1,8 @@
 """A caller's own short list of names, matched with no compile step."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate, groupby, pairwise
+from itertools import accumulate, groupby, islice, pairwise
 from typing import Any, NamedTuple
 
 import ahocorasick
@@ -18,6 +19,10 @@ MAX_TOTAL_LENGTH = 500_000
 # Terms such as a, aa, aaa, ... would otherwise cost their number times the text's length.
 _SPARE_STEPS = 1_000_000
 _STEPS_PER_CHARACTER = 4
+_MAX_MATCHES = 1_000_000
+_WINDOW = 100_000
+_WINDOW_OVERLAP = 10 * MAX_TERM_LENGTH
+_BETWEEN_WORDS = re.compile(r"[ \t\n!-/:-@\[-`{-~]")
 # Ordinary words make shorter names by chance (`no-go`), and longer ones by compounding.
 _SHORTEST_COMPOUND = 7
 
@@ -63,12 +68,10 @@ class TermList:
         """Every match, overlapping ones too. None runs over one of the `breaks`."""
         if not self.types:
             return []
-        return merged(
-            Match(start + first, start + last, part[first:last], term.type, (term.id,), term.name)
-            for start, end in pairwise((0, *breaks, len(text)))
-            for part in (text[start:end],)
-            for first, last, term in self._hits(part)
-        )
+        matches = list(islice(self._hits(text, breaks), _MAX_MATCHES + 1))
+        if len(matches) > _MAX_MATCHES:
+            raise InputError(f"the terms match over {_MAX_MATCHES:,} times; send the text in parts")
+        return merged(matches)
 
     def tag(
         self,
@@ -101,21 +104,39 @@ class TermList:
         hidden = [match for match in every if match[:2] not in spans]
         return leftmost_longest(merged([*own, *found, *hidden]))
 
-    def _hits(self, text: str) -> Iterator[tuple[int, int, Term]]:
-        tokens = tokenize(text)
-        key, starts = _key(tokens)
-        token_at = {start: number for number, start in enumerate(starts)}
-        steps = _SPARE_STEPS + _STEPS_PER_CHARACTER * len(key)
-        for last, (length, spellings) in self._automaton.iter(key):
-            steps -= 1
-            first, after = token_at.get(last + 1 - length), token_at.get(last + 1)
-            if first is not None and after is not None:
-                steps -= (after - first) * len(spellings)
-                for spelling in spellings:
-                    if _spells(tokens[first:after], spelling.gaps):
-                        yield tokens[first][0], tokens[after - 1][1], spelling.term
-            if steps < 0:
-                raise InputError("the terms overlap too often in this text; send fewer of them")
+    def _hits(self, text: str, breaks: Sequence[int]) -> Iterator[Match]:
+        steps = _SPARE_STEPS + _STEPS_PER_CHARACTER * len(text)
+        for offset, window in _windows(text, breaks):
+            tokens = tokenize(window)
+            key, starts = _key(tokens)
+            token_at = {start: number for number, start in enumerate(starts)}
+            for last, (length, spellings) in self._automaton.iter(key):
+                steps -= 1
+                first, after = token_at.get(last + 1 - length), token_at.get(last + 1)
+                if first is not None and after is not None:
+                    steps -= (after - first) * len(spellings)
+                    start, end = offset + tokens[first][0], offset + tokens[after - 1][1]
+                    for term, gaps in spellings:
+                        if _spells(tokens[first:after], gaps):
+                            yield Match(
+                                start, end, text[start:end], term.type, (term.id,), term.name
+                            )
+                if steps < 0:
+                    raise InputError("the terms overlap too often in this text; send fewer of them")
+
+
+def _windows(text: str, breaks: Sequence[int]) -> Iterator[tuple[int, str]]:
+    """Each section; a long one in overlapping pieces, as tokens take fifty times their text."""
+
+    def edge(at: int, end: int) -> int:
+        found = _BETWEEN_WORDS.search(text, at, end)
+        return found.start() if found else end
+
+    for start, end in pairwise((0, *breaks, len(text))):
+        while start < end:
+            cut = edge(start + _WINDOW, end)
+            yield start, text[start : edge(cut + _WINDOW_OVERLAP, end)]
+            start = cut
 
 
 def merged(matches: Iterable[Mention]) -> list[Match]:

@@ -77,6 +77,16 @@ def test_a_terminal_without_colour_gets_brackets(tag):
     ]
 
 
+def test_typed_text_ends_at_the_first_end_of_file(tag):
+    ours, theirs = pty.openpty()
+    os.write(ours, b"TP53\n\x04")
+    output, errors = tag.start(stdin=theirs).communicate()
+    os.close(ours)
+    os.close(theirs)
+    assert rows(output.decode()) == [("stdin", "TP53")]
+    assert b"Ctrl-D" in errors
+
+
 def test_a_folder_is_read_in_order_without_the_runs_own_output(tag, tmp_path):
     for name, text in {"b/1.txt": "asthma", "a/1.txt": "TP53", ".hidden.txt": "TP53"}.items():
         (tmp_path / "in" / name).parent.mkdir(parents=True, exist_ok=True)
@@ -87,7 +97,7 @@ def test_a_folder_is_read_in_order_without_the_runs_own_output(tag, tmp_path):
     (tmp_path / "in" / "out.tsv").write_text("8\tTP53\tfrom an earlier run\n")
 
     result = tag.run("in", "-o", "in/out.tsv")
-    assert "passed over 1 files of unknown kinds, such as figure.png" in result.stderr
+    assert "passed over 1 file of no known kind, such as figure.png" in result.stderr
     assert "Found 3 names in 3 documents" in result.stderr
     expected = [("a/1", "TP53"), ("b/1", "asthma"), ("7", "BRCA1")]
     assert rows((tmp_path / "in" / "out.tsv").read_text()) == expected
@@ -144,6 +154,7 @@ def test_a_bad_record_stops_the_run_or_is_skipped(tag, tmp_path):
         (["in.txt", "-o", "out.xlsx"], "name one with --to"),
         (["empty"], "holds no file to read"),
         (["--pmids", "in.txt"], "in.txt, line 1: 'TP53' is not a PMID"),
+        (["--pmids", ""], "lists no PMID"),
         (["--pipeline", "in.txt", "--overlaps"], "go in its step `entities`"),
     ],
 )

@@ -90,7 +90,7 @@ def test_terms_join_the_entities(tagger):
 @pytest.mark.parametrize(
     ("name", "content", "expected"),
     [
-        ("terms.txt", "\ufeffstent\r\n\r\n", ("TERM", ("stent",))),
+        ("terms.txt", "\ufeffstent\xa0\r\n\r\n", ("TERM", ("stent",))),
         ("terms.csv", "My terms\nID;Name;Type\nX:1;stent;device\n", ("DEVICE", ("X:1",))),
     ],
 )

@@ -46,6 +46,10 @@ def test_no_match_runs_over_a_section_break():
     assert found(["lung cancer", "cancer"], "Lung Cancer is", breaks=[5]) == ["Cancer"]
 
 
+def test_a_long_text_loses_and_invents_nothing_where_it_is_cut():
+    assert found(["big old lung", "un"], "big old lung " * 17_000) == ["big old lung"] * 17_000
+
+
 def test_one_name_with_two_ids_is_one_match():
     [match] = TermList([Term("Xy1", "A:1", "gene"), Term("xy-1", "A:2", "GENE")]).find("XY1")
     assert match == (0, 3, "XY1", "GENE", ("A:1", "A:2"), "Xy1")

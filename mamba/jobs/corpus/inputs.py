@@ -16,6 +16,7 @@ from mamba.document import Document
 from mamba.errors import InputError, MambaError
 from mamba.files import open_binary, open_text, without_compression
 from mamba.formats import READ_EXTENSIONS, Deletion, ReadOptions, detect_format, read_records
+from mamba.jobs.corpus.progress import counted
 from mamba.pipeline.checkpoints import ReadCheckpoints
 
 STANDARD_INPUT = "-"
@@ -86,6 +87,8 @@ class Pmids:
     def __init__(self, arguments: Iterable[str], state_dir: Path | None) -> None:
         """Each argument lists PMIDs, or names a file that does."""
         self._pmids = [pmid for argument in arguments for pmid in _listed_pmids(argument)]
+        if not self._pmids:
+            raise InputError("--pmids lists no PMID")
         self._state_dir = state_dir
         self.size = len(self._pmids)
         self.stamp = ",".join(self._pmids)
@@ -139,7 +142,7 @@ class InputFinder:
         for argument in arguments:
             path = Path(argument)
             if argument == STANDARD_INPUT:
-                yield self._pipe(sys.stdin.buffer, "stdin")
+                yield self._pipe(_standard_input(), "stdin")
             elif argument and path.is_dir():
                 yield from self._folder(path)
             elif not path.is_file():
@@ -162,10 +165,8 @@ class InputFinder:
             known = " ".join(sorted(READ_EXTENSIONS))
             raise InputError(f"{folder} holds no file to read ({known}); for others, use --from")
         if others:
-            self.warn(
-                f"{folder}: passed over {len(others):,} files of unknown kinds,"
-                f" such as {others[0].name}"
-            )
+            passed = counted(len(others), "file")
+            self.warn(f"{folder}: passed over {passed} of no known kind, such as {others[0].name}")
         return [self._file(path, path.parent.relative_to(folder).parts) for path in files]
 
     def _walk(self, folder: Path, above: tuple[Path, ...]) -> Iterator[Path]:
@@ -199,6 +200,16 @@ class InputFinder:
         return replace(self._file(Path(copy.name)), name=name, stamp=None)
 
 
+def _standard_input() -> IO[bytes]:
+    if sys.stdin is None:
+        raise InputError("standard input is closed; name a file")
+    if sys.stdin.isatty():
+        print("Type or paste, then press Ctrl-D on a new line.", file=sys.stderr)
+        # After the end, a terminal would wait for more if it were read again.
+        return io.BufferedReader(io.BytesIO(sys.stdin.buffer.read()))
+    return sys.stdin.buffer
+
+
 def _read(
     opened: Callable[[ExitStack], IO[bytes]], name: str, format: str | None, options: ReadOptions
 ) -> Iterator[Record]:
@@ -226,7 +237,7 @@ def _listed_pmids(argument: str) -> Iterator[str]:
 
     lines: Iterable[tuple[str, str]]
     if argument == STANDARD_INPUT:
-        lines = [("stdin", sys.stdin.buffer.read().decode("utf-8-sig", "replace"))]
+        lines = [("stdin", _standard_input().read().decode("utf-8-sig", "replace"))]
     elif re.fullmatch(r"(?i)(?:[\d\s,;:]|PMID)*", argument):
         lines = [("--pmids", argument)]
     else:

@@ -10,6 +10,10 @@ _SECONDS_BEFORE_BAR = 0.5
 _SECONDS_BETWEEN_LINES = 10
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
 class Progress:
     """A bar on a terminal, and otherwise a line now and then. Warnings are always shown."""
 

@@ -1,7 +1,7 @@
 """One run, from its inputs to its finished output."""
 
 import hashlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from functools import partial
 from itertools import accumulate, chain, groupby
@@ -11,14 +11,13 @@ from mamba.errors import MambaError
 from mamba.jobs.corpus.inputs import Checkpoints, File, Input
 from mamba.jobs.corpus.output import Output
 from mamba.jobs.corpus.plan import Plan
-from mamba.jobs.corpus.progress import Progress
+from mamba.jobs.corpus.progress import Progress, counted
 from mamba.jobs.corpus.revisions import Change, Revisions, changes_in, oldest_first
 from mamba.jobs.corpus.tasks import BATCH_SIZE, Part, Task, WholeFile, batches, items_of, perform
 from mamba.jobs.corpus.workers import DaskWorkers, LocalWorkers, Workers, available_cores
 from mamba.pipeline.timings import Timings
 
 _WORTH_STARTING_WORKERS = 1 << 20
-_WORTH_SPILLING = 1 << 20
 # A pipeline's steps may be a thousand times slower than the tagger.
 _PIPELINE_BATCH_SIZE = 32 * 1024
 # Parsing these takes longer than tagging them, so one reader could not keep the workers busy.
@@ -63,17 +62,19 @@ class Run:
         workers: Workers
         if scheduler:
             workers = DaskWorkers(scheduler, self._progress.warn)
-            whole = {index for index, file in files.items() if file.stamp}
+            whole = {index: file for index, file in files.items() if file.stamp}
         else:
             workers = LocalWorkers(count, 0 if self._plan.pipeline else _WORTH_STARTING_WORKERS)
-            whole = {index for index, file in files.items() if file.format in _MARKUP}
-            whole = whole if count > 1 and len(whole) > 1 else set()
+            whole = {index: file for index, file in files.items() if file.format in _MARKUP}
+            whole = whole if count > 1 and len(whole) > 1 else {}
         pubmed = {index: file for index, file in files.items() if file.format == "pubmed-xml"}
         # The copy of a pipe is on this machine only.
-        readers = workers if whole >= pubmed.keys() else LocalWorkers(1, 0)
+        readers = workers if whole.keys() >= pubmed.keys() else LocalWorkers(1, 0)
+        # A process pool would wait for ever for the rest of a long reply from a killed worker.
+        scratch = self._output.scratch if count > 1 and not scheduler else None
         with closing(workers), closing(Revisions(self._changes(pubmed, readers))) as revisions:
-            tasks = self._tasks(whole, revisions, spill=not scheduler)
-            for part in workers.map(partial(perform, self._plan), tasks):
+            tasks = self._tasks(whole, revisions)
+            for part in workers.map(partial(perform, self._plan, scratch), tasks):
                 self._take(part)
         self._progress.update("Finishing the output", 1)
         self._output.finish()
@@ -88,7 +89,7 @@ class Run:
             self._progress.update("Looking for revised and deleted PMIDs", done / len(order))
             yield index, changes
 
-    def _tasks(self, whole: set[int], revisions: Revisions, *, spill: bool) -> Iterator[Task]:
+    def _tasks(self, whole: dict[int, File], revisions: Revisions) -> Iterator[Task]:
         first, first_record = self._output.tally.next
 
         def remainder(index: int) -> tuple[tuple[int, int], frozenset[int] | None]:
@@ -97,16 +98,9 @@ class Run:
             start = index, first_record if index == first else 0
             return start, revisions.current(index) if is_pubmed else None
 
-        def whole_files(indices: Iterable[int]) -> Iterator[WholeFile]:
-            for index in indices:
-                if isinstance(file := self._inputs[index], File):
-                    spills = spill and file.size >= _WORTH_SPILLING
-                    path = self._output.scratch / str(index) if spills else None
-                    yield WholeFile(file, *remainder(index), path)
-
         for is_whole, indices in groupby(range(first, len(self._inputs)), whole.__contains__):
             if is_whole:
-                yield from whole_files(indices)
+                yield from (WholeFile(whole[index], *remainder(index)) for index in indices)
             else:
                 items = (items_of(self._inputs[index], *remainder(index)) for index in indices)
                 size = _PIPELINE_BATCH_SIZE if self._plan.pipeline else BATCH_SIZE
@@ -125,7 +119,7 @@ class Run:
             if not self._plan.skip_failures:
                 raise MambaError(f"{message} (--on-error skip goes on without it)")
             self._progress.warn(f"Skipped: {message}")
-        self._progress.update(f"{self._output.tally.documents:,} documents", self._share(part))
+        self._progress.update(counted(self._output.tally.documents, "document"), self._share(part))
 
     def _share(self, part: Part) -> float | None:
         index, total = self._output.tally.next[0], self._sizes_before[-1]

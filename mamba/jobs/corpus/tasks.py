@@ -1,6 +1,7 @@
 """The pieces of a run that a worker does, and the parts of the output that come of them."""
 
 import io
+import secrets
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -43,8 +44,8 @@ class Batch(NamedTuple):
     items: list[Item]
     size: int
 
-    def perform(self, plan: Plan) -> Part:
-        return _perform(plan, [self], None)
+    def perform(self, plan: Plan, scratch: Path | None) -> Part:
+        return _perform(plan, [self], scratch)
 
 
 class WholeFile(NamedTuple):
@@ -53,15 +54,13 @@ class WholeFile(NamedTuple):
     file: File
     start: Position
     current: frozenset[int] | None
-    #: Where to put the part's data, if not in the part itself.
-    spill: Path | None
 
     @property
     def size(self) -> int:
         return self.file.size
 
-    def perform(self, plan: Plan) -> Part:
-        part = _perform(plan, batches(items_of(self.file, self.start, self.current)), self.spill)
+    def perform(self, plan: Plan, scratch: Path | None) -> Part:
+        part = _perform(plan, batches(items_of(self.file, self.start, self.current)), scratch)
         if plan.skip_failures or not part.failures:
             part.next, part.share = (self.start[0] + 1, 0), 0
         return part
@@ -70,8 +69,9 @@ class WholeFile(NamedTuple):
 Task = Batch | WholeFile
 
 
-def perform(plan: Plan, task: Task) -> Part:
-    return task.perform(plan)
+def perform(plan: Plan, scratch: Path | None, task: Task) -> Part:
+    """With a `scratch` folder, the part's data is a file there."""
+    return task.perform(plan, scratch)
 
 
 def items_of(source: Input, start: Position, current: frozenset[int] | None) -> Iterator[Item]:
@@ -94,7 +94,8 @@ def batches(items: Iterable[Item], limit: int = BATCH_SIZE) -> Iterator[Batch]:
         yield Batch(batch, size)
 
 
-def _perform(plan: Plan, work: Iterable[Batch], spill: Path | None) -> Part:
+def _perform(plan: Plan, work: Iterable[Batch], scratch: Path | None) -> Part:
+    spill = scratch and scratch / secrets.token_hex(8)
     part, timings = Part(plan.engine().fingerprint), Timings()
     memory = io.BytesIO()
     with spill.open("wb") if spill else memory as output:

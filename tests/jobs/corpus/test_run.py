@@ -24,7 +24,7 @@ def test_a_reader_that_leaves_ends_the_run_quietly(tag, corpus):
 
 @pytest.mark.parametrize("threads", [1, 2])
 def test_revised_and_deleted_pmids_are_honoured_across_files(tag, tmp_path, threads):
-    bulky = pubmed_article(9, "aspirin", "words " * 200_000)  # Its part goes by way of a file.
+    bulky = pubmed_article(9, "aspirin", "words " * 200_000)  # Enough to start workers for.
     first = [pubmed_article(pmid, "TP53") for pmid in (1, 2, 3, 4)]
     files = {
         "pubmed25n0001.xml": pubmed_xml(*first, pubmed_article(5, "asthma", version=2), bulky),
