@@ -30,7 +30,11 @@ _SELDOM_LAST = frozenset({
     "ref", "refs", "resp", "sp", "spp", "suppl", "tab", "vol",
 })  # fmt: skip
 _DOTTED = re.compile(r"(?:[A-Za-z]\.)+[A-Za-z]")
-# Only these tell `vitamin D. The` and `in the U.S. We` from `J. Smith` and `U.S. Food`.
+_LIST_NUMBER = re.compile(r"(?:^|[.:]\s+)\d\d?\Z")
+_LETTER_AS_LABEL = re.compile(
+    r"(?i:°|degrees|factor|group|hepatitis|protein|type|vitamin) ?[A-Z]\Z"
+)
+# Elsewhere only these tell `in the U.S. We` from `U.S. Food` and `J. Smith`.
 _OPENERS = frozenset({
     "A", "After", "All", "Although", "An", "As", "At", "Both", "But", "By", "For", "Furthermore",
     "Here", "However", "In", "It", "Moreover", "No", "On", "Our", "Patients", "The", "Their",
@@ -70,7 +74,12 @@ def _ends_sentence(text: str, found: re.Match[str]) -> bool:
         return False
     if found["mark"] != ".":
         return True
-    last = _LAST_WORD.search(text, max(0, found.start() - _LONGEST_ABBREVIATION), found.start())
+    recent = text[max(0, found.start() - _LONGEST_ABBREVIATION) : found.start()]
+    if _LIST_NUMBER.search(recent):
+        return False
+    if _LETTER_AS_LABEL.search(recent):
+        return True
+    last = _LAST_WORD.search(recent)
     before = last[0] if last else ""
     if len(before) > 1 and before.isupper() and before.isalpha():
         return True  # `NO`, `ST` and `CF` abbreviate other things.

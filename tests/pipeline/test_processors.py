@@ -24,6 +24,7 @@ def sentences(document):
         'He said "stop."|Then (it ended.)|Done.',
         "This was shown.12,13|Others disagree.",
         "Bacillus sp. strain 12 grew.|20 mice died.",
+        "1. It fell in group B.|2. Deaths rose at 37 °C.|Growth was 12.|All done.",
         "第一。|第二。",
     ],
 )
