@@ -1,9 +1,9 @@
 from mamba.tagger import IndexTagger, IndexWriter, NameRule
 
 
-def build(path, terms, block=(), allow=(), organisms=None):
+def build(path, terms, block=(), allow=(), organisms=None, profile="mamba"):
     """Compile (name, id, type[, rules]) rows as they are, without variants."""
-    with IndexWriter(path) as writer:
+    with IndexWriter(path, profile) as writer:
         handles = {}
         for name, id, type, *rules in terms:
             if id not in handles:

@@ -71,6 +71,11 @@ static Status scan_texts(const Dictionary *dictionary, Bytes texts, bool vary, F
         Result result;
         if (vary) {
             options.overlaps = random_below(2);
+            static const uint32_t TAXA[] = {9606};
+            options.jensenlab = (JensenLabOptions){
+                .taxa = {random_below(2) ? (const uint8_t *)TAXA : NULL, sizeof TAXA},
+                .trigger = ORGANISM, .max_tokens = random_below(20),
+                .by_character = !random_below(4), .without_lists = !random_below(4)};
             text.breaks = &section;
             text.break_count = 1;
             text.document = random_below(2) ? hash_key((Bytes){(const uint8_t *)"7", 1}) : 0;

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from mamba.tagger.layout import PROFILES
 from tests.shared_data import REPOSITORY
 from tests.tagger.building import build, spans
 from tests.tagger.test_against_reference import GAPS, pieces, terms_of, written
@@ -29,6 +30,7 @@ HOSTILE = [
     "ﷺ" * 500,
     "\u0301" * 100 + "\u00ad" * 100 + "-" * 100,
     "x" * 70_000,
+    "-p53-" * 200 + "a b c (ABC) ABC (" * 100 + "ABC",
     "\0\ud800\U0010ffff" * 300,
     "<a b='<' <!-- <script>p53</scr",
     *("p53 " * 32 + "x" * length for length in range(60, 68)),
@@ -36,14 +38,19 @@ HOSTILE = [
 
 
 @pytest.fixture(scope="module")
-def corpus(tmp_path_factory):
+def corpora(tmp_path_factory):
+    return [corpus(tmp_path_factory, profile) for profile in PROFILES]
+
+
+def corpus(tmp_path_factory, profile):
     """An index that this machine built, a file of texts, and what the library finds in them."""
     generator, folder = random.Random(0), tmp_path_factory.mktemp("native")
     names = [written(generator, pieces(generator)) for _ in range(300)]
     terms = terms_of(generator, names)
     terms += [(name, f"{type}{id}", type) for case in CASES for name, id, type in case["terms"]]
     taxa = {id: generator.choice([0, 9606, 10090]) for _, id, *_ in terms}
-    tagger = build(folder / "x.mdx", terms, names[:9], [(n, "7") for n in names[5:20]], taxa)
+    allowed = [(name, "7") for name in names[5:20]]
+    tagger = build(folder / "x.mdx", terms, names[:9], allowed, taxa, profile)
 
     def noise():
         parts = [generator.choice(names), generator.choice(GAPS), generator.choice("()[];, ")]
@@ -72,12 +79,13 @@ def compiled(folder, compiler, flags):
     return folder / "scan"
 
 
-def test_hostile_text_and_damaged_indexes_under_sanitizers(tmp_path, corpus):
-    folder, expected = corpus
+def test_hostile_text_and_damaged_indexes_under_sanitizers(tmp_path, corpora):
     scan = compiled(tmp_path, "cc", SANITIZED)
-    assert run(scan, folder / "x.mdx", folder / "all") == expected
-    survived, refused = map(int, run(scan, folder / "x.mdx", folder / "ordinary", "600").split())
-    assert survived > 100 and refused > 50
+    for folder, expected in corpora:
+        assert run(scan, folder / "x.mdx", folder / "all") == expected
+        outcomes = run(scan, folder / "x.mdx", folder / "ordinary", "600")
+        survived, refused = map(int, outcomes.split())
+        assert survived > 100 and refused > 50
 
 
 @pytest.mark.parametrize(
@@ -90,10 +98,10 @@ def test_hostile_text_and_damaged_indexes_under_sanitizers(tmp_path, corpus):
     ],
     ids=["portable", "aarch64", "armhf", "armhf-neon"],
 )
-def test_other_processors_give_identical_results(tmp_path, corpus, compiler, flags, emulator):
-    folder, expected = corpus
+def test_other_processors_give_identical_results(tmp_path, corpora, compiler, flags, emulator):
     command = [*([program(emulator)] if emulator else []), compiled(tmp_path, compiler, flags)]
-    assert run(*command, folder / "x.mdx", folder / "all") == expected
+    for folder, expected in corpora:
+        assert run(*command, folder / "x.mdx", folder / "all") == expected
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="preloads GCC's sanitizer")
@@ -122,6 +130,7 @@ def test_the_binding_and_the_compiler_under_sanitizers(tmp_path):
         "import sys, pytest, mamba.tagger._kernel as kernel;"
         "assert kernel.__file__.endswith('/_kernel.so');"
         "sys.exit(pytest.main(['-q', '--noconftest', '-k', 'not json and not spills',"
-        "'tests/tagger/test_tagger.py', 'tests/tagger/test_index.py']))"
+        "'tests/tagger/test_tagger.py', 'tests/tagger/test_index.py',"
+        "'tests/tagger/test_jensenlab_profile.py']))"
     )
     assert " passed" in run(sys.executable, "-c", script, cwd=tmp_path, env=environment)

@@ -116,11 +116,12 @@ static void add_hits(Scan *scan, Candidates candidates, bool hyphen_before) {
             if (!is_within_window(scan, &hit, &text)) continue;
 
             bool is_listed = read_records(scan, span, &text, &hit);
+            bool hides = is_listed && !hit.senses.count && !scan->options->jensenlab.without_lists;
             if (scan->options->jensenlab.without_lists) hit.listing = UNLISTED;
-            else if (is_listed && !hit.senses.count) return;
             if (hit.senses.count && is_stopped(scan, &hit)) hit.senses.count = 0;
             scan->senses.count = hit.senses.first + hit.senses.count;
             if (hit.senses.count || hit.listing) PUSH(scan, scan->hits, hit);
+            if (hides) return;
         }
     }
 }
