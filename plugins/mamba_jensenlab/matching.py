@@ -65,8 +65,8 @@ def find_matches(
     """The matches in text order, each with its candidates of the wanted types.
 
     The options from `max_tokens` on are for an index of the `jensenlab` profile.
-    `is_stopped` takes the place of its stop pattern. No match runs over one of `breaks`, and more
-    than `limit` raise `InputError`.
+    `is_stopped` takes the place of its stop pattern.
+    No match runs over one of `breaks`, and more than `limit` matches raise `InputError`.
     """
     if protect_tags and ("<" in text or "&" in text):
         text, tags = _without_markup(text)

@@ -1,1 +1,1 @@
-"""The `tagcorpus` command: matches, segments and pair scores for a file of documents."""
+"""What the `tagcorpus` command and the Python class are made of. It imports no server."""

@@ -7,6 +7,7 @@ from pathlib import Path
 from mamba import __version__
 from mamba.dictionary.cache import cached_index
 from mamba.dictionary.reporter import Reporter
+from mamba.errors import InputError
 from mamba.files import StrPath
 from mamba.tagger import FORMAT_VERSION
 
@@ -26,8 +27,8 @@ def compiled_index(
 ) -> Path:
     """An index of these files with the original's matching rules, compiled anew if one changes."""
     files = (entities, names, groups, stopwords, local_stopwords)
-    paths = [None if file is None else Path(file).resolve() for file in files]
-    place = _digest(paths)
+    paths = [None if file is None else Path(file) for file in files]
+    place = _digest([path and path.resolve() for path in paths])
     state = _digest([__version__, FORMAT_VERSION, *(path and _state(path) for path in paths)])
 
     def compile(path: Path) -> None:
@@ -51,8 +52,9 @@ def compiled_index(
 def _state(path: Path) -> tuple[int, ...]:
     """Changes with the file. A checksum of the largest dictionaries would take minutes."""
     status = path.stat()
-    if not stat.S_ISFIFO(status.st_mode):
-        path.open("rb").close()  # Fails now, and by the file's name, if it cannot be read.
+    if stat.S_ISFIFO(status.st_mode):
+        raise InputError(f"{path} is a pipe; give the file itself, which may be compressed")
+    path.open("rb").close()  # Fails now, and by the file's name, if it cannot be read.
     return status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 

@@ -9,9 +9,9 @@ from mamba.tagger import IndexTagger
 from mamba.tagger.jensenlab import Meanings
 from mamba_jensenlab.corpus.documents import Document, Sentence, paragraph_starts, sentences
 from mamba_jensenlab.corpus.narrowing import Groups, Member, Members, narrowed
+from mamba_jensenlab.corpus.offsets import byte_offsets
 from mamba_jensenlab.corpus.pairs import PairScores
 from mamba_jensenlab.matching import selection
-from mamba_jensenlab.offsets import byte_offsets
 
 _MAX_TOKENS = 15
 
