@@ -37,7 +37,7 @@ class SaveAnnotations(Output):
         asked = msgspec.json.decode(options, type=Options)
         self._tagger = tagger
         self._types = [name for name in tagger.types if spelt(name) in (asked.types or TYPES)]
-        self._predictor = Predictor(tagger.fingerprint, asked.disambiguate)
+        self._predictor = Predictor(tagger, asked.disambiguate)
         self._unit = OffsetUnit.UTF8 if asked.counts_bytes else OffsetUnit.CODE_POINTS
         if asked.format == "JSON":
             self._encode, self.content_type = self._as_json, "application/json"

@@ -1,17 +1,20 @@
 """From a document's matches to BeCalm's predictions: by section, and never overlapping."""
 
-from collections import defaultdict
-from functools import lru_cache
+from bisect import bisect_left
+from collections.abc import Iterable
+from itertools import groupby
+from operator import attrgetter
+from weakref import WeakKeyDictionary
 
 from msgspec import Struct
 
 from mamba.dictionary.jensenlab_ids import expected_id
 from mamba.jobs.sources import Record
-from mamba.tagger import Entity, Matches
+from mamba.tagger import Entity, IndexTagger, Matches
+from mamba.tagger.jensenlab import Meanings
 
 # When nothing else tells them apart: "insulin" is more often the drug than the gene.
 _LIKELIEST_FIRST = ("DISEASE", "CHEMICAL", "ORGANISM", "GENE")
-_MAX_REMEMBERED = 20_000  # For each type.
 
 
 class Prediction(Struct, gc=False):
@@ -31,7 +34,10 @@ class _Meaning(Struct, frozen=True, gc=False):
     name: str
 
 
-_DROPPED = _Meaning("", "", "")
+# What a span may be: nothing, one meaning, or one for each of several types.
+_Choice = tuple[_Meaning, ...]
+# Shared by the jobs on one dictionary, as reading an entity is slow.
+_remembered: WeakKeyDictionary[IndexTagger, dict[bool, Meanings[_Choice]]] = WeakKeyDictionary()
 
 
 def database_id(entity: Entity) -> str:
@@ -46,56 +52,49 @@ def abstract_start(record: Record) -> int:
 
 
 class Predictor:
-    def __init__(self, fingerprint: str, disambiguate: bool) -> None:
-        self._disambiguate = disambiguate
-        self._meanings = _remembered(fingerprint, disambiguate)
+    def __init__(self, tagger: IndexTagger, disambiguate: bool) -> None:
+        read = tagger.read_entity  # The tagger itself must be free to go.
+        fresh = Meanings(lambda handles: _choice(map(read, handles), disambiguate))
+        self._choices = _remembered.setdefault(tagger, {}).setdefault(disambiguate, fresh)
 
     def predict(self, record: Record, matches: Matches) -> list[Prediction]:
-        """This loop runs for every annotation of a job, so it is kept flat."""
-        predictions: list[Prediction] = []
-        id, split, meanings = record.id, abstract_start(record), self._meanings
-        section, origin, covered, chosen = "T", 0, 0, _DROPPED
-        for number, (start, end, text, type, ids, _) in enumerate(matches):
-            meaning = meanings[type].get(ids) or self._learn(matches, number)
-            if meaning is _DROPPED:
-                continue
-            if start < covered:  # The same span again, as another type.
-                chosen = self._settle(text, chosen, meaning)
-                predictions[-1].type, predictions[-1].database_id = chosen.type, chosen.id
-                continue
-            if start >= split:
-                section, origin = "A", split
-            covered, chosen = end, meaning
-            predictions.append(
-                Prediction(id, section, start - origin, end - origin, 1.0, text, type, meaning.id)
-            )
+        """The inner loop runs for every annotation of a job, so it is kept flat."""
+        id, text, split = record.id, record.text, abstract_start(record)
+        spans = matches.spans(self._choices)
+        in_title = bisect_left(spans, (split,))
+        predictions = []
+        for section, origin, part in (("T", 0, spans[:in_title]), ("A", split, spans[in_title:])):
+            for start, end, choice in part:
+                if choice:
+                    name = text[start:end]
+                    meaning = choice[0] if len(choice) == 1 else _likeliest(name, choice)
+                    predictions.append(
+                        Prediction(
+                            id,
+                            section,
+                            start - origin,
+                            end - origin,
+                            1.0,
+                            name,
+                            meaning.type,
+                            meaning.id,
+                        )
+                    )
         return predictions
 
-    def _learn(self, matches: Matches, number: int) -> _Meaning:
-        match = matches[number]
-        ids = dict.fromkeys(map(database_id, matches.entities(number)))
-        is_dropped = self._disambiguate and len(ids) > 1
-        meaning = _DROPPED if is_dropped else _Meaning(match.type, ",".join(ids), match.name)
-        known = self._meanings[match.type]
-        if len(known) >= _MAX_REMEMBERED:
-            known.clear()
-        # A bare gene id such as psbA may recur in other organisms; a CURIE or Ensembl's cannot.
-        if match.type != "GENE" or all(":" in id or id.startswith("ENS") for id in match.ids):
-            known[match.ids] = meaning
-        return meaning
 
-    def _settle(self, text: str, first: _Meaning, second: _Meaning) -> _Meaning:
-        if not self._disambiguate:
-            return _Meaning("unknown", f"{first.id},{second.id}", "")
-
-        def unlikelihood(meaning: _Meaning) -> tuple[bool, bool, int]:
-            rank = (*_LIKELIEST_FIRST, meaning.type).index(meaning.type)
-            return meaning.name != text, meaning.name.casefold() != text.casefold(), rank
-
-        return min(first, second, key=unlikelihood)
+def _choice(entities: Iterable[Entity], disambiguate: bool) -> _Choice:
+    meanings = []
+    for type, group in groupby(entities, attrgetter("type")):
+        names = {database_id(entity): entity.name for entity in group}
+        if len(names) == 1 or not disambiguate:
+            meanings.append(_Meaning(type, ",".join(names), next(iter(names.values()))))
+    if len(meanings) > 1 and not disambiguate:
+        return (_Meaning("unknown", ",".join(meaning.id for meaning in meanings), ""),)
+    return tuple(sorted(meanings, key=lambda each: (*_LIKELIEST_FIRST, each.type).index(each.type)))
 
 
-@lru_cache(maxsize=2)
-def _remembered(fingerprint: str, disambiguate: bool) -> dict[str, dict[tuple[str, ...], _Meaning]]:
-    """By type and ids. Shared by the jobs on one dictionary, as reading an entity is slow."""
-    return defaultdict(dict)
+def _likeliest(text: str, choice: _Choice) -> _Meaning:
+    """The first whose preferred name is the text, in its letter case if possible."""
+    folded = text.casefold()
+    return min(choice, key=lambda each: (each.name != text, each.name.casefold() != folded))
