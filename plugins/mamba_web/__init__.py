@@ -7,6 +7,7 @@ from typing import NamedTuple, Self
 
 from mamba import __version__
 from mamba.server import Handler, HttpError, Outcome, Plugin, Response
+from mamba_web.history import History
 
 __all__ = ["Web"]
 
@@ -93,7 +94,7 @@ class Load(_Route):
     def start(self) -> Outcome:
         if self.server.public:
             self.server.require_admin(self.request)
-        return Response.json(self.server.status())
+        return Response.json({"now": self.server.status(), "samples": self.plugin.history.samples})
 
 
 class Web(Plugin):
@@ -101,6 +102,7 @@ class Web(Plugin):
     handlers = (Page, Asset, About, Load)
 
     def preload(self) -> None:
+        self.history = History(self.server)
         self.files = {
             path.relative_to(_STATIC).as_posix(): _File.read(path)
             for path in _STATIC.rglob("*")

@@ -17,8 +17,8 @@ const ADDED_PREFIX = /^(?:stringdb:\d+\.|stitchdb:|taxonomy:|_:)/;
 
 // `{start, end, type, ids}` in UTF-16 units, one for each type that a name can have.
 export async function mentionsIn(text, home) {
-  // These routes would take anything after < or & for markup, and skip it.
-  const document = text.replace(/[<&]/g, (sign) => (sign === "<" ? ">" : "%"));
+  // These routes would skip whatever looks like a tag or a character reference.
+  const document = text.replace(/<(?=[a-z/!?])|&(?=#?\w+;)/gi, "|");
   const types = [...TYPE_OF_NUMBER.keys()].join(" ");
   const body = new URLSearchParams({ document, entity_types: types, format: "tsv" });
   const ask = (action) => askServer(home, action, body);

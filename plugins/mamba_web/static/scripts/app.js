@@ -14,12 +14,9 @@ const VIEWS = ["tag", "bookmarklet", "status"];
 
 const results = new Results();
 const runner = new Runner(results);
-const input = new Input((source) => runner.run(source));
+const input = new Input((source, options) => runner.run(source, options));
 const status = new Status();
-new Curation(
-  () => results.chosen,
-  () => runner.again(),
-);
+new Curation(results, () => runner.again());
 setUpSignIn();
 
 function showView() {

@@ -9,23 +9,28 @@ import { inLegendOrder, lookOf } from "./types.js";
 const EDITS = "v1/dictionary/edits";
 const DONE = { add: "Added", block: "Blocked", allow: "Allowed" };
 const MOST_EDITS = 100;
+const MOST_SUGGESTIONS = 500;
 const LONGEST_NAME = 200;
 
 export class Curation {
   #onEdit;
 
-  constructor(chosen, onEdit) {
+  constructor(results, onEdit) {
     this.#onEdit = onEdit;
     addEventListener("tokenchange", () => this.#open());
     this.#open();
     byId("block").onclick = () => {
-      this.#make({ action: "block", name: chosen().text });
+      this.#make({ action: "block", name: results.chosen.text });
       byId("reader").focus({ preventScroll: true });
     };
     byId("edit-action").onchange = ({ target }) => {
       for (const field of byId("edit").querySelectorAll("[data-for]")) {
         field.hidden = !field.dataset.for.includes(target.value);
       }
+    };
+    byId("edit-id").onfocus = () => {
+      const suggested = results.entities.slice(0, MOST_SUGGESTIONS);
+      byId("found-ids").replaceChildren(...suggested.map(({ name, ids }) => new Option(name, ids[0])));
     };
     byId("edit").onsubmit = (event) => {
       event.preventDefault();

@@ -1,7 +1,7 @@
 // Written for this page. It has every built-in type, and an abbreviation that it defines.
 
 export const EXAMPLE = `Cystic fibrosis (CF) is caused by mutations in CFTR, which encodes a chloride \
-channel of the plasma membrane. The commonest mutant protein misfolds and is held back in the \
+channel of the plasma membrane. The commonest mutant protein misfolds and is retained in the \
 endoplasmic reticulum. In the lung, thick mucus then shelters Pseudomonas aeruginosa and \
 Staphylococcus aureus, and neutrophils drawn in by CXCL8 drive the damage that ends in bronchiectasis.
 

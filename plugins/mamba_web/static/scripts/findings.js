@@ -6,12 +6,13 @@ import { unitConverter } from "./offsets.js";
 // The browser lays out only the blocks in view, and typing redraws only those that changed.
 const LONGEST_BLOCK = 4000;
 const PAGE_WEIGHT = 300_000;
-const WEIGHT_OF_A_BLOCK = 100;
+const WEIGHT_OF_A_BLOCK = 20;
 const PARAGRAPH_END = /\n[ \t\r]*\n\s*/;
 
 export class Findings {
   documentCount = 0;
-  problems = [];
+  // By cause, the names of what could not be read.
+  problems = new Map();
   // By type and identifiers: `{key, type, ids, name, texts, mentions, documents}`.
   entities = new Map();
   countsByType = new Map();
@@ -21,7 +22,8 @@ export class Findings {
 
   add({ problem, text, annotations, sections = [], heading, address }) {
     if (problem) {
-      this.problems.push(problem);
+      if (!this.problems.has(problem)) this.problems.set(problem, []);
+      if (heading) this.problems.get(problem).push(heading);
       return;
     }
     this.documentCount++;

@@ -15,7 +15,7 @@ export class Input {
     const box = byId("text");
     box.oninput = () => {
       clearTimeout(this.#pause);
-      this.#pause = setTimeout(() => this.#offerText(), TYPING_PAUSE_MS);
+      this.#pause = setTimeout(() => this.#offerText({ keepPlace: true }), TYPING_PAUSE_MS);
     };
     byId("find").onclick = () => {
       if (box.value.trim()) return this.#offerText();
@@ -47,14 +47,14 @@ export class Input {
     this.#offerText();
   }
 
-  #offer(source) {
+  #offer(source, options) {
     clearTimeout(this.#pause);
-    this.#onSource(source);
+    this.#onSource(source, options);
   }
 
-  #offerText() {
+  #offerText(options) {
     const text = byId("text").value;
-    this.#offer(text.trim() ? textSource(text) : null);
+    this.#offer(text.trim() ? textSource(text) : null, options);
   }
 
   #offerFiles(files) {

@@ -62,7 +62,7 @@ export class Reader {
   }
 
   reveal(mention) {
-    if (mention.page !== this.#page) this.#turnTo(mention.page);
+    this.#turnTo(mention.page);
     this.#markOf(mention).scrollIntoView({ block: "nearest" });
   }
 
@@ -81,21 +81,24 @@ export class Reader {
   }
 
   #turnTo(page) {
-    this.#page = Math.max(0, page);
+    if (page === this.#page || !this.#pages[page]) return;
+    this.#page = page;
     this.#draw();
     this.#box.scrollTop = 0;
   }
 
   #draw() {
     const count = this.#pages.length;
-    // While results still arrive, the page asked for may not be there yet.
-    const page = Math.min(this.#page, count - 1);
-    if (this.#page === count) this.#page = page;
+    const page = (this.#page = Math.min(this.#page, count - 1));
     byId("pager").hidden = count === 1;
     byId("page-number").textContent = `Page ${number(page + 1)} of ${number(count)}`;
     byId("earlier").ariaDisabled = page === 0;
     byId("later").ariaDisabled = page === count - 1;
+    this.#drawBlocks(this.#pages[page]);
+    this.choose(this.#chosen);
+  }
 
+  #drawBlocks(blocks) {
     const [spare, wanted] = [this.#drawn, []];
     [this.#drawn, this.#spots] = [new Map(), []];
     const reuse = (facts, make) => {
@@ -106,7 +109,7 @@ export class Reader {
       wanted.push(made);
       return made;
     };
-    for (const block of this.#pages[page]) {
+    for (const block of blocks) {
       if (block.heading) reuse([block.heading, block.address], () => heading(block));
       const spots = spotsIn(block, this.#hiddenTypes);
       const facts = [block.text, block.section, spots.map((x) => [x.start, x.end, ...x.types])];
@@ -119,7 +122,6 @@ export class Reader {
       if (child === next) next = next.nextSibling;
       else this.#box.insertBefore(child, next);
     }
-    this.choose(this.#chosen);
   }
 }
 

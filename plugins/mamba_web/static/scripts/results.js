@@ -6,16 +6,17 @@ import { Findings } from "./findings.js";
 import { Legend } from "./legend.js";
 import { Reader } from "./reader.js";
 import { Table } from "./table.js";
-import { counted, number } from "./words.js";
+import { abridged, counted, number } from "./words.js";
 
-const MOST_PROBLEMS = 20;
+const MOST_CAUSES = 20;
+const MOST_NAMES = 30;
 
 export class Results {
   chosen = null;
   #findings = new Findings();
   #legend = new Legend(() => this.show(this.#findings));
   #reader = new Reader(
-    (mention) => this.#choose(mention),
+    (mention) => this.#goTo(mention),
     () => this.#details.focus(),
   );
   #details = new Details(
@@ -38,8 +39,12 @@ export class Results {
     showProblems(findings.problems);
     this.#legend.show(findings.countsByType);
     this.#reader.show(findings.pages, hiddenTypes);
-    this.#table.show([...findings.entities.values()].filter(({ type }) => !hiddenTypes.has(type)));
+    this.#table.show(this.entities.filter(({ type }) => !hiddenTypes.has(type)));
     this.#choose(this.#successor());
+  }
+
+  get entities() {
+    return [...this.#findings.entities.values()];
   }
 
   // For findings that have nothing to do with the last.
@@ -72,8 +77,10 @@ export class Results {
 
 function showProblems(problems) {
   const box = byId("problems");
-  const lines = problems.slice(0, MOST_PROBLEMS);
-  if (problems.length > lines.length) lines.push(`and ${number(problems.length - lines.length)} more`);
+  const lines = [...problems]
+    .slice(0, MOST_CAUSES)
+    .map(([cause, names]) => (names.length ? `${abridged(names, MOST_NAMES).join("")}: ${cause}` : cause));
+  if (problems.size > MOST_CAUSES) lines.push(`and ${number(problems.size - MOST_CAUSES)} more`);
   const parts = [
     element("strong", {}, "Could not be read"),
     element("ul", {}, lines.map((line) => element("li", {}, line))),

@@ -19,12 +19,12 @@ export class Runner {
   }
 
   again() {
-    return this.run(this.#source);
+    return this.run(this.#source, { keepPlace: true });
   }
 
   // With no source, it clears the results.
-  async run(source) {
-    if (source?.title !== this.#source?.title) this.#results.rewind();
+  async run(source, { keepPlace = false } = {}) {
+    if (!keepPlace) this.#results.rewind();
     this.#source = source;
     this.#current?.abort();
     const { signal } = (this.#current = new AbortController());

@@ -1,5 +1,5 @@
 // Where documents come from. A source has a `title`, and `read(signal, onProgress)`, which yields
-// `{text, annotations, sections?, heading?, address?}` or `{problem}`. It can be read again.
+// `{text, annotations, sections?, heading?, address?}` or `{problem, heading?}`.
 
 import { pieces } from "./cutting.js";
 import { articleAddress } from "./links.js";
@@ -32,7 +32,7 @@ export const articleSource = (typed) => ({
     for await (const line of job(order, "article", signal, onProgress)) {
       const heading = line.id.startsWith("PMC") ? line.id : `PMID ${line.id}`;
       yield line.error
-        ? { problem: `${heading}: ${line.error}` }
+        ? { problem: line.error, heading }
         : { ...line, heading, address: articleAddress(line.id) };
     }
   },
@@ -42,19 +42,23 @@ export const fileSource = (files) => ({
   title: files.length === 1 ? files[0].name : counted(files.length, "file"),
   async *read(signal, onProgress) {
     for (const [done, file] of files.entries()) {
-      const words = `Reading ${file.name}`;
-      onProgress(files.length > 1 ? { words, done, total: files.length } : { words });
+      const share = files.length > 1 ? { done, total: files.length } : {};
+      const onCount = (count) => {
+        const soFar = count ? `: ${counted(count, "document")}` : "";
+        onProgress({ words: `Reading ${file.name}${soFar}`, ...share });
+      };
       try {
-        yield* documentsIn(file, signal);
+        yield* documentsIn(file, signal, onCount);
       } catch (error) {
         if (signal.aborted) throw error;
-        yield { problem: `${file.name}: ${error.message}` };
+        yield { problem: error.message, heading: file.name };
       }
     }
   },
 });
 
-async function* documentsIn(file, signal) {
+async function* documentsIn(file, signal, onCount) {
+  onCount(0);
   await checkSize(file.size);
   const content = await file.arrayBuffer().catch(() => {
     throw new Error("It cannot be read. It may be a folder, or have changed since it was chosen.");
@@ -66,10 +70,11 @@ async function* documentsIn(file, signal) {
   const skipped = Number(reply.headers.get("X-Skipped-Count"));
   for (const problem of causes) yield { problem };
   if (skipped > causes.length) {
-    yield { problem: `${file.name}: ${counted(skipped - causes.length, "more record")}` };
+    yield { problem: counted(skipped - causes.length, "more record"), heading: file.name };
   }
-  let hasText = false;
+  let [count, hasText] = [0, false];
   for await (const line of jsonLines(reply)) {
+    onCount(++count);
     hasText ||= line.text.trim() !== "";
     yield { ...line, heading: line.id };
   }

@@ -11,7 +11,6 @@ const POLL_MS = 1000;
 const NEEDS_TOKEN = "This server is public, so it shows its load only to curators. Sign in to see it.";
 
 export class Status {
-  #samples = [];
   #watching = new AbortController();
 
   constructor() {
@@ -29,7 +28,7 @@ export class Status {
   async #watch(signal) {
     while (!signal.aborted) {
       try {
-        this.#add(await get("_web/status", { token: token(), signal }));
+        showLoad(await get("_web/status", { token: token(), signal }));
         say("");
       } catch (error) {
         if (signal.aborted) return;
@@ -40,27 +39,25 @@ export class Status {
       await new Promise((resume) => setTimeout(resume, POLL_MS));
     }
   }
+}
 
-  #add(latest) {
-    const ageOf = (sample) => latest.uptime_seconds - sample.uptime_seconds;
-    const hasRestarted = this.#samples.some((sample) => ageOf(sample) < 0);
-    const kept = hasRestarted ? [] : this.#samples.filter((x) => ageOf(x) <= SPAN_SECONDS);
-    const samples = (this.#samples = [...kept, latest]);
-    const ages = samples.map(ageOf);
-    const depth = (name) => [name, samples.map(({ queues }) => queues[name].waiting)];
-    byId("charts").replaceChildren(
-      chart("Queue depth", "tasks waiting", ages, Object.keys(latest.queues).map(depth)),
-      chart("Throughput", "requests a second", ages, [
-        ["answered", samples.map((x) => x.requests_per_second)],
-      ]),
-      chart("Latency", "milliseconds", ages, [
-        ["median", samples.map((x) => 1000 * x.median_seconds)],
-        ["99th percentile", samples.map((x) => 1000 * x.p99_seconds)],
-      ]),
-    );
-    showFigures(latest);
-    byId("load").hidden = false;
-  }
+function showLoad({ now, samples: all }) {
+  const ageOf = (sample) => all.at(-1).uptime_seconds - sample.uptime_seconds;
+  const samples = all.filter((sample) => ageOf(sample) <= SPAN_SECONDS);
+  const ages = samples.map(ageOf);
+  const depth = (name) => [name, samples.map(({ waiting }) => waiting[name])];
+  byId("charts").replaceChildren(
+    chart("Queue depth", "tasks waiting", ages, Object.keys(now.queues).map(depth)),
+    chart("Throughput", "requests a second", ages, [
+      ["answered", samples.map((sample) => sample.requests_per_second)],
+    ]),
+    chart("Latency", "milliseconds", ages, [
+      ["median", samples.map((sample) => 1000 * sample.median_seconds)],
+      ["99th percentile", samples.map((sample) => 1000 * sample.p99_seconds)],
+    ]),
+  );
+  showFigures(now);
+  byId("load").hidden = false;
 }
 
 // A screen reader would read it out again at each change.

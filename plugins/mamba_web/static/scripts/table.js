@@ -5,7 +5,7 @@ import { button, byId, element } from "./dom.js";
 import { identifier } from "./links.js";
 import { asCsv, asTsv, download } from "./sheets.js";
 import { lookOf, typeLabel } from "./types.js";
-import { counted, number } from "./words.js";
+import { abridged, counted, number } from "./words.js";
 
 const FIRST_ROWS = 50;
 const MORE_ROWS = 500;
@@ -85,14 +85,8 @@ export class Table {
       element("th", { scope: "row" }, button({ className: "link", onclick }, name)),
       element("td", {}, typeLabel(type)),
       element("td", { className: "number" }, number(mentions.length)),
-      listCell(ids, (id) => identifier(id, type)),
-      listCell([...texts], (text) => text),
+      element("td", {}, abridged(ids, MOST_IN_A_CELL, (id) => identifier(id, type))),
+      element("td", {}, abridged([...texts], MOST_IN_A_CELL)),
     );
   }
-}
-
-function listCell(items, shown) {
-  const parts = items.slice(0, MOST_IN_A_CELL).flatMap((item) => [", ", shown(item)]);
-  const left = items.length - MOST_IN_A_CELL;
-  return element("td", {}, parts.slice(1), left > 0 && ` and ${number(left)} more`);
 }

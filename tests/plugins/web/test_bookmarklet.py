@@ -1,0 +1,131 @@
+"""The bookmarklet, on pages of another origin."""
+
+from contextlib import ExitStack
+from urllib.parse import parse_qs
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.jobs.mocks import Answer, Mock
+
+ARTICLE = """<!DOCTYPE html><meta charset="utf-8"><title>lung</title>
+<h1>🧬 TP53 in 𝛼 asthma</h1>
+<p id="split">In <i>cystic</i>
+      fib<b>rosis</b>, &lt;p53 title="lung"&gt; &amp;aspirin; helps.</p>
+<table><tr><td>cystic<td>fibrosis</table>
+<p id="last" onclick="this.dataset.clicks = 1"><span>zebrafish</span> make insulin
+<p hidden>asthma</p><p style="visibility: hidden">asthma</p>
+<input value="asthma"><textarea>asthma</textarea><div contenteditable>my private asthma</div>
+"""
+NAMES = ["TP53", "aspirin", "asthma", "cystic fibrosis", "insulin", "insulin", "lung", "p53"]
+_HIGHLIGHTED = r"""() => [...CSS.highlights].filter(([name]) => !name.endsWith("chosen"))
+  .flatMap(([, ranges]) => [...ranges]).map(span => {
+    const range = new Range();
+    range.setStart(span.startContainer, span.startOffset);
+    range.setEnd(span.endContainer, span.endOffset);
+    return range.toString().replace(/\s+/g, " ");
+  }).sort()"""
+
+
+def address_from(page):
+    return page.locator("#bookmarklet[href]").get_attribute("href")
+
+
+@pytest.fixture(scope="module")
+def address(context, server):
+    with context.new_page() as page:
+        page.goto(f"{server.url}/#bookmarklet")
+        return address_from(page)
+
+
+@pytest.fixture
+def read(context):
+    with ExitStack() as stack:
+
+        def read(markup=ARTICLE, policy=None):
+            headers = {"Content-Type": "text/html"}
+            headers |= {"Content-Security-Policy": policy} if policy else {}
+            site = stack.enter_context(Mock(lambda _: Answer(markup.encode(), headers=headers)))
+            page = stack.enter_context(context.new_page())
+            page.goto(site.url)
+            return page
+
+        yield read
+
+
+def use(page, address):
+    """As the browser opens a bookmark. Returns the panel's message."""
+    page.context.new_cdp_session(page).send("Page.navigate", {"url": address})
+    return page.locator("mamba-ner-panel [role=status]")
+
+
+def highlighted(page):
+    return page.evaluate(_HIGHLIGHTED)
+
+
+def test_the_visible_names_are_highlighted_and_nothing_else_is_sent(read, address):
+    page = read()
+    with page.expect_request("**/GetEntities") as asked:
+        expect(use(page, address)).to_have_text("9 mentions on this page")
+    assert highlighted(page) == [*NAMES, "zebrafish"]
+    assert parse_qs(asked.value.post_data)["document"][0].count("asthma") == 1
+    link = page.get_by_role("link", name="CIDs00002244")
+    expect(link).to_have_attribute("href", "https://pubchem.ncbi.nlm.nih.gov/compound/2244")
+
+    page.get_by_role("checkbox", name="Disease 2").uncheck()
+    assert set(NAMES) - set(highlighted(page)) == {"asthma", "cystic fibrosis"}
+
+
+def test_the_page_keeps_its_nodes_handlers_and_form_state(read, address):
+    page = read()
+    page.fill("input", "half typed")
+    page.evaluate(
+        """window.changes = 0;
+        new MutationObserver(() => changes++).observe(
+          document.body, {subtree: true, childList: true, characterData: true, attributes: true})"""
+    )
+    expect(use(page, address)).to_contain_text("9 mentions")
+    assert page.evaluate("changes") == 0
+    page.click("#last span")
+    expect(page.locator("#last")).to_have_attribute("data-clicks", "1")
+    expect(page.locator("li[aria-current]")).to_contain_text("zebrafishOrganism")
+    expect(page.locator("body input")).to_have_value("half typed")
+
+    page.get_by_role("button", name="Close").click()
+    expect(page.locator("mamba-ner-panel")).to_have_count(0)
+    assert page.evaluate("CSS.highlights.size + document.adoptedStyleSheets.length") == 0
+
+
+def test_a_selection_is_tagged_alone_and_replaces_an_earlier_run(read, address):
+    page = read()
+    expect(use(page, address)).to_contain_text("9 mentions")
+    page.evaluate(
+        """getSelection().setBaseAndExtent(
+          document.querySelector("h1").firstChild, 8, document.querySelector("b").firstChild, 5)"""
+    )
+    expect(use(page, address)).to_have_text("2 mentions in the selection")
+    assert highlighted(page) == ["asthma", "cystic fibrosis"]
+
+
+def test_it_works_where_only_calls_are_allowed(read, address):
+    policy = "default-src 'none'; connect-src *; require-trusted-types-for 'script'"
+    page = read("<p>TP53", policy)
+    expect(use(page, address)).to_have_text("1 mention on this page")
+    expect(page.locator("mamba-ner-panel section")).to_have_css("position", "fixed")
+
+
+def test_a_policy_that_forbids_calls_is_named_and_the_text_opens_in_the_page(read, address):
+    page = read(policy="default-src 'self'")
+    expect(use(page, address)).to_contain_text("This site's security policy forbids calls")
+    with page.context.expect_page() as opened:
+        page.get_by_role("link", name="Open this text in mamba-ner").click()
+    with opened.value as own_page:
+        expect(own_page.locator("mark").first).to_have_text("TP53")
+        expect(own_page.locator("#reader p").first).to_have_text("🧬 TP53 in 𝛼 asthma")
+
+
+def test_an_empty_page_and_a_server_that_is_gone_are_told_in_words(read, visit, server_with):
+    with server_with() as server:
+        address = address_from(visit(server, "#bookmarklet").page)
+    expect(use(read(), address)).to_contain_text(f"The server at {server.url} cannot be reached")
+    expect(use(read("<p>"), address)).to_contain_text("There is no text here")

@@ -1,0 +1,130 @@
+"""Files, PMIDs and long texts, and what the page says when they fail."""
+
+import gzip
+import threading
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.jobs.mocks import pubmed_article
+from tests.servers import wait_until
+
+
+def jobs_of(server):
+    return server.get("/v1/jobs").json()["jobs"]
+
+
+def test_dropped_files_are_read_in_their_own_formats(visitor):
+    xml = f"<PubmedArticleSet>{pubmed_article(7, '😀 cystic', 'fibrosis, lung')}</PubmedArticleSet>"
+    visitor.drop(
+        {
+            "notes é&.txt": "\ufeff😀 TP53\r\n\r\nasthma".encode(),
+            "baseline.xml.gz": gzip.compress(xml.encode()),
+            "export.txt": b"8|t|On aspirin\n8|a|In zebrafish\n",
+            "page.html": b"<p>ins<b>ulin</b><script>asthma</script>",
+        }
+    )
+    visitor.sees("TP53", "asthma", "lung", "aspirin", "zebrafish", "insulin")
+    expect(visitor.page.locator("#reader h3")).to_have_text(["notes é&", "7", "8", "page"])
+    expect(visitor.page.locator("#reader .title")).to_have_text(["😀 cystic", "On aspirin"])
+    expect(visitor.summary).to_contain_text("in 4 documents from 4 files")
+
+
+def test_what_cannot_be_read_is_named_and_the_rest_is_shown(visitor):
+    files = {
+        "paper.pdf": b"%PDF-1.7",
+        "latin.txt": "café".encode("latin-1"),
+        "empty.txt": b"",
+        "huge.txt": b"x" * 2_100_000,
+        "rows.jsonl": b'{"id": "1", "text": "lung"}\n{broken\n',
+    }
+    with visitor.page.expect_file_chooser() as chooser:
+        visitor.button("Open a file…").click()
+    chooser.value.set_files([{"name": n, "mimeType": "", "buffer": b} for n, b in files.items()])
+    expect(visitor.problems.locator("li")).to_contain_text(
+        ["paper.pdf is a PDF", "UTF-8", "empty.txt: It holds no text", "takes 2 MB", "rows.jsonl"]
+    )
+    visitor.sees("lung")
+
+
+def test_pmids_are_taken_as_people_write_them(visitor, efetch):
+    efetch.add(11, "TP53 <i>here</i>", "😀 asthma")
+    efetch.add(12, "lung")
+    visitor.fetch("PMID: 11; https://pubmed.ncbi.nlm.nih.gov/12/?from=x, 11 13 14.")
+    visitor.sees("TP53", "asthma", "lung")
+    expect(visitor.problems).to_contain_text("PMID 13, PMID 14: not ")
+    link = visitor.page.get_by_role("link", name="PMID 11")
+    expect(link).to_have_attribute("href", "https://pubmed.ncbi.nlm.nih.gov/11/")
+
+    visitor.fetch("11 10.1000/182")
+    expect(visitor.error).to_contain_text("“10.1000/182” is not a PMID")
+
+
+@pytest.fixture
+def held_back(efetch):
+    """Until it is set, NCBI does not answer for the PMIDs that end in 999."""
+    release = threading.Event()
+
+    def answer(call):
+        if b"999&" in call.body:
+            release.wait()
+        return efetch.default_answer(call)
+
+    efetch.answer = answer
+    yield release
+    release.set()
+    efetch.answer = efetch.default_answer
+
+
+def start_two_batches(visitor, efetch, last):
+    pmids = range(last - 209, last + 1)
+    for pmid in pmids:
+        efetch.add(pmid, "TP53")
+    visitor.fetch(" ".join(map(str, pmids)))
+    expect(visitor.page.locator("#working")).to_contain_text("105 of 210 articles")
+    expect(visitor.marks).to_have_count(105)
+
+
+def test_a_job_shows_progress_and_early_results(visitor, server, efetch, held_back):
+    start_two_batches(visitor, efetch, 1999)
+    assert visitor.page.locator("#progress").evaluate("bar => bar.position") == 0.5
+    held_back.set()
+    expect(visitor.summary).to_have_text("210 mentions of 1 entity in 210 documents from PubMed")
+    expect(visitor.page.locator("#working")).to_be_hidden()
+    wait_until(lambda: not jobs_of(server), "the job to be deleted")
+
+
+def test_stopping_keeps_the_results_so_far_and_ends_the_job(visitor, server, efetch, held_back):
+    start_two_batches(visitor, efetch, 2999)
+    visitor.button("Stop").click()
+    expect(visitor.summary).to_contain_text("Stopped early. 105 mentions")
+    wait_until(lambda: not jobs_of(server), "the job to be deleted")
+
+
+def test_a_job_that_is_cancelled_elsewhere_says_so(visitor, server, efetch, held_back):
+    start_two_batches(visitor, efetch, 3999)
+    server.post(f"/v1/jobs/{jobs_of(server)[0]['id']}/cancel")
+    expect(visitor.error).to_have_text("The job ended early: the job was cancelled")
+
+
+def test_a_long_text_runs_as_a_job_and_is_shown_in_pages(visitor):
+    paragraph = f"😀 TP53 {'and so on ' * 100}\n\n"
+    with visitor.page.expect_request("**/v1/jobs"):
+        visitor.paste(paragraph * 400 + "asthma")
+    expect(visitor.summary).to_have_text("401 mentions of 2 entities in your text")
+    expect(visitor.page.locator("#pager")).to_contain_text("Page 1 of 2")
+    on_first_page = visitor.marks.all_text_contents()
+    visitor.names.get_by_text("Asthma").click()
+    expect(visitor.page.locator("#pager")).to_contain_text("Page 2 of 2")
+    assert on_first_page + visitor.marks.all_text_contents() == ["TP53"] * 400 + ["asthma"]
+
+
+def test_disabled_plugins_and_a_server_that_is_gone_are_told_in_words(visit, server_with):
+    with server_with(disabled_plugins=["jobs", "becalm", "jensenlab"]) as server:
+        visitor = visit(server, "#bookmarklet")
+        expect(visitor.page.locator("#bookmarklet-error")).to_contain_text("“jensenlab”")
+        visitor.page.get_by_role("link", name="Find names").click()
+        visitor.fetch("11")
+        expect(visitor.error).to_contain_text("needs the plugin “jobs”")
+    visitor.paste("TP53")
+    expect(visitor.error).to_contain_text("The server cannot be reached")

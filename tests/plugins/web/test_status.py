@@ -1,0 +1,29 @@
+"""The status view."""
+
+import re
+
+from playwright.sync_api import expect
+
+
+def test_it_plots_the_load_and_lists_the_sources(visit, server):
+    page = visit(server, "#status").page
+    expect(page.locator("figure h2")).to_have_text(["Queue depth", "Throughput", "Latency"])
+    expect(page.locator(".keys").first).to_contain_text(re.compile(r"parse \d+download \d+"))
+    # Loading the page was traffic, so the newest point lies above the floor at 100.
+    throughput = page.locator("figure").nth(1).locator(".plot polyline")
+    expect(throughput).to_have_attribute("points", re.compile(r"\d 120,\d\d?(\.\d+)?$"))
+    expect(page.locator("#sources td")).to_have_text(["Test <b>names</b>", "7", "CC0"])
+    expect(page.locator("#dictionary-summary")).to_contain_text("for 71 entities")
+
+
+def test_a_public_server_asks_for_the_token_and_a_lost_one_is_reported(visit, server_with):
+    with server_with(trusted_proxies=["127.0.0.1"]) as server:
+        visitor = visit(server, "#status")
+        error, charts = (visitor.page.locator(id) for id in ("#status-error", "#charts"))
+        expect(error).to_contain_text("Sign in to see it")
+        expect(charts).to_be_hidden()
+        visitor.sign_in()
+        expect(charts).to_be_visible()
+        expect(error).to_be_empty()
+    expect(error).to_contain_text("cannot be reached")
+    expect(charts).to_be_hidden()
