@@ -1,15 +1,17 @@
 """The names and lists that a script has given the Python class, compiled when they are needed."""
 
+import logging
 import tempfile
 import threading
 from collections import defaultdict
 from pathlib import Path
 
 from mamba.dictionary.jensenlab_types import organism_of, type_name
-from mamba.errors import InputError
 from mamba.files import StrPath, open_text
 from mamba.tagger import Entity, Index, IndexTagger, IndexWriter
 from mamba_jensenlab.corpus.dictionary import compiled_index
+
+_log = logging.getLogger(__name__)
 
 
 class Lexicon:
@@ -39,8 +41,11 @@ class Lexicon:
                     document_id = cells[1].strip() if per_document else None
                     entries[cells[0], document_id] = flag.startswith(("t", "y", "1"))
                 elif line.strip():
-                    raise InputError(
-                        f"{path}, line {number}: expected {columns} tab-separated columns"
+                    _log.warning(
+                        "%s, line %d: skipped a row without %d tab-separated columns",
+                        path,
+                        number,
+                        columns,
                     )
         with self._lock:
             self._lists |= entries

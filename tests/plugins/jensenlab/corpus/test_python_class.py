@@ -83,7 +83,7 @@ def test_a_second_dictionary_adds_to_the_first(tagger):
     assert texts(tagger, "liver gout", 0, [-25, -26]) == ["liver", "gout"]
 
 
-def test_lists(tagger):
+def test_lists(tagger, caplog):
     Path("global.tsv").write_bytes(b"\xef\xbb\xbfgout\tt\r\n\r\nAR\tf\r\n")
     Path("local.tsv").write_text("gout\t7\tf\n")
     tagger.load_global("global.tsv")
@@ -91,8 +91,8 @@ def test_lists(tagger):
     assert [texts(tagger, "gout Gout", id) for id in (1, 7)] == [["Gout"], ["gout", "Gout"]]
     asked = [("gout", 1), ("gout", 7), ("AR", 1), ("Ar", 1), ("Gout", 1)]
     assert [tagger.is_blocked(*each) for each in asked] == [True, False, False, True, False]
-    with pytest.raises(ValueError, match=r"global\.tsv, line 1: expected 3"):
-        tagger.load_local("global.tsv")
+    tagger.load_local("global.tsv")
+    assert "global.tsv, line 1: skipped a row without 3" in caplog.text
 
 
 def test_a_missing_file_is_an_io_error(tagger):
