@@ -8,7 +8,7 @@ import click
 from mamba.errors import InputError
 from mamba.files import without_compression
 from mamba.jobs.sources.local import file_number, load_file
-from mamba.jobs.sources.service import default_state_dir
+from mamba.state import default_state_dir
 from mamba.store.pubmed import FILE_NAME, PubMedStore
 
 _state_dir = click.option(

@@ -5,12 +5,16 @@ from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 import msgspec
-import yaml
 
 from mamba.errors import InputError
-from mamba.files import open_text
+from mamba.yaml_file import read_yaml
 
 _FORMAT_VERSION = 1
+_PLAINER = {
+    "`$.": "`",
+    "Expected `array`, got `str`": "Expected a list, such as [one, two]",
+    "Expected `bool`, got `str`": "Expected true or false",
+}
 T = TypeVar("T")
 
 
@@ -69,28 +73,8 @@ class Recipe(msgspec.Struct, forbid_unknown_fields=True, frozen=True):
     adjectives: str | dict[str, tuple[str, ...]] | None = None
 
 
-class _Loader(yaml.BaseLoader):
-    """Reads every value as text, so that the chemical NO is not false, nor version 1.10 1.1."""
-
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
-        seen = set()
-        for key, _ in node.value:
-            if str(key.value) in seen:
-                problem = f"the key `{key.value}` is given twice"
-                raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
-            seen.add(str(key.value))
-        return super().construct_mapping(node, deep)
-
-
 def load_recipe(path: Path) -> Recipe:
-    with open_text(path) as stream:
-        try:
-            content = yaml.load(stream, _Loader)
-        except yaml.MarkedYAMLError as error:
-            line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-            raise InputError(f"{path}{line}: {error.problem}") from None
-        except (yaml.YAMLError, RecursionError):
-            raise InputError(f"{path} is not YAML") from None
+    content = read_yaml(path, as_text=True)
     if not isinstance(content, dict):
         raise InputError(f"{path} is not a recipe: it needs the key `sources`")
     version = content.get("recipe_version", str(_FORMAT_VERSION))
@@ -101,8 +85,13 @@ def load_recipe(path: Path) -> Recipe:
     return validated(content, Recipe, str(path))
 
 
-def validated(content: object, kind: type[T], where: str) -> T:
+def validated(content: dict[str, Any], kind: type[T], where: str) -> T:
+    # A key with nothing after it, as when its items are commented out, says nothing.
+    given = {key: value for key, value in content.items() if value != ""}
     try:
-        return msgspec.convert(content, kind, strict=False)
+        return msgspec.convert(given, kind, strict=False)
     except msgspec.ValidationError as error:
-        raise InputError(f"{where}: {str(error).replace('`$.', '`')}") from None
+        cause = str(error)
+        for words, plainer in _PLAINER.items():
+            cause = cause.replace(words, plainer)
+        raise InputError(f"{where}: {cause}") from None

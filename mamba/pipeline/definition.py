@@ -11,14 +11,14 @@ from pathlib import Path
 from typing import Annotated, Any, get_type_hints
 
 import msgspec
-import platformdirs
-import yaml
 
 from mamba.errors import InputError, MambaError
-from mamba.files import StrPath, open_text
+from mamba.files import StrPath
 from mamba.pipeline.runner import Pipeline
+from mamba.state import default_state_dir
 from mamba.store import CheckpointStore
 from mamba.tagger import IndexTagger
+from mamba.yaml_file import read_yaml
 
 _VERSION = 1
 _ENTRY_POINTS = "mamba.processors"
@@ -51,7 +51,7 @@ def load_pipeline(
 
 def store_in(state_dir: StrPath | None) -> Callable[[], CheckpointStore]:
     """Opens the checkpoint store once a step needs it."""
-    return cache(lambda: CheckpointStore(state_dir or platformdirs.user_state_path("mamba-ner")))
+    return cache(lambda: CheckpointStore(state_dir or default_state_dir()))
 
 
 class Definition:
@@ -66,15 +66,7 @@ class Definition:
 
     @classmethod
     def read(cls, path: StrPath) -> "Definition":
-        with open_text(path) as stream:
-            try:
-                values = yaml.safe_load(stream.read())
-            except yaml.MarkedYAMLError as error:
-                line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-                raise InputError(f"{path}{line}: {error.problem}") from None
-            except (yaml.YAMLError, RecursionError):
-                raise InputError(f"{path} is not YAML") from None
-        return cls(values, Path(path).absolute().parent, os.fspath(path))
+        return cls(read_yaml(path), Path(path).absolute().parent, os.fspath(path))
 
     def build(
         self, tagger: Callable[[], IndexTagger], store: Callable[[], CheckpointStore]

@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-import platformdirs
 from prometheus_client import CollectorRegistry
 
 from mamba.server.handler import Handler
@@ -17,6 +16,7 @@ from mamba.server.queues import Priority
 from mamba.server.request import Request
 from mamba.server.response import HttpError
 from mamba.server.runtime import Runtime
+from mamba.state import default_state_dir
 
 if TYPE_CHECKING:
     from mamba.server.loader import PluginSet
@@ -38,7 +38,7 @@ class Server:
         #: The `HOST[:PORT]` entries that outbound requests may reach although they are not global.
         self.allow_hosts: Sequence[str] = config.allow_hosts
         #: Exists, and is its owner's alone. Other server processes may share it.
-        self.state_dir: Path = config.state_dir or platformdirs.user_state_path("mamba-ner")
+        self.state_dir: Path = config.state_dir or default_state_dir()
         #: What `/metrics` shows: `Counter("mamba_x", "Help.", registry=server.registry)`.
         self.registry: CollectorRegistry = runtime.metrics.registry
         self._token = (os.environ.get(TOKEN_VARIABLE) or config.admin_token or "").strip()

@@ -74,6 +74,38 @@ def test_adjectives(cook):
     assert reporter.warnings == ["adjectives: no entity has the id or preferred name 'kidney'"]
 
 
+def test_adjectives_reach_the_entities_of_an_index(cook, tmp_path):
+    cook("sources: [terms.csv]", name="old.mdx")
+    tagger = cook("sources: [../old.mdx]\nadjectives: {liver: [hepatic]}")
+    assert found(tagger, "hepatic") == [("hepatic", "U:1")]
+
+
+def test_a_key_without_a_value_says_nothing(cook):
+    tagger = cook("sources:\n- path: terms.csv\n  types:\nblock:\n# - liver\nadjectives:\n")
+    assert found(tagger, "liver") == [("liver", "U:1")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "sources: [{path: terms.csv, types: [topic, organism, DISEAES]}]",
+        "sources: [terms.csv]\ndrop: [{type: DISEAES, names: [tumor]}, {type: topic, names: [a]}]",
+        "sources: [terms.csv]\nexact_case: [{type: DISEAES, names: [tumor]}]",
+    ],
+)
+def test_a_misspelt_type_gets_a_warning(cook, text):
+    reporter = Recorder()
+    cook(text, reporter=reporter)
+    [warning] = reporter.warnings
+    assert warning.startswith("no source has the type DISEAES; the types are GENE")
+
+
+def test_the_index_never_replaces_another_kind_of_file(cook, tmp_path):
+    with pytest.raises(InputError, match="exists and is no index"):
+        cook("sources: [terms.csv]", name="recipes/r.yaml")
+    assert (tmp_path / "recipes/r.yaml").read_text() == "sources: [terms.csv]"
+
+
 def test_filters_reach_into_an_included_recipe(cook, tmp_path):
     write(tmp_path / "recipes/inner/inner.yml", "sources: [../terms.csv]")
     tagger = cook(
@@ -102,11 +134,13 @@ def test_what_a_recipe_says_of_a_source_is_recorded(cook):
         ("sources: [{type: GENE}]", "needs one of `path`, `url` and `recipe`"),
         ("sources: [{path: terms.csv, exclude_names: '('}]", "`exclude_names` is no regular"),
         (f"sources: [{{path: terms.csv, sha256: {'0' * 64}}}]", "has the SHA-256 checksum"),
-        ("sources: [terms.csv]\nblock: [a]\nblock: [b]", "line 3: the key `block` is given twice"),
+        ("sources: [terms.csv]\nblock: [a]\nblock: [b]", "line 3: the key `block` is repeated"),
         ("sources: [terms.csv\n", "r.yaml, line 2"),
         ("sources: [r.yaml]", "includes itself"),
         ("recipe_version: 2\nnew: 1", "recipe_version 2"),
         ("", "is not a recipe"),
+        ("sources: terms.csv", "Expected a list.* at `sources`"),
+        ("sources: [{recipe: starter, licence: CC0}]", "has no key `licence`"),
     ],
 )
 def test_a_faulty_recipe_names_the_cause(cook, text, cause):

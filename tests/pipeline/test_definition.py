@@ -45,6 +45,8 @@ def test_a_processor_is_found_by_entry_point(load, tmp_path, monkeypatch):
     [
         ("", "needs the key `steps`"),
         ("steps: [", "line 1"),
+        ("steps: [entities]\nsteps: [sentences]", "line 2: the key `steps` is repeated"),
+        ("steps: [2024-13-01]", "month must be in"),
         ("steps: []", "steps: Expected `array` of length >= 1"),
         ("step: [entities]", "unknown key `step`"),
         ("version: 2\nsteps: [entities]\nnew: 1", "version 2, and this release reads 1"),

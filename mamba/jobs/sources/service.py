@@ -9,7 +9,6 @@ from itertools import islice
 from pathlib import Path
 
 import msgspec
-import platformdirs
 
 from mamba.document import Document
 from mamba.files import StrPath
@@ -20,6 +19,7 @@ from mamba.jobs.sources.records import Missing, Record
 from mamba.jobs.sources.settings import NcbiSettings, SourceSettings
 from mamba.jobs.sources.source import Source
 from mamba.outbound import AddressPolicy, HttpClient, RateLimiter, Reply, host_of
+from mamba.state import default_state_dir
 from mamba.store import StoreError
 from mamba.store.cache import DocumentCache
 
@@ -130,10 +130,6 @@ class _Origin:
             except (StoreError, msgspec.DecodeError) as error:
                 log.warning("the document cache was passed over: %s", error)
         return []
-
-
-def default_state_dir() -> Path:
-    return platformdirs.user_state_path("mamba-ner")
 
 
 def fetch_pubmed(

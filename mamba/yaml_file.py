@@ -1,0 +1,46 @@
+"""Reading the YAML that users write: configs, recipes and pipelines."""
+
+from typing import Any
+
+import yaml
+
+from mamba.errors import InputError
+from mamba.files import StrPath, open_text
+
+
+class _UniqueKeys(yaml.composer.Composer):
+    """PyYAML would let the second of two equal keys silently undo the first."""
+
+    def compose_mapping_node(self, anchor: Any) -> yaml.MappingNode:
+        node = super().compose_mapping_node(anchor)
+        seen = set()
+        for key, _ in node.value:
+            if isinstance(key, yaml.ScalarNode):
+                if key.value in seen:
+                    problem = f"the key `{key.value}` is repeated"
+                    raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
+                seen.add(key.value)
+        return node
+
+
+class _TypedLoader(_UniqueKeys, yaml.SafeLoader):
+    pass
+
+
+class _TextLoader(_UniqueKeys, yaml.BaseLoader):
+    pass
+
+
+def read_yaml(path: StrPath, *, as_text: bool = False) -> Any:
+    """`as_text` keeps every value a string: the chemical NO is not false, nor version 1.10 1.1."""
+    with open_text(path) as stream:
+        text = stream.read()
+    try:
+        return yaml.load(text, _TextLoader if as_text else _TypedLoader)
+    except yaml.MarkedYAMLError as error:
+        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        raise InputError(f"{path}{line}: {error.problem}") from None
+    # A value such as the date 2024-13-01, or `!!bool x`, fails in Python's own ways.
+    except (yaml.YAMLError, ValueError, LookupError, AttributeError, RecursionError) as error:
+        cause = str(error).partition("\n")[0]
+        raise InputError(f"{path} is not YAML: {cause}") from None
