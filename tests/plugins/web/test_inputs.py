@@ -2,11 +2,12 @@
 
 import gzip
 import threading
+from types import SimpleNamespace
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.jobs.mocks import pubmed_article
+from tests.jobs.mocks import Answer, Mock, pubmed_article
 from tests.servers import wait_until
 
 
@@ -117,6 +118,29 @@ def test_a_long_text_runs_as_a_job_and_is_shown_in_pages(visitor):
     visitor.names.get_by_text("Asthma").click()
     expect(visitor.page.locator("#pager")).to_contain_text("Page 2 of 2")
     assert on_first_page + visitor.marks.all_text_contents() == ["TP53"] * 400 + ["asthma"]
+
+
+def test_no_name_is_lost_where_a_long_text_is_cut(visitor):
+    # The last line break before the limit of a part is always inside a name.
+    visitor.paste(f"{'So it goes. ' * 80}In cystic\nfibrosis. " * 300)
+    expect(visitor.summary).to_have_text("300 mentions of 1 entity in your text")
+
+
+def test_it_works_under_a_proxys_prefix_and_tells_when_the_proxy_fails(visit, server):
+    def forward(call):
+        media_type = {"Content-Type": call.headers.get("Content-Type")}
+        path = call.path.removeprefix("/ner")
+        reply = server.request(call.method, path, data=call.body, headers=media_type)
+        return Answer(reply.content, headers={"Content-Type": reply.headers["Content-Type"]})
+
+    with Mock(forward) as proxy:
+        visitor = visit(SimpleNamespace(url=f"{proxy.url}/ner"))
+        visitor.paste("TP53")
+        visitor.sees("TP53")
+        proxy.answer = lambda _: Answer(b"<h1>Bad Gateway</h1>", status=502)
+        visitor.paste("asthma")
+        expect(visitor.error).to_have_text("The server, or a proxy before it, answered 502.")
+        visitor.sees()
 
 
 def test_disabled_plugins_and_a_server_that_is_gone_are_told_in_words(visit, server_with):

@@ -25,6 +25,15 @@ def test_a_row_leads_to_its_first_mention(visitor):
     expect(visitor.marks.last).to_be_in_viewport()
 
 
+def test_a_row_that_outlives_a_change_to_the_text_still_leads_to_its_mention(visitor):
+    visitor.page.fill("#text", "asthma")
+    visitor.sees("asthma")
+    visitor.page.fill("#text", "TP53\n\nin asthma")
+    visitor.sees("TP53", "asthma")
+    visitor.names.get_by_text("Asthma").click()
+    expect(visitor.focused()).to_have_text("asthma")
+
+
 def test_a_copy_has_all_rows_also_those_not_yet_shown(visitor):
     visitor.paste(" ".join(f"labname{number}," for number in range(60)))
     expect(visitor.names).to_have_count(50)

@@ -55,7 +55,7 @@ async function askServer(home, action, body) {
   watching.abort();
   if (reply?.ok) return reply.text();
   if (reply?.status === 413) throw new Error("This is too much text. Select a part of it.");
-  if (reply) throw new Error(`The server answered with status ${reply.status} ${reply.statusText}.`);
+  if (reply) throw new Error(`The server answered ${reply.status} ${reply.statusText}.`);
   if (isForbidden) throw new Error("This site's security policy forbids calls to other servers.");
   const isMixed = location.protocol === "https:" && protocol === "http:";
   throw new Error(

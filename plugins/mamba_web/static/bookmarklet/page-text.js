@@ -52,11 +52,11 @@ export class PageText {
     if (this.#gap && !node.data.trim()) return;
     const range = this.isSelection ? this.#selected : {};
     const skipped = node === range.startContainer ? range.startOffset : 0;
-    const words = node.data.slice(skipped, node === range.endContainer ? range.endOffset : undefined);
+    const end = node === range.endContainer ? range.endOffset : node.length;
     if (this.text) this.text += this.#gap;
     this.#gap = "";
     this.#parts.push({ node, skipped, start: this.text.length });
     // A line break in markup is only a space.
-    this.text += words.replace(/[\n\r\t]/g, " ");
+    this.text += node.data.slice(skipped, end).replace(/[\n\r\t]/g, " ");
   }
 }

@@ -15,18 +15,21 @@ const PANEL_STYLE = `
     position: fixed; inset: auto 12px 12px auto; z-index: 2147483647; box-sizing: border-box;
     display: flex; flex-direction: column; gap: 10px; padding: 14px; direction: ltr;
     width: min(360px, 100vw - 24px); max-height: min(520px, 55vh); outline: none;
-    color-scheme: light dark; color: light-dark(#1b2422, #e6ecea); font: 14px/1.4 system-ui, sans-serif;
+    color-scheme: light dark; color: light-dark(#1b2422, #e6ecea);
+    font: 14px/1.4 system-ui, sans-serif;
     background: light-dark(#fff, #1a2120); border: 1px solid #8888; border-radius: 12px;
     box-shadow: 0 8px 32px #0005; overflow-wrap: anywhere;
   }
-  header, li > div { display: flex; justify-content: space-between; align-items: baseline; gap: 8px; }
+  header, li > div {
+    display: flex; justify-content: space-between; align-items: baseline; gap: 8px;
+  }
   p, ul { margin: 0; padding: 0; }
   ul { list-style: none; overflow: auto; min-height: 60px; border-block: 1px solid #8884; }
   li { padding: 6px 8px; border-left: 3px solid transparent; font-size: 12px; }
   li[aria-current] { border-color: currentColor; background: #8882; }
   a { color: light-dark(#0d6353, #6fd6bf); }
-  button { font: 14px system-ui, sans-serif; color: inherit; background: none; border: 0; cursor: pointer; text-align: left; }
-  li button { font-weight: 600; padding: 2px 0; }
+  button { font: 14px system-ui; color: inherit; background: none; border: 0; cursor: pointer; }
+  li button { font-weight: 600; padding: 2px 0; text-align: left; }
   li div span { white-space: nowrap; }
   .legend { display: flex; flex-wrap: wrap; gap: 6px 12px; font-size: 13px; }
   .legend span { padding: 1px 3px; border-radius: 3px; }
@@ -111,7 +114,7 @@ function entityRow(mentions, onChoose) {
   let visits = 0;
   const onclick = () => onChoose(mentions[visits++ % mentions.length]);
   const name = button({ title: "Go to the next mention", onclick }, text);
-  const facts = element("span", {}, `${lookOf(type).label}, ${counted(mentions.length, "mention")}`);
+  const facts = `${lookOf(type).label}, ${counted(mentions.length, "mention")}`;
   const links = ids.flatMap((id) => [identifier(id, type), " "]);
-  return element("li", {}, element("div", {}, name, facts), links);
+  return element("li", {}, element("div", {}, name, element("span", {}, facts)), links);
 }

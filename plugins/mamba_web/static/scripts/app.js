@@ -37,4 +37,7 @@ function showView() {
 
 addEventListener("hashchange", showView);
 showView();
-byId("version").textContent = (await about()).version;
+about().then(
+  ({ version }) => (byId("version").textContent = version),
+  (error) => (byId("error").textContent = error.message),
+);

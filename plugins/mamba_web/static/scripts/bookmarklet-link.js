@@ -14,7 +14,7 @@ const NOT_CODE = /^\s*(?:import .*;$|\/\/.*|export )?/gm;
 
 async function address() {
   if ((await about()).disabled_plugins.includes("jensenlab")) {
-    throw new Error("The bookmarklet needs the plugin “jensenlab”, which is disabled on this server.");
+    throw new Error("This needs the plugin “jensenlab”, which is disabled on this server.");
   }
   const sources = MODULES.map(async (name) => (await call(`_web/${name}.js`)).text());
   const code = (await Promise.all(sources)).join("\n").replace(NOT_CODE, "");

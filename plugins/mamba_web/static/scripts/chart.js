@@ -54,7 +54,7 @@ export function chart(title, unit, ages, series) {
   return element(
     "figure",
     { className: "card" },
-    element("figcaption", {}, element("h2", {}, title), element("span", { className: "muted" }, unit)),
+    element("figcaption", { className: "muted" }, element("h2", {}, title), unit),
     element(
       "div",
       { className: "plot" },

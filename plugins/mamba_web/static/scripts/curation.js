@@ -29,8 +29,8 @@ export class Curation {
       }
     };
     byId("edit-id").onfocus = () => {
-      const suggested = results.entities.slice(0, MOST_SUGGESTIONS);
-      byId("found-ids").replaceChildren(...suggested.map(({ name, ids }) => new Option(name, ids[0])));
+      const found = results.entities.slice(0, MOST_SUGGESTIONS);
+      byId("found-ids").replaceChildren(...found.map(({ name, ids }) => new Option(name, ids[0])));
     };
     byId("edit").onsubmit = (event) => {
       event.preventDefault();
@@ -78,7 +78,8 @@ export class Curation {
     try {
       await work();
       const { edits } = await get(EDITS, { token: token() });
-      byId("edits").replaceChildren(...edits.slice(-MOST_EDITS).reverse().map((x) => this.#item(x)));
+      const latest = edits.slice(-MOST_EDITS).reverse();
+      byId("edits").replaceChildren(...latest.map((edit) => this.#item(edit)));
     } catch (error) {
       byId("edit-error").textContent = error.message;
       byId("edit-error").scrollIntoView({ block: "nearest" });
@@ -105,5 +106,6 @@ function editInForm() {
 }
 
 function described({ action, name, entity_id: entity, document_id: place }) {
-  return `${DONE[action]} “${name}”${entity ? ` as ${entity}` : ""}${place ? ` in ${place}` : ""}`;
+  const parts = [DONE[action], `“${name}”`, entity && `as ${entity}`, place && `in ${place}`];
+  return parts.filter(Boolean).join(" ");
 }

@@ -41,9 +41,10 @@ export class Details {
     byId("details").classList.toggle("open", Boolean(mention));
     if (!mention) return;
     const { entity, text } = mention;
-    const place = `${number(entity.mentions.indexOf(mention) + 1)} of ${number(entity.mentions.length)}`;
-    byId("choice-place").textContent = `Written “${text}”, mention ${place}`;
-    byId("previous-mention").hidden = byId("next-mention").hidden = entity.mentions.length === 1;
+    const [place, count] = [entity.mentions.indexOf(mention) + 1, entity.mentions.length];
+    const where = `mention ${number(place)} of ${number(count)}`.replaceAll(" ", "\xa0");
+    byId("choice-place").textContent = `Written “${text}”, ${where}`;
+    byId("previous-mention").hidden = byId("next-mention").hidden = count === 1;
     if (entity.key === before?.entity.key && text === before.text) return;
     byId("choice-type").replaceChildren(typeLabel(entity.type));
     byId("choice-name").textContent = entity.name;
@@ -68,7 +69,7 @@ export class Details {
         element("h3", {}, "Other candidates"),
         others.length
           ? element("ul", { className: "candidates" }, others.map(candidate))
-          : element("p", { className: "muted" }, "None: the dictionary has no other meaning for it."),
+          : element("p", { className: "muted" }, "The name has no other meaning."),
       );
     } catch (error) {
       if (!signal.aborted) box.append(element("p", { className: "error" }, error.message));

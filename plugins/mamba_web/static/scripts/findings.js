@@ -41,8 +41,8 @@ export class Findings {
   #mention({ type, ids, name }, text, start, end, heading) {
     const key = JSON.stringify([type, ids]);
     if (!this.entities.has(key)) {
-      const [texts, documents] = [new Set(), new Set()];
-      this.entities.set(key, { key, type, ids, name: name || text, texts, documents, mentions: [] });
+      const seen = { mentions: [], texts: new Set(), documents: new Set() };
+      this.entities.set(key, { key, type, ids, name: name || text, ...seen });
     }
     const entity = this.entities.get(key);
     const mention = { entity, text, start, end, page: 0 };

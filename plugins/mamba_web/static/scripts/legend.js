@@ -1,12 +1,13 @@
 // A button for each type found, which counts its mentions and shows or hides them.
 
 import { button, byId, element } from "./dom.js";
+import { Recycler } from "./recycler.js";
 import { inLegendOrder, painted, typeLabel } from "./types.js";
 import { number } from "./words.js";
 
 export class Legend {
   hiddenTypes = new Set();
-  #buttons = new Map();
+  #buttons = new Recycler(byId("legend"));
   #onChange;
 
   constructor(onChange) {
@@ -14,17 +15,12 @@ export class Legend {
   }
 
   show(countsByType) {
-    const box = byId("legend");
-    const buttons = inLegendOrder([...countsByType.keys()]).map((type) => {
-      if (!this.#buttons.has(type)) this.#buttons.set(type, this.#button(type));
-      const toggle = this.#buttons.get(type);
-      toggle.ariaPressed = !this.hiddenTypes.has(type);
-      toggle.lastChild.textContent = number(countsByType.get(type));
-      return toggle;
+    const types = inLegendOrder([...countsByType.keys()]);
+    const buttons = this.#buttons.show(types, String, (type) => this.#button(type));
+    types.forEach((type, index) => {
+      buttons[index].ariaPressed = !this.hiddenTypes.has(type);
+      buttons[index].lastChild.textContent = number(countsByType.get(type));
     });
-    // Putting a button back would take the focus from it.
-    const isSame = buttons.every((toggle, index) => toggle === box.children[index]);
-    if (!isSame || buttons.length !== box.children.length) box.replaceChildren(...buttons);
   }
 
   #button(type) {

@@ -2,6 +2,7 @@
 
 import { byId, element } from "./dom.js";
 import { externalLink } from "./links.js";
+import { Recycler } from "./recycler.js";
 import { lookOf, painted } from "./types.js";
 import { number } from "./words.js";
 
@@ -13,8 +14,7 @@ export class Reader {
   #page = 0;
   #hiddenTypes = new Set();
   #chosen = null;
-  // The elements on show, by what they show.
-  #drawn = new Map();
+  #children = new Recycler(this.#box);
   // `{mark, mentions}` in text order. A name of several types has a mention for each.
   #spots = [];
 
@@ -99,29 +99,21 @@ export class Reader {
   }
 
   #drawBlocks(blocks) {
-    const [spare, wanted] = [this.#drawn, []];
-    [this.#drawn, this.#spots] = [new Map(), []];
-    const reuse = (facts, make) => {
-      const key = JSON.stringify(facts);
-      const made = spare.get(key)?.shift() ?? make();
-      if (!this.#drawn.has(key)) this.#drawn.set(key, []);
-      this.#drawn.get(key).push(made);
-      wanted.push(made);
-      return made;
-    };
-    for (const block of blocks) {
-      if (block.heading) reuse([block.heading, block.address], () => heading(block));
-      const spots = spotsIn(block, this.#hiddenTypes);
-      const facts = [block.text, block.section, spots.map((x) => [x.start, x.end, ...x.types])];
-      const marks = reuse(facts, () => paragraph(block, spots)).children;
-      spots.forEach(({ mentions }, index) => this.#spots.push({ mark: marks[index], mentions }));
-    }
-    for (const unused of [...spare.values()].flat()) unused.remove();
-    let next = this.#box.firstChild;
-    for (const child of wanted) {
-      if (child === next) next = next.nextSibling;
-      else this.#box.insertBefore(child, next);
-    }
+    const parts = blocks.flatMap((block) => [
+      ...(block.heading ? [{ block, spots: [], isHeading: true }] : []),
+      { block, spots: spotsIn(block, this.#hiddenTypes) },
+    ]);
+    const drawn = this.#children.show(
+      parts,
+      ({ block, spots, isHeading }) =>
+        isHeading
+          ? [block.heading, block.address]
+          : [block.text, block.section, spots.map(({ start, end, types }) => [start, end, types])],
+      ({ block, spots, isHeading }) => (isHeading ? heading(block) : paragraph(block, spots)),
+    );
+    this.#spots = parts.flatMap(({ spots }, part) =>
+      spots.map(({ mentions }, index) => ({ mark: drawn[part].children[index], mentions })),
+    );
   }
 }
 

@@ -1,15 +1,13 @@
 // Keeps the legend, the text, the details and the table showing the same findings and choice.
 
 import { Details } from "./details.js";
-import { byId, element } from "./dom.js";
+import { byId } from "./dom.js";
 import { Findings } from "./findings.js";
 import { Legend } from "./legend.js";
+import { showProblems } from "./problems.js";
 import { Reader } from "./reader.js";
 import { Table } from "./table.js";
-import { abridged, counted, number } from "./words.js";
-
-const MOST_CAUSES = 20;
-const MOST_NAMES = 30;
+import { counted } from "./words.js";
 
 export class Results {
   chosen = null;
@@ -26,8 +24,8 @@ export class Results {
       this.#choose(null);
     },
   );
-  #table = new Table((mention) => {
-    this.#goTo(mention);
+  #table = new Table((key) => {
+    this.#goTo(this.#findings.entities.get(key).mentions[0]);
     this.#reader.focus();
   });
 
@@ -75,27 +73,12 @@ export class Results {
   }
 }
 
-function showProblems(problems) {
-  const box = byId("problems");
-  const lines = [...problems]
-    .slice(0, MOST_CAUSES)
-    .map(([cause, names]) => (names.length ? `${abridged(names, MOST_NAMES).join("")}: ${cause}` : cause));
-  if (problems.size > MOST_CAUSES) lines.push(`and ${number(problems.size - MOST_CAUSES)} more`);
-  const parts = [
-    element("strong", {}, "Could not be read"),
-    element("ul", {}, lines.map((line) => element("li", {}, line))),
-  ];
-  // A screen reader would read it out again at each change.
-  const words = lines.length ? parts.map((part) => part.textContent).join("") : "";
-  if (words !== box.textContent) box.replaceChildren(...(words ? parts : []));
-}
-
 export function summaryOf({ documentCount, entities, countsByType, pages }, title) {
   if (!documentCount) return "";
   const mentions = [...countsByType.values()].reduce((sum, count) => sum + count, 0);
   const hasHeadings = Boolean(pages[0][0]?.heading);
   const place = hasHeadings ? `${counted(documentCount, "document")} from ${title}` : title;
-  return mentions
-    ? `${counted(mentions, "mention")} of ${counted(entities.size, "entity", "entities")} in ${place}`
-    : `No names found in ${place}`;
+  if (!mentions) return `No names found in ${place}`;
+  const distinct = counted(entities.size, "entity", "entities");
+  return `${counted(mentions, "mention")} of ${distinct} in ${place}`;
 }

@@ -33,10 +33,12 @@ export class Runner {
     let [progress, drawnCount, failure] = [{ words: "Finding names" }, 0, ""];
     const draw = () => {
       if (isReplaced()) return;
+      const started = performance.now();
       showProgress(progress);
       if (findings.documentCount > drawnCount) this.#results.show(findings);
       drawnCount = findings.documentCount;
-      timer = setTimeout(draw, REDRAW_MS);
+      // On a slow machine, drawing must not crowd out reading.
+      timer = setTimeout(draw, REDRAW_MS + 4 * (performance.now() - started));
     };
     let timer = setTimeout(draw, QUIET_MS);
     byId("tag-view").ariaBusy = true;

@@ -55,10 +55,16 @@ async function causeOf(reply, path) {
     return `This needs the plugin “${plugin}”, which is disabled on this server.`;
   }
   const problem = await reply.json().catch(() => null);
-  return problem?.detail
-    ? `The server says: ${problem.detail}`
-    : `The server, or a proxy in front of it, answered with status ${reply.status}.`;
+  return problem?.detail ?? `The server, or a proxy before it, answered ${reply.status}.`;
 }
+
+// Not a timer, which a tab in the background gets only once a second.
+const nextTurn = () =>
+  new Promise((resume) => {
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = () => resume(port1.close());
+    port2.postMessage(null);
+  });
 
 // The objects of a JSON Lines reply, as they arrive.
 export async function* jsonLines(reply) {
@@ -76,7 +82,7 @@ export async function* jsonLines(reply) {
       yield JSON.parse(line);
       // Lines that are already here would otherwise keep the browser from drawing.
       if (performance.now() - turnStart > LONGEST_TURN_MS) {
-        await new Promise((resume) => setTimeout(resume));
+        await nextTurn();
         turnStart = performance.now();
       }
     }

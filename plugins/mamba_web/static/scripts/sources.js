@@ -41,17 +41,17 @@ export const articleSource = (typed) => ({
 export const fileSource = (files) => ({
   title: files.length === 1 ? files[0].name : counted(files.length, "file"),
   async *read(signal, onProgress) {
-    for (const [done, file] of files.entries()) {
-      const share = files.length > 1 ? { done, total: files.length } : {};
+    for (const file of files) {
       const onCount = (count) => {
         const soFar = count ? `: ${counted(count, "document")}` : "";
-        onProgress({ words: `Reading ${file.name}${soFar}`, ...share });
+        onProgress({ words: `Reading ${file.name}${soFar}` });
       };
       try {
         yield* documentsIn(file, signal, onCount);
       } catch (error) {
         if (signal.aborted) throw error;
-        yield { problem: error.message, heading: file.name };
+        const isNamed = error.message.includes(file.name);
+        yield { problem: error.message, heading: isNamed ? null : file.name };
       }
     }
   },

@@ -1,4 +1,4 @@
-// The status view: the server's load, asked for each second while it is on show, and its dictionary.
+// The status view: the server's load, asked for each second while on show, and its dictionary.
 
 import { SPAN_SECONDS, chart } from "./chart.js";
 import { byId, element } from "./dom.js";
@@ -8,7 +8,7 @@ import { inLegendOrder, typeLabel } from "./types.js";
 import { byteSize, counted, number } from "./words.js";
 
 const POLL_MS = 1000;
-const NEEDS_TOKEN = "This server is public, so it shows its load only to curators. Sign in to see it.";
+const NEEDS_TOKEN = "A public server shows its load only to curators. Sign in to see it.";
 
 export class Status {
   #watching = new AbortController();

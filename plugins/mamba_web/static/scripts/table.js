@@ -3,6 +3,7 @@
 import { copy } from "./clipboard.js";
 import { button, byId, element } from "./dom.js";
 import { identifier } from "./links.js";
+import { Recycler } from "./recycler.js";
 import { asCsv, asTsv, download } from "./sheets.js";
 import { lookOf, typeLabel } from "./types.js";
 import { abridged, counted, number } from "./words.js";
@@ -21,6 +22,7 @@ const COLUMNS = [
 ];
 
 export class Table {
+  #rows = new Recycler(byId("table").tBodies[0]);
   #entities = [];
   #column = COLUMNS[2];
   #descending = true;
@@ -66,19 +68,22 @@ export class Table {
     const [sign, order] = this.#descending ? [-1, "descending"] : [1, "ascending"];
     const difference = (a, b) => (isNumber ? a - b : compare(a, b));
     this.#entities.sort((a, b) => sign * difference(value(a), value(b)) || compare(a.name, b.name));
-    const { tHead, tBodies } = byId("table");
     COLUMNS.forEach((column, index) => {
-      tHead.rows[0].cells[index].ariaSort = column === this.#column ? order : null;
+      byId("table").tHead.rows[0].cells[index].ariaSort = column === this.#column ? order : null;
     });
-    tBodies[0].replaceChildren(...this.#entities.slice(0, this.#limit).map((x) => this.#row(x)));
+    this.#rows.show(
+      this.#entities.slice(0, this.#limit),
+      ({ key, name, texts, mentions }) => [key, name, [...texts], mentions.length],
+      (entity) => this.#row(entity),
+    );
     const left = this.#entities.length - this.#limit;
     byId("more-rows").hidden = left <= 0;
     byId("more-rows").textContent =
       left > MORE_ROWS ? `Show ${MORE_ROWS} more of ${number(left)}` : `Show ${left} more`;
   }
 
-  #row({ name, type, ids, texts, mentions }) {
-    const onclick = () => this.#onChoose(mentions[0]);
+  #row({ key, name, type, ids, texts, mentions }) {
+    const onclick = () => this.#onChoose(key);
     return element(
       "tr",
       {},
