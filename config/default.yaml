@@ -19,7 +19,7 @@ limits:
   client_requests: 64
   jobs: 256                 # Accepted and not yet delivered.
   client_jobs: 32
-  bytes: 536870912          # Held by open requests, unread replies and jobs.
+  bytes: 536870912          # Held by open requests and unread replies.
   client_bytes: 134217728
   body_bytes: 16777216      # 413
   request_line_bytes: 65536 # 414

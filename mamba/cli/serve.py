@@ -1,6 +1,5 @@
 """`mamba-ner serve`."""
 
-import logging
 from pathlib import Path
 from typing import Any
 
@@ -45,6 +44,7 @@ def command(
 
     from mamba.server.config import merged, parse_config
     from mamba.server.config_file import find_config
+    from mamba.server.event_log import log_to_stderr
     from mamba.server.lifecycle import serve
 
     path = find_config(config) if config else None
@@ -54,9 +54,7 @@ def command(
     if dictionary:
         options["plugins"] = {"api": {"dictionary": _absolute(dictionary)}}
     settings = parse_config(merged(_read(path, dictionary) if path else {}, options), folder)
-    logging.basicConfig(
-        level=settings.log.level.upper(), format="%(asctime)s %(levelname)s %(message)s"
-    )
+    log_to_stderr(settings.log.level)
     serve(replace(settings, allow_hosts=settings.allow_hosts + allow_host), folder)
 
 

@@ -1,5 +1,6 @@
 """A server's life: start-up, reload on SIGHUP, draining on SIGTERM."""
 
+import ctypes
 import gc
 import logging
 import os
@@ -40,6 +41,7 @@ _SWITCH_SECONDS = 0.0005
 # A request may be on its way over a connection that looks idle.
 _IDLE_GRACE_SECONDS = 0.1
 _DRAIN_POLL_SECONDS = 0.02
+_M_ARENA_MAX, _HEAPS = -8, 2
 
 
 def serve(config: Config, folder: Path) -> None:
@@ -47,6 +49,7 @@ def serve(config: Config, folder: Path) -> None:
 
     Relative paths in the plugins' settings start at `folder`.
     """
+    _share_heaps()
     with ExitStack() as cleanup:
         sock = cleanup.enter_context(bind(config.host, config.port))
         public = bool(config.trusted_proxies) or not is_loopback(sock.getsockname()[0])
@@ -67,6 +70,12 @@ def serve(config: Config, folder: Path) -> None:
         _tell_systemd_ready()
         runtime.loop.run()
     log.info("Stopped")
+
+
+def _share_heaps() -> None:
+    """glibc would give each worker a heap, and each would stay as large as it has ever been."""
+    if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
+        mallopt(_M_ARENA_MAX, _HEAPS)
 
 
 def _url(sock: socket.socket) -> str:

@@ -17,6 +17,8 @@ class Quota:
         self.limit: int = getattr(limits, kind)
         self.client_limit: int = getattr(limits, f"client_{kind}")
         self.total = 0
+        #: What was forced on clients beyond their own limit. It must not shut the others out.
+        self.excess = 0
         self.held: dict[str, int] = {}
 
     def check(self, client: str, amount: int) -> None:
@@ -25,16 +27,17 @@ class Quota:
         if client and self.held.get(client, 0) + amount > self.client_limit:
             limit = f"limits.client_{kind} is {self.client_limit}"
             raise HttpError(429, f"this client has too many {kind} in progress ({limit})")
-        if self.total + amount > self.limit:
+        if self.total - self.excess + amount > self.limit:
             limit = f"limits.{kind} is {self.limit}"
             raise HttpError(503, f"the server has too many {kind} in progress ({limit})")
 
     def add(self, client: str, amount: int) -> None:
         self.total += amount
-        if held := self.held.get(client, 0) + amount:
+        before, limit = self.held.pop(client, 0), self.client_limit
+        if held := before + amount:
             self.held[client] = held
-        else:
-            self.held.pop(client, None)
+        if (held > limit or before > limit) and client:
+            self.excess += max(held, limit) - max(before, limit)
 
 
 class Lease:
@@ -90,4 +93,4 @@ class Ledger:
 
     @property
     def fullness(self) -> float:
-        return max(quota.total / quota.limit for quota in self.quotas.values())
+        return max((quota.total - quota.excess) / quota.limit for quota in self.quotas.values())

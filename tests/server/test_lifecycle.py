@@ -1,8 +1,10 @@
 """Starting, finding plugins, reloading and stopping."""
 
 import json
+import os
 import signal
 import textwrap
+from contextlib import suppress
 
 import pytest
 
@@ -142,3 +144,20 @@ def test_access_log_file_can_be_rotated_and_status_counts_requests(start, tmp_pa
     assert 0 < status["median_seconds"] <= status["p99_seconds"]
     server.stop()
     assert [json.loads(line)["received"] for line in path.read_text().splitlines()] == [4, 0]
+
+
+def test_a_log_that_nobody_reads_stops_nothing(tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    server = ProbeServer(tmp_path, prefix=["sh", "-c", 'exec "$@" 2>"$0"', pipe])
+    server.launch()
+    try:
+        with pipe.open() as log, pipe.open("wb", buffering=0) as filler:
+            server.url = next(line for line in log if "Listening on" in line).split()[-1]
+            os.set_blocking(filler.fileno(), False)
+            with suppress(BlockingIOError):
+                while os.write(filler.fileno(), b"."):
+                    pass
+            assert server.get("/fail/raise").status_code == 500
+            assert server.stop() == 0
+    finally:
+        server.kill()

@@ -173,6 +173,17 @@ def test_an_unread_reply_counts_against_its_client(start):
     assert server.get("/v1/echo").status_code == 200
 
 
+def test_one_clients_unread_replies_do_not_shut_out_the_others(start):
+    server = start({"limits": {"client_bytes": 16 << 20, "bytes": 24 << 20}})
+    slow = server.ask("/big")
+    wait_until(lambda: server.metric("mamba_open_bytes") >= 32 << 20)
+    assert reply(server.ask("/v1/echo", OTHER)).status == 200
+    reply(slow)
+    server.send(upload(15 << 20))
+    wait_until(lambda: 15 << 20 <= server.metric("mamba_open_bytes") < 16 << 20)
+    assert_refused(reply(server.send(upload(15 << 20), OTHER)), 503, "limits.bytes")
+
+
 def test_a_slow_but_steady_reader_is_not_cut_off(start):
     server = start({"timeouts": {"transfer": 1.5}})
     slow, received = server.send(head("/big", "Connection: close")), 0
