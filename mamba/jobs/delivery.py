@@ -1,11 +1,20 @@
 """Sending a job's results to its callback, straight from the disk."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from mamba.jobs.order import Callback
 from mamba.jobs.output import Output, Rejection
 from mamba.jobs.settings import CallbackSettings
-from mamba.outbound import HttpClient, RefusedError, StreamedBody, TransferError, host_of
+from mamba.outbound import (
+    HttpClient,
+    RefusedError,
+    Reply,
+    StreamedBody,
+    TooLargeError,
+    TransferError,
+    host_of,
+)
 from mamba.store.job_tables import Job, State
 from mamba.store.jobs import JobStore
 
@@ -39,18 +48,27 @@ class Delivery:
         """Return the seconds to wait before the next attempt, or None if there is to be none."""
         retry_after = ""
         try:
-            reply = self._client.fetch(
-                self._callback.url, self._body, self._headers, trusted=self._callback.trusted
-            )
-            rejection = self._output.rejection(reply)
+            reply = self._send()
+            if rejection := self._output.rejection(reply):
+                rejection = rejection._replace(reason=f"{self.host} answered: {rejection.reason}")
             retry_after = reply.headers.get("Retry-After", "")
         except (RefusedError, TransferError) as error:
             rejection = Rejection(str(error), retry=isinstance(error, TransferError))
-        self.error = rejection and f"the callback to {self.host} failed: {rejection.reason}"
+        self.error = rejection and f"the callback was not delivered: {rejection.reason}"
         self._failures += 1
         if rejection and rejection.retry and self._failures < self._settings.attempts:
             return self._settings.delay(self._failures, retry_after)
         return None
+
+    def _send(self) -> Reply:
+        """A reply too long to read, as from a receiver that echoes, counts by its status."""
+        url, trusted, body = self._callback.url, self._callback.trusted, b""
+        with (
+            self._client.stream(url, self._body, self._headers, trusted=trusted) as reply,
+            suppress(TooLargeError),
+        ):
+            body = b"".join(reply.chunks)
+        return Reply(reply.status, reply.headers, reply.url, body)
 
 
 def _body(job_id: str, output: Output, store: JobStore) -> StreamedBody | bytes:

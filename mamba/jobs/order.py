@@ -13,7 +13,7 @@ AnySource = PubMed | Pmc | DocumentServer
 
 #: The source number of a batch whose documents came with the order.
 GIVEN = -1
-_CHARACTERS_PER_DOCUMENT = 2000  # A long abstract.
+CHARACTERS_PER_DOCUMENT = 2000  # A long abstract.
 
 
 class Callback(Struct, frozen=True):
@@ -37,10 +37,6 @@ class Order(Struct, frozen=True, kw_only=True):
     callback: Callback | None = None
     limit: int | None = None  # Pause after this many documents.
     cached: bool = True
-
-    @property
-    def total(self) -> int:
-        return len(self.given) + sum(len(ids) for _, ids in self.ids)
 
     def plan(self) -> Plan:
         options = msgspec.Raw(msgspec.json.encode(self.options))
@@ -72,7 +68,7 @@ def _by_length(
     characters = 0
     for document in documents:
         length = len(document.text) if isinstance(document, Record) else 0
-        if batch and (len(batch) == size or characters + length > size * _CHARACTERS_PER_DOCUMENT):
+        if batch and (len(batch) == size or characters + length > size * CHARACTERS_PER_DOCUMENT):
             yield batch
             batch, characters = [], 0
         batch.append(document)

@@ -1,12 +1,19 @@
 """What one kind of job makes of its documents."""
 
+import logging
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
+from mamba.errors import InputError
 from mamba.jobs.sources import Missing, Record
 from mamba.outbound import Reply
 from mamba.tagger import IndexTagger, Matches
+
+log = logging.getLogger(__name__)
+
+#: One text's annotations are built whole, and can be thirty times its size.
+MAX_ANNOTATIONS = 1_000_000
 
 
 class Rejection(NamedTuple):
@@ -40,6 +47,25 @@ class Output(ABC):
     def encode(self, documents: Sequence[Record | Missing]) -> bytes:
         """Tag one batch and return its part of the results. Several threads may be in here."""
 
+    def encode_around_faults(self, documents: list[Record | Missing]) -> bytes:
+        """`encode`, after replacing in `documents` each one that makes it fail."""
+        try:
+            return self.encode(documents)
+        except Exception:
+            self.encode([])  # Raises if no document is to blame.
+        documents[:] = map(self._tried, documents)
+        return self.encode(documents)
+
+    def _tried(self, document: Record | Missing) -> Record | Missing:
+        try:
+            self.encode([document])
+        except InputError as error:
+            return Missing(document.id, str(error))
+        except Exception:
+            log.exception("the document %.80r could not be tagged", document.id)
+            return Missing(document.id, "an internal error; the server's log has the details")
+        return document
+
     def rejection(self, reply: Reply) -> Rejection | None:
         """None if the reply to the callback means that the results were taken."""
         if 200 <= reply.status < 300:
@@ -49,8 +75,14 @@ class Output(ABC):
 
 
 def tag_records(
-    tagger: IndexTagger, records: Sequence[Record], types: Sequence[str] | None, **options: bool
+    tagger: IndexTagger, records: Sequence[Record], types: Sequence[str] | None, **options: Any
 ) -> Iterator[Matches]:
     """One call, in this thread, that gives up the GIL for the whole batch."""
     texts = [(record.text, record.breaks, record.id) for record in records]
-    return tagger.tag_many(texts, types, threads=1, **options)
+    return map(_within_limit, tagger.tag_many(texts, types, threads=1, **options))
+
+
+def _within_limit(matches: Matches) -> Matches:
+    if len(matches) > MAX_ANNOTATIONS:
+        raise InputError(f"the text has over {MAX_ANNOTATIONS:,} names; send it in parts")
+    return matches

@@ -15,10 +15,11 @@ import msgspec
 from mamba import __version__
 from mamba.errors import InputError
 from mamba.jobs.delivery import Delivery
-from mamba.jobs.order import GIVEN, Plan
+from mamba.jobs.order import CHARACTERS_PER_DOCUMENT, GIVEN, Plan
 from mamba.jobs.output import Output
 from mamba.jobs.settings import JobSettings
 from mamba.jobs.sources import DocumentServer, DocumentSources, Fetch, Missing, Record
+from mamba.jobs.taggers import Taggers
 from mamba.outbound import HttpClient
 from mamba.server import Lease, Priority, QueueFull, Server
 from mamba.store import NotFoundError, QuotaError, StoreError
@@ -46,7 +47,7 @@ class Workshop:
     store: JobStore
     sources: DocumentSources
     callbacks: HttpClient
-    tagger: Callable[[], IndexTagger]
+    taggers: Taggers
     #: How many batches one job may have under way now.
     window: Callable[[], int]
     on_stop: Callable[["Run"], None]
@@ -66,8 +67,7 @@ class Run:
         self._kind = kind
         self._claim = claim
         self._lease = lease
-        is_small = job.wanted - job.done <= shop.settings.batch_documents
-        self._priority = Priority.INTERACTIVE if is_small else Priority.BULK
+        self._priority = self._priority_for(job.wanted - job.done, 0)
         self._lock = threading.Lock()
         self._waiting: deque[Batch] = deque()
         self._under_way = 0
@@ -86,15 +86,23 @@ class Run:
 
     def _resume(self) -> None:
         self._plan = plan = msgspec.json.decode(self._store.plan(self.job.id), type=Plan)
-        tagger, options = self._shop.tagger(), bytes(plan.options)
-        self._output = self._kind(options, tagger)
-        made_with = f"{__version__} {tagger.fingerprint} ".encode() + options
-        self._go_on(self._store.resume(self._claim, hashlib.sha256(made_with).hexdigest()[:32]), 0)
+        taggers, options = self._shop.taggers, bytes(plan.options)
+        earlier = {_fingerprint(t, options): t for t in taggers.kept()} if self.job.done else {}
+        self._tagger = earlier.get(self.job.fingerprint or "") or taggers.current()
+        self._output = self._kind(options, self._tagger)
+        self._go_on(self._store.resume(self._claim, _fingerprint(self._tagger, options)), 0)
+
+    def _priority_for(self, documents: int, length: int) -> Priority:
+        most = self._shop.settings.batch_documents
+        is_small = documents <= most and length <= most * CHARACTERS_PER_DOCUMENT
+        return Priority.INTERACTIVE if is_small else Priority.BULK
 
     def _go_on(self, job: Job, position: int) -> None:
         self.job = job
         if job.state == State.RUNNING:
             self._waiting.extend(self._store.unfinished(job.id, position, job.wanted))
+            length = sum(batch.length for batch in self._waiting)
+            self._priority = self._priority_for(job.wanted - job.done, length)
             self._advance(finished=0)
         elif job.state == State.DELIVERING and self._plan.callback:
             shop, callback = self._shop, self._plan.callback
@@ -145,9 +153,10 @@ class Run:
             self._later(delay, "download", partial(self._download, batch, host, fetch), host)
 
     def _tag(self, batch: Batch, documents: list[Record | Missing]) -> None:
-        missing = [document for document in documents if isinstance(document, Missing)]
+        missing = []
         try:
-            content = self._output.encode(documents)
+            content = self._output.encode_around_faults(documents)
+            missing = [document for document in documents if isinstance(document, Missing)]
             self._store.add_result(
                 self._claim, batch, content, len(missing), msgspec.json.encode(missing)
             )
@@ -167,6 +176,7 @@ class Run:
             if self._shop.server.draining:
                 self.stop()
             else:
+                self._shop.taggers.keep(self._tagger)
                 self._go_on(self._store.pause(self._claim), self.job.wanted)
             return
         if self._kind.keeps_results:
@@ -187,7 +197,12 @@ class Run:
         if self._stopped:  # A transfer that our own shutdown cut is no verdict on the job.
             return
         self._lease.release()  # Before the client can see that it may send another.
-        self._store.end(self.job.id, State.FAILED if error else State.DONE, error)
+        try:
+            self._store.end(self.job.id, State.FAILED if error else State.DONE, error)
+        except StoreError as failure:  # A new run would call back again, and again.
+            log.error("job %.8s waits for the disk: %s", self.job.id, failure)
+            self._later(_BAD_DISK_SECONDS, "parse", partial(self._end, error), None)
+            return
         if error:
             log.warning("job %.8s failed: %s", self.job.id, error)
         if not self._kind.keeps_results:
@@ -226,3 +241,8 @@ class Run:
                 log.error("job %.8s waits for the disk: %s", self.job.id, error)
                 self._stopped = True
                 self.retry_at = time.monotonic() + _BAD_DISK_SECONDS
+
+
+def _fingerprint(tagger: IndexTagger, options: bytes) -> str:
+    made_with = f"{__version__} {tagger.fingerprint} ".encode() + options
+    return hashlib.sha256(made_with).hexdigest()[:32]

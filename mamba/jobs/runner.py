@@ -13,7 +13,8 @@ from mamba.jobs.output import Output
 from mamba.jobs.run import Run, Workshop
 from mamba.jobs.settings import JobSettings
 from mamba.jobs.sources import DocumentServer, DocumentSources
-from mamba.outbound import HttpClient
+from mamba.jobs.taggers import Taggers
+from mamba.outbound import HttpClient, RefusedError
 from mamba.server import Lease, Server
 from mamba.store.job_tables import Job, State
 from mamba.store.jobs import JobStore
@@ -22,6 +23,9 @@ from mamba.tagger import IndexTagger
 log = logging.getLogger(__name__)
 
 _BATCHES_BEING_TAGGED = 4
+_MAX_DOCUMENT_SERVERS = 32
+# For all of a job's host names together. One that takes longer is checked when it is used.
+_LOOK_UP_SECONDS = 1
 
 
 class JobRunner:
@@ -43,17 +47,23 @@ class JobRunner:
         self._kinds: dict[str, type[Output]] = {}
         self._runs: set[Run] = set()
         self._lock = threading.Lock()
+        taggers = Taggers(tagger)
         self._shop = Workshop(
-            server, settings, self.store, sources, callbacks, tagger, self._window, self._forget
+            server, settings, self.store, sources, callbacks, taggers, self._window, self._forget
         )
 
     def register(self, kind: type[Output]) -> None:
         """Jobs of a kind that is not registered are left for another process."""
         self._kinds[kind.kind] = kind
 
+    def check_size(self, documents: int) -> None:
+        """Call it before building an order, which can be thirty times the size of its request."""
+        if documents > (most := self.settings.max_documents):
+            raise InputError(f"a job takes at most {most} documents (plugins.jobs.max_documents)")
+
     def submit(self, kind: type[Output], order: Order, client: str) -> Job:
         """On return the job is on disk, and counts against `client` until it ends or pauses."""
-        self._check(order)
+        self._check_hosts(order)
         lease = self._server.lease(client)
         try:
             batches = order.batches(self.settings.batch_documents, self._parallel)
@@ -88,8 +98,8 @@ class JobRunner:
         return job
 
     def delete(self, job_id: str) -> None:
+        self._stop(job_id)  # First, as a file that is still open would free no space.
         self.store.delete(self.store.get(job_id).id)
-        self._stop(job_id)
 
     def look_around(self) -> None:
         """Follow what other processes did to our jobs, and take over the jobs of dead ones."""
@@ -100,21 +110,25 @@ class JobRunner:
                 run.stop()
         for job in unattended.values():
             self._adopt(job)
+        self._shop.taggers.prune()
 
     def close(self) -> None:
         self._kinds.clear()
         for run in self._current_runs():
             run.stop()
 
-    def _check(self, order: Order) -> None:
-        most = self.settings.max_documents
-        if not order.total:
-            raise InputError("there are no documents")
-        if order.total > most:
-            raise InputError(f"a job takes at most {most} documents (plugins.jobs.max_documents)")
+    def _check_hosts(self, order: Order) -> None:
         places = [source for source, _ in order.ids if isinstance(source, DocumentServer)]
-        for place in filter(None, (*places, order.callback)):
-            self._shop.callbacks.check(place.url, trusted=place.trusted)
+        if len(places) > _MAX_DOCUMENT_SERVERS:
+            raise InputError(f"a job may use at most {_MAX_DOCUMENT_SERVERS} document servers")
+        deadline = time.monotonic() + _LOOK_UP_SECONDS
+        for place in filter(None, (order.callback, *places)):
+            seconds = max(0, deadline - time.monotonic())
+            try:
+                self._shop.callbacks.check(place.url, trusted=place.trusted, seconds=seconds)
+            except RefusedError as error:
+                which = "the callback" if place is order.callback else "the document server"
+                raise InputError(f"{which}: {error}") from None
 
     def _adopt(self, job: Job, lease: Lease | None = None) -> None:
         """If this fails, the job is still on disk for the next `look_around`."""

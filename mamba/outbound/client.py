@@ -18,7 +18,6 @@ if TYPE_CHECKING:  # requests is slow to import, so the first transfer does it.
 
 _MAX_REDIRECTS = 5
 _CHUNK_BYTES = 256 * 1024
-_EARLY_CHECK_SECONDS = 1
 _HEADERS = {"User-Agent": f"mamba-ner/{__version__}", "Accept-Encoding": "gzip"}
 
 
@@ -73,15 +72,16 @@ class HttpClient:
         self._transfers: set[Transfer] = set()
         self._lock = threading.Lock()
 
-    def check(self, url: str, *, trusted: bool = False) -> None:
-        """Raise `RefusedError` now for a URL that a later transfer would refuse."""
+    def check(self, url: str, *, trusted: bool = False, seconds: float = 1) -> None:
+        """Raise `RefusedError` now for a URL that a later transfer would refuse.
+
+        A name that is not resolved within `seconds` passes.
+        """
         from mamba.outbound.transfer import checked_addresses
 
         host, port = split_url(_prepare(url, None, {}).url or "")
         with suppress(OSError):  # The name may resolve by then.
-            checked_addresses(
-                self._policy, host, port, trusted=trusted, seconds=_EARLY_CHECK_SECONDS
-            )
+            checked_addresses(self._policy, host, port, trusted=trusted, seconds=seconds)
 
     def fetch(
         self,

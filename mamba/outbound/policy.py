@@ -50,6 +50,8 @@ def split_url(url: str) -> tuple[str, int]:
         raise RefusedError("the URL's host or port is malformed") from None
     if parts.scheme not in _DEFAULT_PORTS or not host:
         raise RefusedError("a URL must start with http:// or https:// and name a host")
+    if port == 0:
+        raise RefusedError("the URL's port is 0")
     return host, port or _DEFAULT_PORTS[parts.scheme]
 
 

@@ -13,6 +13,7 @@ from mamba.store.errors import StoreError
 
 _BUSY_SECONDS = 30
 _MAX_IDLE_LOG_BYTES = 8_000_000
+_CACHE_KIB = 512  # For each connection. The system caches the file anyway.
 
 
 class Database:
@@ -58,9 +59,11 @@ class Database:
             self._writer.close()
 
     def _connect(self) -> sqlite3.Connection:
-        return sqlite3.connect(
+        connection = sqlite3.connect(
             self.path, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False
         )
+        connection.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
+        return connection
 
     def _prepare(self, schema: str, version: int) -> None:
         [found] = self._writer.execute("PRAGMA user_version").fetchone()

@@ -99,6 +99,7 @@ class Batch(NamedTuple):
     first: int
     size: int
     source: int
+    length: int  # Of its lines, in bytes.
 
 
 class Result(NamedTuple):

@@ -135,7 +135,8 @@ class JobStore:
     def unfinished(self, job_id: str, start: int, end: int) -> list[Batch]:
         """The batches between two positions that have no result."""
         rows = self._database.read(
-            """SELECT first, count, source FROM batches LEFT JOIN results USING (job, first, count)
+            """SELECT first, count, source, length(lines)
+               FROM batches LEFT JOIN results USING (job, first, count)
                WHERE job = ? AND first >= ? AND first < ? AND crc IS NULL ORDER BY first""",
             (job_id, start, end),
         )
@@ -195,18 +196,17 @@ class JobStore:
 
     def add_result(
         self, claim: Claim, batch: Batch, content: bytes, failed: int, failures: bytes
-    ) -> Job:
+    ) -> None:
         """Does nothing if the job was stopped meanwhile."""
         with self._database.write(sync=False) as db:
             job = _job(db, claim.job_id)
             if job.state != State.RUNNING:
-                return job
+                return
             check_quota(db, job.client, len(content) + len(failures), self._limits, "jobs")
             db.execute(
                 "INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
                 (job.id, batch.first, batch.size, *claim.append(content), failed, failures),
             )
-            return job
 
     def pause(self, claim: Claim) -> Job:
         """Does nothing if more was asked for meanwhile."""

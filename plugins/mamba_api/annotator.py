@@ -5,13 +5,11 @@ from typing import TypedDict
 
 import msgspec
 
+from mamba.jobs.output import MAX_ANNOTATIONS
 from mamba.pipeline.terms import TermList
 from mamba.server import HttpError
 from mamba.tagger import IndexTagger, Match, Matches
 from mamba_api.annotate_request import AnnotateRequest, InputDocument
-
-# One text's annotations are built whole, and can be thirty times its size.
-_MAX_ANNOTATIONS = 1_000_000
 
 
 class _Switches(TypedDict):
@@ -53,8 +51,8 @@ class Annotator:
 
 
 def _as_json(matches: Matches | list[Match]) -> bytes:
-    if len(matches) > _MAX_ANNOTATIONS:
-        raise HttpError(413, f"a text has over {_MAX_ANNOTATIONS:,} names; send it in parts")
+    if len(matches) > MAX_ANNOTATIONS:
+        raise HttpError(413, f"a text has over {MAX_ANNOTATIONS:,} names; send it in parts")
     if isinstance(matches, list):
         return msgspec.json.encode([match._asdict() for match in matches])
     return matches.to_json()

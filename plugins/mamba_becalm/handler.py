@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from mamba.errors import InputError
 from mamba.jobs.http_errors import as_http_errors
+from mamba.jobs.order import Order
 from mamba.server import Handler, HttpError, Next, Outcome, Response
 from mamba_becalm.messages import CustomParameters, Incomplete, Message, Parameters, or_default
 from mamba_becalm.order import order_for
@@ -22,12 +23,28 @@ _ERRORS_BY_STATUS = {
     429: ("VALIDATIONS_ON_SAVE", "3"),
     503: ("VALIDATIONS_ON_SAVE", "3"),
 }
+_OPENAPI = {
+    "post": {
+        "summary": "The BeCalm protocol: getState, or getAnnotations to start a job",
+        "requestBody": {
+            "required": True,
+            "content": {"application/json": {"schema": Message, "example": {"method": "getState"}}},
+        },
+        "responses": {
+            "200": {
+                "description": "The state, or the acknowledgement.",
+                "content": {"application/json": {"schema": {"required": ["success", "key"]}}},
+            }
+        },
+    }
+}
 
 
 class BeCalmRequest(Handler):
     segment = "BeCalm"
     methods = ("POST",)
     queue = None  # getState waits behind nothing.
+    openapi = _OPENAPI
     plugin: "BeCalm"
 
     def start(self) -> Outcome:
@@ -68,14 +85,19 @@ class BeCalmRequest(Handler):
         return Response.json(self._success() | {"data": data})
 
     def _accept(self) -> Response:
-        asked = or_default(self._message.parameters, Parameters)
         try:
-            order = order_for(asked, self._custom, self.plugin.settings, trusted=self._is_trusted)
+            order = self._order()
         except Incomplete as error:
             return _failure(HttpError(400, str(error)), *_NEED_PARAMETERS)
         with as_http_errors():
             job = self.plugin.runner.submit(SaveAnnotations, order, self.request.client)
         return Response.json(self._success(), headers={"Location": f"/v1/jobs/{job.id}"})
+
+    def _order(self) -> Order:
+        asked = or_default(self._message.parameters, Parameters)
+        del self._message  # It is several times the size of the order, so it goes first.
+        self.plugin.runner.check_size(len(asked.documents or ()))
+        return order_for(asked, self._custom, self.plugin.settings, trusted=self._is_trusted)
 
     def _success(self) -> dict[str, object]:
         key = self._custom.apikey or (self._is_trusted and self.plugin.settings.apikey) or ""

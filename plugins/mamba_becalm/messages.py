@@ -1,5 +1,6 @@
 """A BeCalm request as it is on the wire, where PHP writes an empty object as `[]`."""
 
+from functools import lru_cache
 from typing import Annotated, Any, TypeVar
 
 from msgspec import Meta, Struct, field
@@ -11,6 +12,10 @@ Flag = bool | int | str | None
 Scalar = str | int
 
 S = TypeVar("S", bound=Struct)
+
+# A request names its source up to 100,000 times, and one copy will do.
+_shared = lru_cache(maxsize=64)(str)
+_LONGEST_SHARED = 100
 
 
 class Incomplete(InputError):
@@ -38,6 +43,10 @@ class DocumentEntry(Struct, gc=False):
     #: Both for the source `inline`.
     title: str | None = None
     abstract: str | None = field(default=None, name="abstractText")
+
+    def __post_init__(self) -> None:
+        if self.source and len(self.source) <= _LONGEST_SHARED:
+            self.source = _shared(self.source)
 
 
 class Parameters(Struct):

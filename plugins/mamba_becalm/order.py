@@ -100,20 +100,23 @@ def _sources(
 def _documents(
     entries: list[DocumentEntry], sources: dict[str, AnySource]
 ) -> tuple[list[Record | Missing], list[tuple[AnySource, list[str]]]]:
-    # The callback names a document by its id alone, so a repeat would overlap the first.
-    unique: dict[str, DocumentEntry] = {}
-    for entry in entries:
-        unique.setdefault(str(entry.document_id), entry)
     spellings = {name: spelt(name or "") for name in {entry.source for entry in entries}}
     given: list[Record | Missing] = []
     ids: defaultdict[str, list[str]] = defaultdict(list)
-    for id, entry in unique.items():
-        name = spellings[entry.source]
-        if name in sources:
-            ids[name].append(id)
-        elif name == "INLINE":
-            given.append(Record.titled(id, entry.title or "", entry.abstract or ""))
-        else:
+    # The callback names a document by its id alone, so a repeat would overlap the first.
+    taken: dict[str, str] = {}
+    for entry in entries:
+        id, name = str(entry.document_id), spellings[entry.source]
+        if name not in sources and name != "INLINE":
             unknown = f"the source {entry.source!r:.80} is unknown"
             given.append(Missing(id, f"{unknown}; list it in custom_parameters.servers"))
+        elif id in taken:
+            if taken[id] != name:
+                given.append(Missing(id, "a document of another source has the same id"))
+        elif name in sources:
+            taken[id] = name
+            ids[name].append(id)
+        else:
+            taken[id] = name
+            given.append(Record.titled(id, entry.title or "", entry.abstract or ""))
     return given, [(sources[name], group) for name, group in ids.items()]

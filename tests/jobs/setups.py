@@ -77,7 +77,7 @@ def start_job(server, /, **request):
     return reply.headers["Location"]
 
 
-def fetch_job(server, documents, wanted, **request):
+def fetch_job(server, documents, wanted, /, **request):
     return start_job(server, server={"url": documents.url, "ids": wanted}, **request)
 
 

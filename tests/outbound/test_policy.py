@@ -64,7 +64,7 @@ def test_a_malformed_entry_is_named(entry):
 
 
 @pytest.mark.parametrize(
-    "url", ["", "example.org", "file:///a", "ftp://a/", "http://", "http://a:b"]
+    "url", ["", "example.org", "file:///a", "ftp://a/", "http://", "http://a:b", "http://a:0"]
 )
 def test_only_http_urls_have_a_host(url):
     with pytest.raises(RefusedError):

@@ -27,7 +27,7 @@ def test_a_batch_is_cut_where_the_job_will_pause(store):
     job_id = worked_on(store, wanted=3)
     assert [store.read(job_id, result) for result in store.results(job_id)] == [b"A\nB", b"C"]
     assert store.want_more(job_id, 1).wanted == 4
-    assert store.unfinished(job_id, 0, 5) == [Batch(3, 1, 0), Batch(4, 1, 0)]
+    assert store.unfinished(job_id, 0, 5) == [Batch(3, 1, 0, 1), Batch(4, 1, 0, 1)]
 
 
 def test_one_claim_at_a_time(store):
@@ -43,7 +43,7 @@ def test_resuming_redoes_only_what_a_power_cut_damaged(store, tmp_path):
     (tmp_path / "results" / job_id).write_bytes(b"A\nBC\0\0\0\0")
     job = store.resume(store.claim(job_id), "first")
     assert (job.done, job.restarts) == (2, 0)
-    assert store.unfinished(job_id, 0, 5) == [Batch(2, 3, 0)]
+    assert store.unfinished(job_id, 0, 5) == [Batch(2, 3, 0, 5)]
 
 
 def test_another_fingerprint_starts_again(store):

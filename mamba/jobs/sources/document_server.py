@@ -11,7 +11,8 @@ from mamba.jobs.sources.records import Record
 from mamba.jobs.sources.settings import NcbiSettings
 from mamba.jobs.sources.source import BadReplyError, Query, Source
 
-_HTML = re.compile(r"\s*<(!doctype|html)", re.IGNORECASE)
+# Indented with tabs, a web page or JSON that was cut short would pass for TSV.
+_NOT_TSV = re.compile(r'\s*(<!doctype|<html|<\?xml|\[\s*\{|\{\s*")', re.IGNORECASE)
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -39,7 +40,7 @@ class DocumentServer(Source, frozen=True):
             return [_from_json(entry) for entry in entries if _has_id(entry)]
         if _has_id(entries):
             return [_from_json(entries)]
-        if isinstance(entries, dict) or _HTML.match(text) or (text.strip() and "\t" not in text):
+        if _NOT_TSV.match(text) or (text.strip() and "\t" not in text):
             raise BadReplyError("sent neither JSON nor TSV documents")
         # Not splitlines: U+2028 and its like are text.
         rows = (line.split("\t", 2) for line in text.replace("\r", "\n").split("\n"))

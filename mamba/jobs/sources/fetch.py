@@ -1,5 +1,6 @@
 """Getting one batch of documents, in steps between which no worker need wait."""
 
+import logging
 from collections.abc import Iterable, Sequence
 from typing import Protocol
 
@@ -9,6 +10,8 @@ from mamba.jobs.sources.records import Missing, Record
 from mamba.jobs.sources.settings import Retries
 from mamba.jobs.sources.source import BadReplyError
 from mamba.outbound import RefusedError, Reply, TooLargeError, TransferError
+
+log = logging.getLogger(__name__)
 
 # Enough to single out two or three documents that make a server fail.
 _MAX_SPLITS = 16
@@ -89,6 +92,10 @@ class Fetch:
             reason, may_pass, may_be_one_document = str(error), True, False
         except RefusedError as error:
             reason, may_pass, may_be_one_document = str(error), False, False
+        except Exception:
+            log.exception("a download from %s failed", self._origin.host)
+            reason = "an internal error; the server's log has the details"
+            may_pass, may_be_one_document = True, True
 
         if may_pass and self._failures + 1 < self._retries.attempts:
             self._failures += 1

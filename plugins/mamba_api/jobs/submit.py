@@ -37,13 +37,18 @@ class JobRequest(Struct, forbid_unknown_fields=True):
     callback: str | None = None
     cache: bool = True
 
+    @property
+    def total(self) -> int:
+        on_server = len(self.server.ids) if self.server else 0
+        return len(self.documents) + len(self.pmids) + len(self.pmcids) + on_server
+
     def order(self, *, trusted: bool) -> Order:
         groups: list[tuple[AnySource, list[Id]]] = [(PubMed(), self.pmids), (Pmc(), self.pmcids)]
         if self.server:
             groups.append(
                 (DocumentServer(self.server.url, self.server.key, trusted), self.server.ids)
             )
-        if not self.documents and not any(ids for _, ids in groups):
+        if not self.total:
             raise InputError("give documents, pmids, pmcids, or a server with ids")
         return Order(
             options=Options(
@@ -59,7 +64,7 @@ class JobRequest(Struct, forbid_unknown_fields=True):
 
 def _record(number: int, document: InputDocument) -> Record:
     id = str(number if document.id is None else document.id)
-    if document.title is None:
+    if not document.title:
         return Record(id, document.text)
     return Record.titled(id, document.title, document.text)
 
@@ -79,6 +84,7 @@ class AllJobs(Route):
 
     def post(self) -> Response:
         asked = self.request.json(JobRequest)
+        self.plugin.runner.check_size(asked.total)
         if asked.types:
             self.plugin.dictionary.tagger.check_types(asked.types)
         order = asked.order(trusted=self.request.admin)

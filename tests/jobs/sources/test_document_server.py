@@ -30,7 +30,10 @@ def test_replies(body, expected):
     assert parse(body.encode()) == [Record.titled(*fields) for fields in expected]
 
 
-@pytest.mark.parametrize("body", [b'{"error": "busy"}', b"<html>\tSorry</html>", b'[{"externalId'])
+@pytest.mark.parametrize(
+    "body",
+    [b'{"error": "busy"}', b"<html>\tSorry</html>", b'[{"externalId', b'[\n\t{\n\t\t"externalId'],
+)
 def test_an_error_page_is_no_empty_result(body):
     with pytest.raises(BadReplyError):
         parse(body)
@@ -102,3 +105,12 @@ def test_a_server_that_always_fails_is_not_asked_for_each_document(documents, tm
 
 def test_a_batch_over_the_size_limit_is_halved(documents, tmp_path):
     assert all(isinstance(d, Record) for d in getter(documents, tmp_path, max_bytes=200)(ids(16)))
+
+
+def test_a_reply_that_breaks_our_parser_loses_only_its_document(documents, tmp_path, monkeypatch):
+    def fragile(self, body):
+        assert b"d3" not in body
+        return parse(body)
+
+    monkeypatch.setattr(DocumentServer, "parse", fragile)
+    assert [d.id for d in getter(documents, tmp_path)(ids(8)) if isinstance(d, Missing)] == ["d3"]

@@ -73,7 +73,7 @@ def test_the_server_keeps_to_its_openapi_description(index, tmp_path):
         ) as server,
     ):
         paths = server.get("/openapi.json").json()["paths"]
-        assert {"/v1/annotate", "/v1/lookup", "/healthz"} <= paths.keys()
+        assert {"/v1/annotate", "/v1/lookup", "/healthz", "/BeCalm"} <= paths.keys()
         command = [sys.executable, "-m", "schemathesis.cli", "run", f"{server.url}/openapi.json"]
         command += ["--checks", checks, "--phases", "examples,fuzzing", "--max-examples", "10"]
         command += [

@@ -86,13 +86,21 @@ def test_mixed_sources_and_bad_documents_lose_nothing_else(meta):
         {"document_id": "3", "source": "ELSEWHERE"},
         {"document_id": "unknown", "source": "patent server"},
         {"document_id": "1", "source": "Patent server"},
+        {"document_id": "1", "source": "inline", "title": "Another text on asthma"},
     ]
     status = meta.run(meta.request([], {"servers": servers}, documents=entries))
-    assert [failure["id"] for failure in status["failures"]] == ["3", "unknown"]
+    assert [failure["id"] for failure in status["failures"]] == ["3", "1", "unknown"]
     assert "'ELSEWHERE' is unknown" in meta.server.log
     found = [(a["document_id"], a["section"]) for a in json.loads(meta.receiver.calls[0].body)]
     assert found == [("2", "A"), ("1", "T"), ("1", "A")]
     assert list(json.loads(meta.documents.calls[0].body)) == ["patents"]
+
+
+def test_a_job_names_only_so_many_document_servers(meta):
+    servers = {name: {"url": meta.documents.url} for name in ids(33)}
+    entries = [{"document_id": name, "source": name} for name in servers]
+    request = meta.request([], {"servers": servers}, documents=entries)
+    assert "at most 32" in meta.server.post("/BeCalm", json=request).json()["message"]
 
 
 def test_a_dead_document_server_still_gives_a_callback(meta):

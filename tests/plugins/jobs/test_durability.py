@@ -103,6 +103,32 @@ def test_a_running_job_keeps_its_dictionary_through_a_reload(server):
         assert [len(line["annotations"]) for line in streamed(server, job)] == [2] * 80
 
 
+def test_a_paused_job_outlives_an_edit_but_not_a_new_index(tmp_path, documents):
+    def names_after_more():
+        server.post(f"{job}/more", json={"count": 1})
+        return [len(line["annotations"]) for line in streamed(server, job)]
+
+    token = {"Authorization": "Bearer token"}
+    with job_server(tmp_path, admin_token="token") as server:
+        job = fetch_job(server, documents, ids(9), limit=1)
+        wait_for_job(server, job, state="paused")
+        server.post("/v1/dictionary/edits", json={"action": "block", "name": "TP53"}, headers=token)
+        assert (names_after_more(), server.get(job).json()["restarts"]) == ([2, 2], 0)
+        write_dictionary(server.dictionary, ENTITIES[:-1])
+        server.post("/v1/dictionary/reload", headers=token)
+        assert (names_after_more(), server.get(job).json()["restarts"]) == ([1, 1, 1], 1)
+        server.restart(kill=True)
+        assert (names_after_more(), server.get(job).json()["restarts"]) == ([1, 1, 1, 1], 1)
+
+
+def test_a_job_whose_type_has_left_the_dictionary_fails_with_the_cause(server, documents):
+    job = fetch_job(server, documents, ids(9), limit=1, types=["CELL_LINE"])
+    wait_for_job(server, job, state="paused")
+    write_dictionary(server.dictionary, ENTITIES[:-1])
+    server.restart().post(f"{job}/more", json={"count": 1})
+    assert "unknown type 'CELL_LINE'" in wait_for_job(server, job, state="failed")["error"]
+
+
 def test_two_servers_share_jobs_but_never_the_work(server, tmp_path, receiver):
     shared = {"state_dir": server.state_dir}
     with (
@@ -146,6 +172,20 @@ def test_a_full_disk_refuses_new_jobs_and_only_delays_old_ones(tmp_path, documen
         assert server.get("/v1/annotate?text=TP53").json()["annotations"]
         resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, unlimited)
         assert [line["id"] for line in streamed(server, job)] == ids(80)
+
+
+@pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs prlimit")
+def test_a_full_disk_does_not_repeat_a_callback(server, documents, receiver):
+    receiver.gate.clear()
+    job = fetch_job(server, documents, ids(3), callback=receiver.url)
+    wait_until(lambda: receiver.calls)
+    unlimited = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (20_000, unlimited[1]))
+    receiver.gate.set()
+    wait_until(lambda: server.log.count("waits for the disk") >= 2)
+    resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, unlimited)
+    wait_for_job(server, job, state="done")
+    assert len(receiver.calls) == 1
 
 
 def test_results_damaged_before_delivery_are_made_again(tmp_path, documents, receiver):

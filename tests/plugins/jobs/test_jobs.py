@@ -35,12 +35,13 @@ def test_texts_give_what_annotate_gives(server):
         {"id": "a", "text": "𝛼 TP53\0in\u2028asthma\n"},
         {"id": "b", "title": "Cystic fibrosis (CF)", "text": "CF again"},
         {"id": "c", "text": ""},
+        {"id": "d", "title": "", "text": "TP53"},
     ]
     job = start_job(server, documents=given)
     assert re.fullmatch("/v1/jobs/[0-9a-f]{32}", job)
     expected = server.post("/v1/annotate", json={"documents": given}).json()["documents"]
     assert streamed(server, job) == expected
-    assert [len(document["annotations"]) for document in expected] == [2, 3, 0]
+    assert [len(document["annotations"]) for document in expected] == [2, 3, 0, 1]
 
 
 def test_all_sources_in_one_job_with_failures_and_text(server, documents):
@@ -124,6 +125,20 @@ def test_the_callback_gets_the_results_after_retries(server, documents, receiver
     assert "hush" not in server.log + server.get("/v1/jobs").text
 
 
+def test_a_receiver_may_answer_at_any_length(server, documents, receiver):
+    receiver.script.append(Answer(bytes(2_000_000)))
+    wait_for_job(server, fetch_job(server, documents, ids(3), callback=receiver.url), state="done")
+    assert len(receiver.calls) == 1
+
+
+def test_a_document_with_too_many_names_loses_no_other(server, documents):
+    documents.find = lambda id: ("TP53", "INS," * (1_000_000 if id == "d1" else 1))
+    job = fetch_job(server, documents, ids(16), cache=False)
+    assert [len(line["annotations"]) for line in streamed(server, job)] == [2, 0, *[2] * 14]
+    [failure] = wait_for_job(server, job, state="done")["failures"]
+    assert (failure["id"], "over 1,000,000 names" in failure["reason"]) == ("d1", True)
+
+
 def test_a_refused_callback_fails_the_job_and_loses_nothing(server, documents, receiver):
     receiver.script.append(Answer(status=404))
     job = fetch_job(server, documents, ids(3), callback=receiver.url)
@@ -158,7 +173,10 @@ def test_jobs_are_listed_in_pages(server):
         ({"pmids": [1], "limit": -1}, "limit"),
         ({"pmids": list(range(501))}, "max_documents"),
         ({"documents": [{"id": 1}]}, "text"),
-        ({"pmids": [1], "callback": "file:///tmp/x"}, "http://"),
+        (
+            {"pmids": [1], "callback": "file:///tmp/x"},
+            "the callback: a URL must start with http://",
+        ),
         ({"server": {"url": "http://127.0.0.1:port/", "ids": [1]}}, "malformed"),
     ],
 )

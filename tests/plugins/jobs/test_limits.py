@@ -72,6 +72,15 @@ def test_a_small_job_goes_ahead_of_a_large_one(tmp_path, documents):
     assert documents.ids_of(documents.calls[1]) == ["small"]
 
 
+def test_a_job_of_few_but_long_texts_is_bulk_work(tmp_path, documents):
+    documents.gate.clear()
+    with job_server(tmp_path, queues={"download": {"workers": 1}}) as server:
+        fetch_job(server, documents, ["first"])
+        wait_until(lambda: documents.calls)
+        fetch_job(server, documents, ["second"], documents=[{"text": "x" * 300_000}])
+        wait_until(lambda: server.metric('mamba_queue_depth{priority="bulk",queue="download"}'))
+
+
 def test_a_stalled_document_server_holds_up_only_its_own_jobs(tmp_path, documents):
     with job_server(tmp_path) as server, Documents(numbered) as stalled:
         stalled.gate.clear()
