@@ -8,18 +8,18 @@ from typing import Any, NamedTuple
 
 from mamba.dictionary.compiler import Compiler, open_writer
 from mamba.dictionary.copier import Copier
-from mamba.dictionary.detect import detect_format
+from mamba.dictionary.detect import detect_format, is_index
 from mamba.dictionary.downloads import Downloads
 from mamba.dictionary.plan import Plan, PlannedSource, SourceEntry
 from mamba.dictionary.readers import FinishedReader, Options, Reader, reader_for
 from mamba.dictionary.recipe import validated
-from mamba.dictionary.records import Concept, Dropped, Listed, Name, Record
+from mamba.dictionary.records import Concept, Dropped, Listed, Record
 from mamba.dictionary.reporter import Reporter
 from mamba.dictionary.source import Source, Workspace
 from mamba.dictionary.staging import Staging
 from mamba.errors import InputError
 from mamba.files import StrPath
-from mamba.tagger import Index, NameRule
+from mamba.tagger import TYPES, Index
 
 __all__ = ["build", "build_jensenlab"]
 
@@ -39,28 +39,37 @@ def build(
     Without a `profile`, an index among the sources keeps its own.
     """
     output, reporter = Path(output), reporter or Reporter()
+    _check_output(output)
+    # Archives unpack beside the output, as the system's temporary folder is often in memory.
+    with (
+        _opened(Plan(sources, prefer), reporter, downloads, output.parent) as gathering,
+        open_writer(output, reporter, profile or gathering.profile()) as writer,
+    ):
+        gathering.stage()
+        compiler = Compiler(writer, reporter, variants=variants)
+        for rule in gathering.dropped:
+            compiler.add(rule)
+        has_names = gathering.copy_finished(compiler)
+        for record in gathering.listed:
+            compiler.add(record)
+        for concept in gathering.concepts():
+            compiler.add(concept)
+            has_names = True
+        if not has_names:
+            raise InputError(f"the sources hold no usable name, so {output} was not written")
+        writer.info["sources"] = gathering.sources_info()
+        gathering.close()  # Makes room for the writer, which needs most memory now.
+
+
+def _check_output(output: Path) -> None:
     if output.is_dir():
         raise InputError(f"{output} is a folder; name the index, such as {output / 'my.mdx'}")
     if not output.parent.is_dir():
         raise InputError(f"cannot write {output}: the folder {output.parent} does not exist")
-    # Archives unpack beside the output, as the system's temporary folder is often in memory.
-    with _opened(Plan(sources, prefer), reporter, downloads, output.parent) as gathering:
-        gathering.refuse_to_overwrite(output)
-        with open_writer(output, reporter, profile or gathering.profile()) as writer:
-            gathering.stage()
-            compiler = Compiler(writer, reporter, variants=variants)
-            for rule in gathering.dropped:
-                compiler.add(rule)
-            has_names = gathering.copy_finished(compiler)
-            for record in gathering.listed:
-                compiler.add(record)
-            for concept in gathering.concepts():
-                compiler.add(concept)
-                has_names = True
-            if not has_names:
-                raise InputError(f"the sources hold no usable name, so {output} was not written")
-            writer.info["sources"] = gathering.sources_info()
-            gathering.close()  # Makes room for the writer, which needs most memory now.
+    # One slip of the tab key would cost a curator the recipe or the table.
+    is_replaceable = output.is_file() and (is_index(output) or not output.stat().st_size)
+    if output.exists() and not is_replaceable:
+        raise InputError(f"{output} exists and is no index; give the index another name")
 
 
 def build_jensenlab(
@@ -150,14 +159,6 @@ class _Gathering:
         own = {(entry.text, entry.document_id): entry for entry in self._plan.listed}
         return (self._source_lists | own).values()
 
-    def refuse_to_overwrite(self, output: Path) -> None:
-        for each in self._inputs:
-            is_input = (
-                each.source.location and output.exists() and output.samefile(each.source.path)
-            )
-            if is_input and each.format != "index":
-                raise InputError(f"{output} is one of the sources; give the index another name")
-
     def profile(self) -> str:
         indexes = (Index(each.source.content) for each in self._inputs if each.format == "index")
         return next((index.profile for index in indexes), "mamba")
@@ -172,14 +173,20 @@ class _Gathering:
                 )
                 if self._staging.size == before:
                     each.source.warn("nothing was taken from this source")
+            elif each.reader.outline and len(self._inputs) > 1:
+                self._staging.add(self._curated(each, each.reader.outline(each.source)))
         self._staging.link(self._plan.prefer)
 
     def copy_finished(self, compiler: Compiler) -> bool:
         """Whether that added any name."""
         has_names = False
-        for each in self._inputs:
+        several = sum(isinstance(each.reader, FinishedReader) for each in self._inputs) > 1
+        for number, each in enumerate(self._inputs):
             if isinstance(each.reader, FinishedReader):
-                copier = Copier(compiler, self._staging, each.planned.curation)
+                curation, adjectives = each.planned.curation, self._plan.adjectives
+                copier = Copier(
+                    compiler, self._staging, curation, adjectives, number if several else None
+                )
                 has_names |= each.reader.copy(each.source, each.options, copier)
         return has_names
 
@@ -192,17 +199,16 @@ class _Gathering:
         yield from self.concepts()
 
     def concepts(self) -> Iterator[Concept]:
-        adjectives = self._plan.adjectives
-        unused = set(adjectives)
-        for concept in self._staging.concepts():
-            for key in (concept.id, concept.name, *concept.xrefs) if adjectives else ():
-                if key in adjectives:
-                    unused.discard(key)
-                    added = (Name(text, NameRule.FALLBACK, True) for text in adjectives[key])
-                    concept = concept._replace(names=[*concept.names, *added])
-            yield concept
-        for key in sorted(unused):
+        yield from map(self._plan.adjectives.added_to, self._staging.concepts())
+        self._warn_of_idle_settings()
+
+    def _warn_of_idle_settings(self) -> None:
+        for key in sorted(self._plan.adjectives.unused):
             self._reporter.warn(f"adjectives: no entity has the id or preferred name {key!r}")
+        seen = (name for each in self._inputs for name in each.planned.curation.seen_types)
+        types = dict.fromkeys((*TYPES, *sorted(seen)))
+        for name in sorted(self._plan.named_types.difference(types)):
+            self._reporter.warn(f"no source has the type {name}; the types are {', '.join(types)}")
 
     def sources_info(self) -> list[dict[str, Any]]:
         described = []

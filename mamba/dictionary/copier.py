@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from functools import partial
 
+from mamba.dictionary.adjectives import Adjectives
 from mamba.dictionary.compiler import Compiler
 from mamba.dictionary.curation import Curation
-from mamba.dictionary.records import Listed, Name
+from mamba.dictionary.records import Concept, Listed, Name
 from mamba.dictionary.staging import Staging
 from mamba.tagger import NameRule
 
@@ -16,19 +17,28 @@ AddName = Callable[[int, str, NameRule], bool]
 
 
 class Copier:
-    """An entity that other sources of the build list under the same id gains their names.
+    """An entity that other sources of the build list too gains their names.
 
     Where there is nothing to change, readers get the writer's own methods: they make millions of
-    calls.
+    calls. `number` tells the dictionaries apart where a build has several, and is otherwise None.
     """
 
-    def __init__(self, compiler: Compiler, staging: Staging, curation: Curation) -> None:
+    def __init__(
+        self,
+        compiler: Compiler,
+        staging: Staging,
+        curation: Curation,
+        adjectives: Adjectives,
+        number: int | None,
+    ) -> None:
         self._compiler = compiler
         self._writer = compiler.writer
         self._staging = staging
         self._curation = curation
+        self._adjectives = adjectives
+        self._number = number
         self.add_entity: AddEntity = self._writer.add_entity
-        if curation.filters or staging.size:
+        if curation.filters or staging.size or adjectives or number is not None:
             self.add_entity = self._add_curated_entity
 
     def name_adder(self, own_type: str) -> AddName:
@@ -55,12 +65,18 @@ class Copier:
     ) -> int | None:
         if (type_name := self._curation.type(own_type)) is None:
             return None
-        staged = self._staging.take(type_name, identifier) if self._staging.size else None
-        if staged:
-            xrefs = tuple(dict.fromkeys((*xrefs, *staged.xrefs)))
+        entity = Concept(identifier, type_name, name, (), xrefs, organism)
+        number = self._number
+        if number is not None and (known := self._staging.earlier_copy(entity, number)) is not None:
+            return known
+        if self._staging.size and (staged := self._staging.take(type_name, identifier)):
+            ids = dict.fromkeys((*xrefs, staged.id, *staged.xrefs))
+            xrefs = tuple(other for other in ids if other != identifier)
+            entity = entity._replace(names=staged.names, xrefs=xrefs)
         handle = self._writer.add_entity(identifier, type_name, name, xrefs, organism, serial, note)
-        if staged:
-            self._compiler.add_names(handle, staged)
+        self._compiler.add_names(handle, self._adjectives.added_to(entity))
+        if number is not None:
+            self._staging.note_copy(entity, number, handle)
         return handle
 
     def _add_curated_name(self, type_name: str, handle: int, text: str, rules: NameRule) -> bool:

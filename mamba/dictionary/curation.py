@@ -63,13 +63,16 @@ class Curation:
 
     def __init__(self, filters: Iterable[Filter] = ()) -> None:
         self.filters = [each for each in filters if each != Filter()]
+        self.seen_types: set[str] = set()
 
     def type(self, type_name: str) -> str | None:
         """The type that an entity gets, or None if it is left out."""
+        self.seen_types.add(type_name)
         for each in self.filters:
             if each.types and type_name not in each.types and type_name != each.type:
                 return None
             type_name = each.type or type_name
+            self.seen_types.add(type_name)
         return type_name
 
     def name(self, name: Name, type_name: str) -> Name | None:

@@ -7,6 +7,7 @@ from importlib import resources
 from pathlib import Path
 from typing import Any
 
+from mamba.dictionary.adjectives import Adjectives
 from mamba.dictionary.curation import Curation, Filter, NameSet
 from mamba.dictionary.downloads import is_url
 from mamba.dictionary.readers import reader_for
@@ -16,6 +17,7 @@ from mamba.errors import InputError
 from mamba.files import open_text
 
 SHIPPED = ("starter", "full", "jensenlab", "pi")
+_FILE_KEYS = ("format", "sha256", "name", "version", "licence")
 
 # A path, a URL or a shipped recipe's name; or a mapping with the keys of a recipe's source.
 SourceEntry = str | Path | Mapping[str, Any]
@@ -48,7 +50,8 @@ class Plan:
         self.prefer = list(prefer)
         self.listed: list[Listed] = []  # Later entries beat earlier ones.
         self.dropped: list[Dropped] = []
-        self.adjectives: dict[str, list[str]] = {}
+        self.adjectives = Adjectives()
+        self.named_types: set[str] = set()  # Those that filters and lists select by.
         for number, entry in enumerate(entries, 1):
             self._add_source(entry, Path(), _Scope(), f"source {number}")
 
@@ -59,8 +62,9 @@ class Plan:
         scope = _Scope(
             outer.recipes, (_filter(spec), *outer.filters), outer.extend_only or spec.extend_only
         )
-        if spec.recipe and keys:
-            raise InputError(f"{where}: a `recipe` source has no key `{min(keys)}`")
+        self.named_types |= scope.filters[0].types
+        if spec.recipe and (idle := [*keys, *(key for key in _FILE_KEYS if common.get(key))]):
+            raise InputError(f"{where}: a `recipe` source has no key `{idle[0]}`")
         if spec.recipe == "starter":  # Its shipped names, not the packages that they came from.
             spec = SourceSpec(format="starter")
         elif spec.recipe in SHIPPED:
@@ -78,11 +82,15 @@ class Plan:
         if path.resolve() in outer.recipes:
             raise InputError(f"{path} includes itself")
         recipe, folder = load_recipe(path), path.parent
-        dropped = list(_typed_names(recipe.drop, folder))
+        dropped, exact_case, defined_only = (
+            list(_typed_names(entries, folder))
+            for entries in (recipe.drop, recipe.exact_case, recipe.defined_only)
+        )
+        self.named_types |= {name for _, name in (*dropped, *exact_case, *defined_only) if name}
         own = Filter(
             drop=NameSet(dropped) or None,
-            exact_case=NameSet(_typed_names(recipe.exact_case, folder)) or None,
-            defined_only=NameSet(_typed_names(recipe.defined_only, folder)) or None,
+            exact_case=NameSet(exact_case) or None,
+            defined_only=NameSet(defined_only) or None,
             as_given=not recipe.variants,
         )
         scope = _Scope((*outer.recipes, path.resolve()), (own, *outer.filters), outer.extend_only)
@@ -93,7 +101,7 @@ class Plan:
         self.listed += _listed(recipe.block, folder, blocked=True)
         self.listed += _listed(recipe.allow, folder, blocked=False)
         for entity, adjective in _adjectives(recipe, folder):
-            self.adjectives.setdefault(entity, []).append(adjective)
+            self.adjectives.add(entity, adjective)
 
 
 def source_keys(argument: str, folder: Path = Path()) -> dict[str, Any]:

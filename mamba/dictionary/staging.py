@@ -19,6 +19,9 @@ _SCHEMA = """
     -- What one source says of one concept. `moved` is set once its id has given way to another.
     CREATE TABLE account (type, id, source, extend_only, concept, moved DEFAULT 0);
     CREATE TABLE xref (type, id, target, source, name);
+    -- The entities that finished dictionaries have put into the index.
+    CREATE TABLE copied (type, id, organism, source, handle);
+    CREATE INDEX copied_by_id ON copied (type, id);
 """
 # An xref to a concept's own id; then a shared xref, if the preferred names agree as well.
 _LINKS = """
@@ -44,6 +47,7 @@ class Staging:
         self._database = sqlite3.connect("")
         self._database.executescript(_SCHEMA)
         self._sources = 0
+        self._moves: dict[Node, str] = {}
         self.size = 0
 
     def close(self) -> None:
@@ -75,21 +79,33 @@ class Staging:
             self._database.execute(
                 "CREATE INDEX xref_by_target ON xref (type, target, name, source)"
             )
-            moves = preferred_ids(self._links(), self._describe, prefer)
+            self._moves = preferred_ids(self._links(), self._describe, prefer)
             self._database.executemany(
                 "UPDATE account SET id = ?, moved = 1 WHERE type = ? AND id = ?",
-                ((winner, *node) for node, winner in moves.items()),
+                ((winner, *node) for node, winner in self._moves.items()),
             )
 
     def take(self, type_name: str, identifier: str) -> Concept | None:
         """Remove a concept, for the sake of an entity that a finished dictionary already has."""
-        accounts = self._accounts(Node(type_name, identifier))
+        node = self._merged(type_name, identifier)
+        accounts = self._accounts(node)
         if not accounts:
             return None
-        self._database.execute(
-            "DELETE FROM account WHERE type = ? AND id = ?", (type_name, identifier)
-        )
+        self._database.execute("DELETE FROM account WHERE type = ? AND id = ?", node)
         return _merge([concept for concept, _ in accounts])
+
+    def note_copy(self, entity: Concept, source: int, handle: int) -> None:
+        row = (*self._merged(entity.type, entity.id), entity.organism, source, handle)
+        self._database.execute("INSERT INTO copied VALUES (?, ?, ?, ?, ?)", row)
+
+    def earlier_copy(self, entity: Concept, source: int) -> int | None:
+        """The handle that the entity got from another finished dictionary."""
+        rows = self._database.execute(
+            "SELECT organism, handle FROM copied WHERE type = ? AND id = ? AND source != ?",
+            (*self._merged(entity.type, entity.id), source),
+        )
+        own = entity.organism
+        return next((handle for other, handle in rows if other == own or not (own and other)), None)
 
     def concepts(self) -> Iterator[Concept]:
         rows = self._database.execute(
@@ -105,6 +121,9 @@ class Staging:
                 concept = _merge([_decode(account[3]) for account in accounts])
                 if concept.names:
                     yield concept
+
+    def _merged(self, type_name: str, identifier: str) -> Node:
+        return Node(type_name, self._moves.get(Node(type_name, identifier), identifier))
 
     def _links(self) -> Iterator[Link]:
         for type_name, one, other in self._database.execute(_LINKS):

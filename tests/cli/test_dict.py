@@ -71,7 +71,7 @@ def test_a_bad_row_warns_and_stops_a_strict_build(folder, index):
         ("build missing.csv -o x.mdx", "missing.csv: No such file"),
         ("build terms.csv -o no/x.mdx", "the folder no does not exist"),
         ("build terms.csv -o .", "is a folder"),
-        ("build terms.csv -o terms.csv", "is one of the sources"),
+        ("build terms.csv -o terms.csv", "exists and is no index"),
         ("build . -o x.mdx", "holds neither"),
         ("build terms.csv -o x.mdx --format owl", "unknown format 'owl'"),
         ("build terms.csv -o x.mdx --types ORGANISM", "no usable name"),

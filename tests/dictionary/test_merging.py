@@ -5,7 +5,15 @@ from itertools import count
 import pytest
 
 from mamba.dictionary.records import Name
-from tests.dictionary.building import concepts_of, source, texts, write
+from tests.dictionary.building import (
+    built,
+    concepts_of,
+    found,
+    jensenlab_folder,
+    source,
+    texts,
+    write,
+)
 from tests.shared_data import shared
 
 
@@ -115,3 +123,26 @@ def test_medic_and_the_disease_ontology():
     assert "breast cancer" in texts(concepts["MESH:D001943"])
     assert "breast cancer" not in texts(concepts["OMIM:600048"])
     assert concepts["DOID:9415"].name == "allergic asthma"
+
+
+@pytest.mark.parametrize("compiled", [{0}, {1}, {0, 1}])
+@pytest.mark.parametrize("row", ["podagra,M:1,X", "podagra,D:1,X", "podagra,O:1,X,M:1"])
+def test_an_index_merges_like_its_sources(table, tmp_path, row, compiled):
+    sources = [table("gout,M:1,X,D:1"), table(row, "flu,M:2,X")]
+    for place in compiled:
+        sources[place] = built(tmp_path, sources[place], name=f"{place}.mdx").index.path
+    tagger = built(tmp_path, *sources)
+    [gout] = tagger.lookup("gout")
+    assert tagger.lookup("podagra") == [gout]
+    assert sorted([gout.id, *gout.xrefs]) == sorted({"M:1", "D:1", row.split(",")[1]})
+    assert tagger.index.info["entities"] == 2
+
+
+def test_two_jensenlab_dictionaries_share_an_entity_of_one_organism(tmp_path):
+    one = jensenlab_folder(tmp_path / "a", entities="1\t9606\tP\n", names="1\tABC1\n")
+    other = jensenlab_folder(
+        tmp_path / "b", entities="1\t10090\tP\n2\t9606\tP\n", names="1\tXYZ1\n2\tABC1\n"
+    )
+    tagger = built(tmp_path, one, other)
+    assert found(tagger, "ABC1") == [("ABC1", "P")]
+    assert [entity.organism for entity in tagger.lookup("XYZ1")] == [10090]

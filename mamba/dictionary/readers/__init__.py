@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar
 import msgspec
 
 from mamba.dictionary.copier import Copier
-from mamba.dictionary.records import Record
+from mamba.dictionary.records import Concept, Record
 from mamba.dictionary.source import Source
 from mamba.errors import InputError
 
@@ -44,10 +44,12 @@ class Reader(Generic[OptionsT]):
 
 @dataclass(frozen=True)
 class FinishedReader(Generic[OptionsT]):
-    """Reads a finished dictionary, which is copied as given: no merging and no variants."""
+    """Reads a finished dictionary, which is copied as given, with its ids and no new variants."""
 
     copy: Callable[[Source, OptionsT, Copier], bool]  # Tells whether it copied any name.
     options: type[OptionsT]
+    # Its entities without their names, if other sources may join them by cross-references.
+    outline: Callable[[Source], Iterable[Concept]] | None = None
 
 
 def reader_for(format_name: str) -> Reader[Any] | FinishedReader[Any]:

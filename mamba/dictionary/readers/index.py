@@ -2,10 +2,11 @@
 
 from array import array
 from bisect import bisect_left
+from collections.abc import Iterator
 
 from mamba.dictionary.copier import Copier
 from mamba.dictionary.readers import FinishedReader, Options
-from mamba.dictionary.records import Listed
+from mamba.dictionary.records import Concept, Listed
 from mamba.dictionary.source import Source
 from mamba.tagger import Index
 
@@ -47,4 +48,9 @@ def _copy(source: Source, options: Options, copier: Copier) -> bool:
     return any(handle != _LEFT_OUT for handle in new_handles)
 
 
-INDEX = FinishedReader(_copy, Options)
+def _outline(source: Source) -> Iterator[Concept]:
+    for _, entity in Index(source.content).entities():
+        yield Concept(entity.id, entity.type, entity.name, (), entity.xrefs, entity.organism)
+
+
+INDEX = FinishedReader(_copy, Options, _outline)
