@@ -65,7 +65,7 @@ def gaps_of(tokens):
     return {offset: (left, right) for offset, left, right in pairs if right.gap}
 
 
-def may_join(left, right, size):
+def may_join(text, left, right, size):
     before, after = left.key[-1:], right.key[:1]
     left_ordinary, right_ordinary = left.key in ordinary_words(), right.key in ordinary_words()
     if before.isdigit() and after.isdigit():
@@ -78,7 +78,8 @@ def may_join(left, right, size):
         return size >= 7 or not (left_ordinary and right_ordinary)
     if left_ordinary or len(left.key) == len(right.key) == 1:
         return False
-    return right.capitals == [True] or not right_ordinary
+    is_symbol = "A" <= text[right.end - 1] <= "Z" and right.key not in function_words()
+    return right.capitals == [True] or is_symbol or not right_ordinary
 
 
 def is_spaced_like(text, span, name):
@@ -98,7 +99,9 @@ def is_spaced_like(text, span, name):
         or (span[-1].gap == " " and span[-2].key[-1:].isdigit() and is_prose(span[-1]))
     ):
         return False
-    return all(may_join(*text_gaps[at], len(key)) for at in text_gaps.keys() - name_gaps.keys())
+    return all(
+        may_join(text, *text_gaps[at], len(key)) for at in text_gaps.keys() - name_gaps.keys()
+    )
 
 
 def never_matches(name, tokens):

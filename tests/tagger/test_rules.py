@@ -49,6 +49,8 @@ def test_case(tagger_of, case):
         ("TNFalpha", "TNF alpha"),
         ("TNF-α", "TNFalpha"),
         ("APOA", "Apo A"),
+        ("NCAM", "N-CAM"),
+        ("NFKB", "NF kB"),
         ("Antithrombin", "anti-thrombin"),
         ("gall bladder", "gallbladder"),
         ("E. coli", "E.coli"),
@@ -78,6 +80,7 @@ def test_spellings_of_one_name(tagger_of, name, text):
         ("atrophy", "won a trophy"),
         ("NOGO", "a no-go trial"),
         ("T-ALL", "tall men"),
+        ("DNAin", "DNA IN CELLS"),
         ("protein S", "two proteins"),
         ("AT1", "At 1 hour, and at 1 day"),
         ("AND-1", "at 0 and 1 hours"),
@@ -95,6 +98,8 @@ def test_spellings_of_one_name(tagger_of, name, text):
         ("poly(A", "poly(A)"),
         ("mM", "5 mm, 5 MM"),
         ("mul", "5 µl"),
+        ("Mn", "a force of 5 mN"),
+        ("PN", "5 pN"),
     ],
 )
 def test_what_is_not_the_name(tagger_of, name, text):
@@ -165,6 +170,8 @@ class TestAbbreviations:
             ("cystic fibrosis (i), cystic fibrosis (Fig. 1), cystic fibrosis (cis=1)", []),
             ("cystic fibrosis (cis 2004), cystic fibrosis (cries)", []),
             ("cystic fibrosis\n\n(CF) CF", []),
+            ("cystic fibrosis (Cis, 2004a; Wu, 2005), cystic fibrosis (c.f.)", []),
+            ('cystic fibrosis ("CF"), cystic fibrosis (“CyF”)', ["CF", "CyF"]),
         ],
     )
     def test_definitions(self, tagger_of, text, expected):

@@ -10,6 +10,13 @@ static bool is_ordinary(const Scan *scan, uint32_t token) {
     return word_flags(scan, token_key(scan, token)) & WORD_ORDINARY;
 }
 
+/* `DR` in `HLA DR`, `kB` in `NF kB`: prose does not end a word with a capital. Only a heading does,
+   and there the accidents come with function words: `DNA IN`. */
+static bool is_symbol(const Scan *scan, uint32_t token) {
+    return is_upper(scan->ascii.items[scan->ends.items[token] - 1]) &&
+           !(word_flags(scan, token_key(scan, token)) & WORD_FUNCTION);
+}
+
 /* May the gap before `token` be closed, to spell a name that has none there? */
 static bool may_join(const Scan *scan, uint32_t token, Gap gap, size_t name_size) {
     Bytes left = token_key(scan, token - 1), right = token_key(scan, token);
@@ -25,7 +32,7 @@ static bool may_join(const Scan *scan, uint32_t token, Gap gap, size_t name_size
                !is_ordinary(scan, token);
     if (is_ordinary(scan, token - 1) || (left.size == 1 && right.size == 1)) return false;
     return (right.size == 1 && starts_with_capital(scan, token)) || /* `Apo A` */
-           !is_ordinary(scan, token);
+           is_symbol(scan, token) || !is_ordinary(scan, token);
 }
 
 static bool folds_alike(const Scan *scan, Span span, Bytes name) {
