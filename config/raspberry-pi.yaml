@@ -9,17 +9,17 @@ limits:
   jobs: 16
   client_jobs: 8
   bytes: 25165824           # 24 MiB
-  client_bytes: 12582912
-  body_bytes: 2097152       # 2 MiB: the ids of a large job, or about 1,000 abstracts.
+  client_bytes: 16777216
+  body_bytes: 10485760      # 10 MiB: a job with 5,000 abstracts in it.
 
 timeouts:
   request: 300              # The first requests wait for the card to page the dictionary in.
 
-# Each thread reserves a stack of 8 MiB, which counts against a cap such as `ulimit -d`.
+# Each worker, and each transfer's timer, reserves a stack of 8 MiB, which `ulimit -d` counts.
 queues:
   parse: {workers: 2, size: 128}
   download: {workers: 3, size: 128, client_workers: 2, lane_workers: 2}
-  tag: {workers: 4, size: 128}
+  tag: {workers: 3, size: 128}
   deliver: {workers: 2, size: 128, client_workers: 1, lane_workers: 1}
 
 log:
@@ -33,7 +33,7 @@ plugins:
     cache: {enabled: false} # Or every downloaded document would be written, twice.
     jobs: {max_bytes_per_client: 500000000, max_bytes: 1000000000, keep_hours: 24}
     checkpoints: {max_bytes_per_client: 100000000, max_bytes: 250000000, keep_hours: 24}
-    outbound: {timeout: 60, max_bytes: 8000000}
+    outbound: {timeout: 60, max_bytes: 16000000}
   pipelines:
     max_output_bytes: 33554432
   jensenlab:

@@ -70,12 +70,12 @@ def test_limits_count_the_client_and_not_the_proxy(tmp_path):
 
 
 def test_restarting_each_process_in_turn_fails_no_request(proxy):
-    finished, jobs = threading.Event(), []
+    finished, answers, jobs = threading.Event(), [], []
 
     def jobs_stored():
         return len(proxy.get("/v1/jobs?limit=1000", headers=ADMIN).json()["jobs"])
 
-    def keep_asking(answers):
+    def keep_asking():
         with requests.Session() as session:
             session.trust_env = False
             while not finished.is_set():
@@ -88,14 +88,21 @@ def test_restarting_each_process_in_turn_fails_no_request(proxy):
             jobs.append(start_job(proxy, documents=[{"text": "TP53"}]))
             assert len(streamed(proxy, jobs[-1])) == 1
 
-    answers, before = [], jobs_stored()
+    def let_requests_flow():
+        enough = len(answers) + 50
+        wait_until(lambda: len(answers) >= enough, "requests to be answered")
+
+    before = jobs_stored()
     with ThreadPoolExecutor() as pool:
-        clients = [pool.submit(keep_asking, answers) for _ in range(3)]
+        clients = [pool.submit(keep_asking) for _ in range(3)]
         clients.append(pool.submit(keep_submitting))
         try:
             for process in proxy.processes:
+                let_requests_flow()
                 assert process.stop() == 0
-                process.start().wait_for_log('"route":"/v1/annotate"')
+                let_requests_flow()
+                process.start()
+            let_requests_flow()
         finally:
             finished.set()
     for client in clients:

@@ -5,12 +5,12 @@ import json
 import psutil
 import pytest
 
-from mamba.server.config_file import find_config, read_config
 from tests.jobs.mocks import Documents, Mock
 from tests.jobs.setups import (
     fetch_job,
     get_annotations,
     ids,
+    start_job,
     streamed,
     wait_for_job,
     write_dictionary,
@@ -19,7 +19,7 @@ from tests.servers import ServerProcess
 from tests.tools import program
 
 # The cap counts all private writable memory, used or not, and so the whole of every stack.
-CAP, STACK = 256 * 10**6, 8 * 2**20
+CAP = 256 * 10**6
 ABSTRACT = ("It concerns asthma in the mouse. " + "Nothing else was seen at that time. " * 4) * 10
 
 
@@ -29,7 +29,7 @@ def pi(tmp_path_factory):
     arguments = ["--config", "raspberry-pi", "--allow-host", "127.0.0.1"]
     options = {
         "arguments": arguments,
-        "prefix": [program("prlimit"), f"--data={CAP}", f"--stack={STACK}"],
+        "prefix": [program("prlimit"), f"--data={CAP}", f"--stack={8 * 2**20}"],
         "env": {"PYTHONDONTWRITEBYTECODE": "1"},
     }
     with ServerProcess(folder, dictionary=write_dictionary(folder / "x.mdx"), **options) as server:
@@ -69,8 +69,6 @@ def test_a_job_of_5000_documents_writes_its_results_but_not_their_texts(pi, docu
     assert 0 < bytes_written(pi) - before < 5000 * len(ABSTRACT) / 2
 
 
-def test_every_pool_at_its_largest_leaves_half_of_the_cap():
-    queues = read_config(find_config("raspberry-pi"))["queues"]
-    housekeeping = 4
-    stacks = (sum(queue["workers"] for queue in queues.values()) + housekeeping) * STACK
-    assert stacks < CAP / 2
+def test_a_job_may_bring_its_5000_documents_along(pi):
+    job = start_job(pi, documents=[{"text": ABSTRACT}] * 5000)
+    assert [len(line["annotations"]) for line in streamed(pi, job)] == [20] * 5000
