@@ -17,7 +17,7 @@ _SIGNS = {
     "gene_info": rb"(?m)^#?tax_id\tGeneID\t",
     "string": rb"\A#*\s*(string_protein_id|protein_external_id)",
     "medic": rb"(?m)^# DiseaseName\tDiseaseID\t",
-    "hgnc": rb'(?i)\A(?=.*\bhgnc[ _]id\b)(.*\t)?"?(approved )?symbol"?\s',
+    "hgnc": rb'(?i)\A(?!(.*\t)?"?id"?[\t\r\n])(?=.*\bhgnc[ _]id\b)(.*\t)?"?(approved )?symbol"?\s',
     "pubchem": rb"\A(\d+\t[^\t\n]+(\n|\Z)){1,20}(\d+\t|\s*\Z)",
 }
 

@@ -62,7 +62,8 @@ def standard_xref(xref: str) -> str:
 
 def standard_type(text: str) -> str:
     """`Tissue and organ` gives `TISSUE_AND_ORGAN`."""
-    name = "_".join(normalize("NFKC", text).replace("-", " ").upper().split()).rstrip(".")
+    words = normalize("NFKC", text).replace("-", " ").replace("/", " ").replace("&", " and ")
+    name = "_".join(words.upper().split()).rstrip(".")
     if not name.isidentifier():
         raise InputError(f"{text!r} is no type name: use words such as GENE or CELL_LINE")
     return name

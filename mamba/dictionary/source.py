@@ -91,7 +91,7 @@ class Source:
             return str(self.info.get("name", "source"))
         path = path or self.content
         if path.is_relative_to(self.workspace.scratch):
-            path = Path(*path.parts[-2:])
+            path = Path(*path.relative_to(self.workspace.scratch).parts[1:])
         return f"{path}, line {line}" if line else str(path)
 
     def _batches(self, path: Path) -> Iterator[list[str]]:

@@ -67,6 +67,8 @@ def _text_rows(source: Source, lines: Iterator[tuple[int, str]], delimiter: str)
             for cells in csv.reader(
                 iter(take, None), delimiter=delimiter, skipinitialspace=True, strict=True
             ):
+                if delimiter == "\t" and len(taken) > 1 and any("\t" in cell for cell in cells):
+                    raise csv.Error  # Two stray quotes, with whole rows between them.
                 yield taken[0][0], cells
                 taken.clear()
             return
@@ -107,6 +109,8 @@ def _workbook_rows(source: Source, rows: Iterable[Iterable[object]]) -> Iterator
 
 
 def _cell_text(value: object) -> str:
+    if isinstance(value, str):
+        return value.replace("_x000D_", "\r")  # As Excel stores a pasted line end.
     if isinstance(value, float):
         return f"{value:.15G}"  # The id 7157 is not 7157.0.
     return "" if value is None else str(value)

@@ -1,5 +1,6 @@
 import datetime
 import gzip
+import zipfile
 
 import openpyxl
 import pytest
@@ -173,3 +174,32 @@ def test_an_unreadable_file_is_explained(tmp_path, name, content, cause):
     (tmp_path / name).write_bytes(content)
     with pytest.raises(InputError, match=cause):
         read(tmp_path / name)
+
+
+def test_two_stray_quotes_swallow_no_rows(tmp_path):
+    text = 'name\tid\ttype\n"a b\tX:1\tX\ngout\tX:2\tX\nc 3"\tX:3\tX\n"d\ne"\tX:4\tX\n'
+    concepts = concepts_of(write(tmp_path / "t.tsv", text))
+    assert [each.name for each in concepts.values()] == ['"a b', "gout", 'c 3"', "d e"]
+
+
+def test_a_table_with_hgncs_columns_beside_its_own_is_a_table(tmp_path):
+    text = "name\tid\ttype\thgnc_id\tsymbol\np53\tMY:1\tGENE\tHGNC:11998\tTP53\n"
+    assert list(concepts_of(write(tmp_path / "t.tsv", text))) == ["MY:1"]
+
+
+def test_types_and_line_ends_as_they_are_typed_into_a_workbook(tmp_path):
+    workbook = openpyxl.Workbook()
+    workbook.active.append(["name", "id", "type"])
+    workbook.active.append(["left_x000D_\nlung", "X:1", "Tissue & organ"])
+    workbook.active.append(["p53", "X:2", "Gene/protein"])
+    workbook.save(tmp_path / "t.xlsx")
+    found = {(each.name, each.type) for each in concepts_of(tmp_path / "t.xlsx").values()}
+    assert found == {("left lung", "TISSUE_AND_ORGAN"), ("p53", "GENE_PROTEIN")}
+
+
+def test_a_message_names_an_archive_as_its_owner_knows_it(tmp_path):
+    with zipfile.ZipFile(tmp_path / "two.zip", "w") as archive:
+        archive.writestr("a.csv", "a")
+        archive.writestr("b.csv", "b")
+    with pytest.raises(InputError, match=r"^two\.zip holds neither"):
+        concepts_of(tmp_path / "two.zip")
