@@ -24,6 +24,7 @@ class _Receipt(msgspec.Struct):
 
     etag: str = ""
     last_modified: str = ""
+    encoded: bool = False  # A range would count the bytes as sent, and the file has them decoded.
 
 
 def is_url(location: str) -> bool:
@@ -95,7 +96,7 @@ class Downloads:
         receipt = _receipt(receipt_path)
         # With If-Range, a server whose file has changed sends all of the new one.
         validator = receipt.etag or receipt.last_modified
-        start = _size(partial) if validator else 0
+        start = _size(partial) if validator and not receipt.encoded else 0
         headers = {"Accept-Encoding": "identity"}
         if start:
             headers |= {"Range": f"bytes={start}-", "If-Range": validator}
@@ -140,9 +141,10 @@ def _receipt(path: Path) -> _Receipt:
 
 def _save_receipt(path: Path, reply: ReplyStream) -> None:
     etag = reply.headers.get("ETag", "")
-    # A weak tag does not promise the same bytes.
     receipt = _Receipt(
-        "" if etag.startswith("W/") else etag, reply.headers.get("Last-Modified", "")
+        "" if etag.startswith("W/") else etag,  # A weak tag does not promise the same bytes.
+        reply.headers.get("Last-Modified", ""),
+        "Content-Encoding" in reply.headers,
     )
     with atomic_write(path) as stream:
         stream.write(msgspec.json.encode(receipt))

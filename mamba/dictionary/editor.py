@@ -34,7 +34,15 @@ class Editor:
             self._base.check_types([change.type])
             spellings = {name.upper(): name for name in self._base.index.type_names}
             return change._replace(type=spellings[change.type.strip().upper()])
-        types = {entity.type for _, entity in self._found[change.entity_id or ""]}
+        entities = [entity for _, entity in self._found[change.entity_id or ""]]
+        entities = [entity for entity in entities if entity.id == change.entity_id] or entities
+        if len(ids := {entity.id for entity in entities}) > 1:
+            examples = " and ".join(sorted(ids)[:2])
+            raise InputError(
+                f"{change.entity_id} is a cross-reference of {len(ids)} entities, "
+                f"such as {examples}; give the id of one"
+            )
+        types = {entity.type for entity in entities}
         if len(types) == 1 or (earlier_type and not types):
             return change._replace(type=types.pop() if types else earlier_type)
         cause = "has several types" if types else "is not in the dictionary"

@@ -27,6 +27,7 @@ class Handler(BaseHTTPRequestHandler):
             self.send_error(404 if body is None else 503)
             return
         mirror.answers_left -= 1
+        body = gzip.compress(body, 0, mtime=0) if mirror.encodes else body
         etag = f'"{hashlib.sha256(body).hexdigest()}"'
         start = 0
         if mirror.resumes and self.headers["If-Range"] == etag:
@@ -34,6 +35,8 @@ class Handler(BaseHTTPRequestHandler):
         self.send_response(206 if start else 200)
         if start:
             self.send_header("Content-Range", f"bytes {start}-{len(body) - 1}/{len(body)}")
+        if mirror.encodes:
+            self.send_header("Content-Encoding", "gzip")
         self.send_header("ETag", etag)
         self.send_header("Last-Modified", "Mon, 01 Jan 2024 00:00:00 GMT")
         self.send_header("Content-Length", str(len(body) - start))
@@ -49,6 +52,7 @@ def mirror():
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.files, server.ranges = {"a.bin": CONTENT}, []
         server.resumes, server.cut_after, server.answers_left = True, None, 1000
+        server.encodes = False
         server.host = f"127.0.0.1:{server.server_port}"
         server.url = f"http://{server.host}/a.bin"
         thread = threading.Thread(target=server.serve_forever, args=(0.01,))
@@ -113,6 +117,13 @@ def test_a_file_that_changed_meanwhile_is_not_spliced(mirror, downloads):
     interrupt(mirror, downloads)
     mirror.files["a.bin"] = CONTENT[::-1]
     assert downloads().fetch(mirror.url)[0].read_bytes() == CONTENT[::-1]
+
+
+def test_a_transfer_that_the_server_compressed_starts_afresh(mirror, downloads):
+    mirror.encodes = True
+    interrupt(mirror, downloads)
+    assert downloads().fetch(mirror.url)[0].read_bytes() == CONTENT
+    assert mirror.ranges[-1] is None
 
 
 def test_a_server_that_always_cuts_and_cannot_resume_is_given_up(mirror, downloads):

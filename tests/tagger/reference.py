@@ -134,11 +134,13 @@ class Reference:
         for name, tokens, id, rules in self.names.get(key_of(span), ()):
             if written in self.block or not (written == name or is_spaced_like(text, span, tokens)):
                 continue
-            exact_case = is_word_in_capitals(tokens) or NameRule.EXACT_CASE in rules
+            is_unit = key_of(span) in units()
+            is_whole = (tokens[0].start, tokens[-1].end) == (0, len(name))
+            exact_case = is_unit or is_word_in_capitals(tokens) or NameRule.EXACT_CASE in rules
             if written in self.allow or not (
                 len(written) == 1
                 or never_matches(name, tokens)
-                or (key_of(span) in units() and written != name)
+                or (is_unit and is_whole and written != name)
                 or (exact_case and capitals_of(span) != capitals_of(tokens))
                 or NameRule.DEFINED_ONLY in rules
             ):

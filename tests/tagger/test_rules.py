@@ -106,6 +106,10 @@ def test_what_is_not_the_name(tagger_of, name, text):
     assert tagger_of(name).tag(text) == []
 
 
+def test_an_ion_that_folds_to_a_unit_is_found_in_its_own_case(tagger_of):
+    assert texts(tagger_of("Cl-").tag("Cl⁻ in 5 cl, 5 CL")) == ["Cl"]
+
+
 def test_no_match_runs_over_a_section_break(tagger_of):
     tagger = tagger_of("lung cancer", "lung", "cancer")
     assert texts(tagger.tag("The lung cancer", breaks=[9])) == ["lung", "cancer"]

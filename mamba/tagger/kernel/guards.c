@@ -36,6 +36,11 @@ static bool is_one_word_in_capitals(const Scan *scan) {
     return true;
 }
 
+/* No match includes one, so `Cl-` could never be found verbatim. */
+static bool has_edge_hyphen(const Scan *scan) {
+    return scan->starts.items[0] || scan->ends.items[token_count(scan) - 1] < scan->text.length;
+}
+
 bool has_word(const Scan *scan) {
     for (uint32_t token = 0; token < token_count(scan); token++)
         if (is_word(scan, token)) return true;
@@ -47,7 +52,8 @@ EntryKind name_kind(const Scan *scan, Bytes words) {
     if (key.size == 1 || scan->text.length == 1 || is_bare_number(scan, key) ||
         !has_balanced_brackets(key))
         return NAME_NEVER;
-    if (key.size <= LONGEST_UNIT && look_up_word(words, key) & WORD_UNIT) return NAME_VERBATIM;
+    if (key.size <= LONGEST_UNIT && look_up_word(words, key) & WORD_UNIT)
+        return has_edge_hyphen(scan) ? NAME_EXACT_CASE : NAME_VERBATIM;
     if (is_one_word_in_capitals(scan) && look_up_word(words, key) & WORD_ORDINARY)
         return NAME_EXACT_CASE;
     return NAME;
