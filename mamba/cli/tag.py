@@ -1,5 +1,6 @@
 """`mamba-ner tag`."""
 
+import errno
 import os
 import signal
 import sys
@@ -23,14 +24,18 @@ from mamba.formats import (
     get_writer,
     output_format,
 )
-from mamba.jobs.corpus.inputs import STANDARD_INPUT, Checkpoints, Input, InputFinder, Pmids
-from mamba.jobs.corpus.output import FileOutput, Output, StreamOutput, work_folder
-from mamba.jobs.corpus.plan import COMPRESSORS, Plan
+from mamba.formats.compression import compression_of
+from mamba.jobs.corpus.finder import InputFinder
+from mamba.jobs.corpus.inputs import STANDARD_INPUT, Checkpoints, Input, Pmids
+from mamba.jobs.corpus.output import FileOutput, Output, StreamOutput
+from mamba.jobs.corpus.plan import Plan
 from mamba.jobs.corpus.progress import Progress, counted
 from mamba.jobs.corpus.run import Run, identity_of
 from mamba.jobs.corpus.terminal import TerminalWriter, harmless
 
 _INTERRUPTED = 130
+_STANDARD_OUTPUT = 1
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _TABLES = (".tsv", ".csv", ".parquet")
 _PATH = click.Path(path_type=Path, readable=False)
 _OFFSET_UNITS = {"code-points": OffsetUnit.CODE_POINTS, "bytes": OffsetUnit.UTF8}
@@ -147,6 +152,8 @@ def command(**values: Any) -> None:
     """
     options = _Options(**values)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if sys.stdout is None and not _output_path(options):
+        raise InputError("standard output is closed; name a file with -o")
     # A bar would be drawn through text that goes to the same terminal.
     is_shown = not _output_path(options) and sys.stdout.isatty()
     progress = Progress(quiet=options.quiet or is_shown, bar=sys.stderr.isatty())
@@ -158,10 +165,17 @@ def command(**values: Any) -> None:
             _run(options, Run(plan, inputs, output, progress), output, progress)
     except MambaError as error:
         raise MambaError(harmless(str(error))) from error  # It may quote a file.
+    except OSError as error:
+        if error.errno not in _NO_ROOM or error.filename:
+            raise
+        target = _output_path(options) or "the output"
+        raise MambaError(f"cannot write {target}: {error.strerror}") from None
+    except KeyboardInterrupt:
+        sys.exit(_INTERRUPTED)
 
 
 def _output_path(options: _Options) -> Path | None:
-    return None if str(options.output) == "-" else options.output
+    return None if str(options.output) in ("-", "/dev/stdout") else options.output
 
 
 def _split(values: Sequence[str]) -> tuple[str, ...]:
@@ -177,12 +191,9 @@ def _plan(options: _Options, is_shown: bool) -> Plan:
             raise InputError("with --pipeline, types and switches go in its step `entities`")
         definition = Definition.read(options.pipeline)
     writer = _writer(options, is_shown)
-    suffix = options.output.suffix.lower() if options.output else ""
-    if suffix in COMPRESSORS and writer.needs_assembly:
-        raise InputError(f"this format is not written compressed; take {suffix} off the name")
     return Plan(
         writer=writer,
-        compression=suffix if suffix in COMPRESSORS else None,
+        compression=compression_of(options.output, writer) if options.output else None,
         dictionary=options.dictionary and options.dictionary.absolute(),
         types=_split(options.types) or None,
         overlaps=options.overlaps,
@@ -227,16 +238,17 @@ def _inputs(options: _Options, plan: Plan, progress: Progress, stack: ExitStack)
         bioc_offsets=_OFFSET_UNITS[options.bioc_offsets],
         annotations=bool(pipeline and pipeline.takes_entities),
     )
-    path = _output_path(options)
-    own = [path.resolve(), work_folder(path.resolve())] if path else []
-    finder = InputFinder(options.source_format, reading, own, progress.note, stack)
-    inputs = list(finder.find(options.files or (() if options.pmids else [STANDARD_INPUT])))
-    return [*inputs, Pmids(options.pmids, plan.state_dir)] if options.pmids else inputs
+    output = _output_path(options) or _STANDARD_OUTPUT
+    finder = InputFinder(options.source_format, reading, plan.writer, output, progress.note, stack)
+    for other in filter(None, (*options.pmids, options.dictionary, options.pipeline)):
+        finder.refuse_output(Path(other))
+    inputs = finder.find(options.files or (() if options.pmids else [STANDARD_INPUT]))
+    return [*inputs, *([Pmids(options.pmids, plan.state_dir)] if options.pmids else [])]
 
 
 def _output(options: _Options, plan: Plan, inputs: Sequence[Input], stack: ExitStack) -> Output:
     path = _output_path(options)
-    if path is None or str(path) == "/dev/stdout":
+    if path is None:
         return StreamOutput(plan, sys.stdout.buffer)
     if path.exists() and not (path.is_file() or path.is_dir()):  # A pipe or a device.
         return StreamOutput(plan, stack.enter_context(path.open("wb")))
@@ -252,6 +264,7 @@ def _run(options: _Options, run: Run, output: Output, progress: Progress) -> Non
             run.complete(threads=options.threads, scheduler=options.scheduler)
     except KeyboardInterrupt:
         interrupted = True
+        raise
     finally:
         if kept := output.close(interrupted=interrupted):
             done = counted(output.tally.documents, "document")
@@ -260,8 +273,6 @@ def _run(options: _Options, run: Run, output: Output, progress: Progress) -> Non
             )
         if options.timings:
             click.echo(run.timings.table(), err=True)
-    if interrupted:
-        sys.exit(_INTERRUPTED)
     tally = output.tally
     if tally.failures or _output_path(options):
         skipped = f"; skipped {tally.failures:,}" if tally.failures else ""

@@ -143,7 +143,7 @@ def describe(document: Document, unit: OffsetUnit) -> BiocDocument:
         )
     return BiocDocument(
         id=document.id,
-        infons={key: spelled(value) for key, value in document.metadata.items()},
+        infons={str(key): spelled(value) for key, value in document.metadata.items()},
         passages=passages,
         relations=[
             BiocRelation(

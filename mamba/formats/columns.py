@@ -7,6 +7,7 @@ from mamba.document import Document
 from mamba.formats.options import ReadOptions
 
 _LONGEST_NAME = 500
+_REMEDY = "name the one that holds the text (--text-columns, or text_columns)"
 _ID_NAMES = ("id", "pmid", "pubmedid", "documentid", "docid", "document", "pmcid", "doi")
 # Each section with the names that exports give it, in the order of the text.
 _TEXT_NAMES = {
@@ -53,7 +54,7 @@ def missing_columns(header: Sequence[str], options: ReadOptions, noun: str = "co
     for name in (options.id_column, *options.text_columns):
         if name and _key(name) not in keys:
             return f"there is no {noun} {name!r} {among}"
-    return f"there is no {noun} title, abstract or text {among}; name the one that holds the text"
+    return f"there is no {noun} title, abstract or text {among}; {_REMEDY}"
 
 
 def _key(name: str) -> str:

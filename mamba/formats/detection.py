@@ -1,11 +1,16 @@
 """Choosing a format from a file's extension and, where that is not enough, its first bytes."""
 
 import re
+import zlib
+from contextlib import suppress
 
 from mamba.errors import InputError
 from mamba.files import StrPath, without_compression
+from mamba.formats.columns import find_columns
+from mamba.formats.options import ReadOptions
 
 HEAD_BYTES = 16384
+GZIP_MAGIC = b"\x1f\x8b"
 
 _BY_EXTENSION = {
     ".tsv": "tsv",
@@ -49,6 +54,7 @@ _JSON = re.compile(r'(\[\s*)?\{\s*"')
 _BIOC_KEY = re.compile(r'"(passages|infons|PubTator3)"\s*:\s*[\[{]')
 _PUBTATOR = re.compile(r"[^|\s]+\|t\|")
 _TSV_ROW = re.compile(r"\S+\t[^\t\n]*\t")
+_ID_AND_TAB = re.compile(r"\S+\t")
 _BINARY = {b"%PDF-": "a PDF", b"PK\x03\x04": "a zip or Office file", b"PAR1\x15": "a Parquet file"}
 
 
@@ -67,20 +73,44 @@ def format_by_content(name: StrPath, head: bytes) -> str:
         return "medline"
     if _PUBTATOR.match(start):
         return "pubtator"
-    if extension in _TEXT_EXTENSIONS:
+    is_text = extension in _TEXT_EXTENSIONS
+    if is_text and not start.startswith("<?xml"):
         return "text"
+    start = _COMMENT.sub("", start).lstrip() if start.startswith("<") else start
     if _HTML.match(start):
         return "html"
     if extension == ".json" or _JSON.match(start):
         return "bioc-json" if _BIOC_KEY.search(start) else "jsonl"
-    tag = _FIRST_TAG.search(_COMMENT.sub("", start)) if start.startswith("<") else None
+    tag = _FIRST_TAG.search(start) if start.startswith("<") else None
     for format_name, roots in XML_ROOTS.items():
         if tag and tag[1] in roots:
             return format_name
+    if is_text:
+        return "text"
     if extension == ".xml" or start.startswith("<?xml"):
         found = f"has the root element <{tag[1]}>" if tag else "has no root element in UTF-8"
         raise InputError(f"{name} {found}; PubMed XML, JATS and BioC are the XML formats read")
     return "tsv" if _TSV_ROW.match(start) else "text"
+
+
+def likely_table(head: bytes, options: ReadOptions) -> str | None:
+    """The table format that a text seems to be in. Excel saves TSV as .txt, but so is prose."""
+    lines = [line for line in head.decode("utf-8-sig", "replace").splitlines() if line.strip()]
+    if len(lines) < 2:
+        return None
+    # The head may end inside its last line.
+    if all(map(_ID_AND_TAB.match, lines[: max(2, len(lines) - 1)])):
+        return "tsv"
+    header = re.split("[,;\t]", lines[0])
+    return "csv" if len(header) > 1 and find_columns(header, options) else None
+
+
+def unpacked(start: bytes) -> bytes:
+    """The head of a stream that starts so, and may be gzipped. Damage is left for its reader."""
+    with suppress(zlib.error):
+        if start.startswith(GZIP_MAGIC):
+            return zlib.decompressobj(wbits=31).decompress(start, HEAD_BYTES)
+    return start[:HEAD_BYTES]
 
 
 def output_format(path: StrPath) -> str | None:

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import IO, Any
 
 import msgspec
 
@@ -107,8 +107,11 @@ class FormatWriter(FlatWriter):
     extension = ".jsonl"
     media_type = "application/x-ndjson"
 
+    def recognises(self, stream: IO[bytes]) -> bool:
+        return b'],"annotations":[' in stream.readline()
+
     def _encode_flat(self, document: Document, mentions: Sequence[Mention]) -> bytes:
-        line = {
+        line: dict[str, Any] = {
             "id": document.id,
             "text": document.text,
             "sections": [section._asdict() for section in document.sections],
@@ -125,7 +128,11 @@ class FormatWriter(FlatWriter):
                 for name, text in document.texts.items()
             },
         }
-        return json_line(line | {key: value for key, value in optional.items() if value}) + b"\n"
+        line |= {key: value for key, value in optional.items() if value}
+        try:
+            return json_line(line) + b"\n"
+        except TypeError as error:
+            raise InputError(f"the metadata of {document.id!r} is not JSON: {error}") from None
 
 
 def _layers(text: Text, but: str | None = ENTITIES) -> dict[str, list[dict[str, Any]]]:

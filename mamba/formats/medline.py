@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from mamba.document import Document
 from mamba.formats.source import Source
 
-_FIELD = re.compile(r"([A-Z][A-Z0-9]{1,3}) *-(?: |$)")
+_FIELD = re.compile(r"([A-Z][A-Z0-9]{1,3})\s*-(?:\s|$)")
 
 # For each tag, the lines of each of its values.
 _Fields = defaultdict[str, list[list[str]]]

@@ -10,12 +10,11 @@ from typing import IO, Any, cast
 from mamba.document import Document
 from mamba.errors import InputError
 from mamba.files import StrPath, open_binary, reading
-from mamba.formats.detection import HEAD_BYTES, format_by_content, format_by_extension
+from mamba.formats.detection import GZIP_MAGIC, HEAD_BYTES, format_by_content, format_by_extension
 from mamba.formats.options import ReadOptions
 from mamba.formats.registry import reader_module
 from mamba.formats.source import Record, RecordError, Source
 
-_GZIP_MAGIC = b"\x1f\x8b"
 _DEFAULTS = ReadOptions()
 
 
@@ -67,9 +66,9 @@ def _opened(source: StrPath | IO[bytes], name: str) -> Iterator[IO[bytes]]:
     with reading(name), ExitStack() as stack:
         if isinstance(source, str | os.PathLike):
             source = stack.enter_context(open_binary(source))
-        magic = source.read(len(_GZIP_MAGIC))
+        magic = source.read(len(GZIP_MAGIC))
         stream = _resumed(magic, source, name)
-        yield cast(IO[bytes], gzip.GzipFile(fileobj=stream)) if magic == _GZIP_MAGIC else stream
+        yield cast(IO[bytes], gzip.GzipFile(fileobj=stream)) if magic == GZIP_MAGIC else stream
 
 
 def _resumed(

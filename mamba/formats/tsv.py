@@ -22,13 +22,24 @@ def read(source: Source) -> Iterator[Document]:
         # A row with only a first cell is a title if a header follows, and else an empty document.
         is_lone_cell = len(cells) > 1 and not any(cells[1:]) and len(top) < _ROWS_ABOVE_HEADER
         if not is_lone_cell and (columns := _header(source, number, cells)):
-            yield from (columns.document(row, count) for count, (_, row) in enumerate(rows, 1))
+            yield from _under_header(source, cells, columns, rows)
             return
         top.append(cells)
         if not is_lone_cell:
             break
     yield from map(_document, top)
     yield from (_document(row) for _, row in rows)
+
+
+def _under_header(
+    source: Source, header: list[str], columns: Columns, rows: Iterator[tuple[int, list[str]]]
+) -> Iterator[Document]:
+    # Files joined with `cat` keep a header each.
+    for count, (number, cells) in enumerate((row for row in rows if row[1] != header), 1):
+        if len(cells) > len(header) and any(map(str.strip, cells[len(header) :])):
+            source.reject(number, f"this row has {len(cells)} cells and the header {len(header)}")
+        else:
+            yield columns.document(cells, count)
 
 
 def _rows(source: Source) -> Iterator[tuple[int, list[str]]]:

@@ -7,6 +7,11 @@ _NEVER_SHOWN = frozenset({
     "audio", "canvas", "datalist", "desc", "iframe", "metadata", "noembed", "noframes", "noscript",
     "rp", "script", "style", "template", "title", "video", "annotation", "annotation-xml",
 })  # fmt: skip
+# These hold nothing, though a parser from before HTML5 puts the text after some of them inside.
+_VOID = frozenset({
+    "area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "param", "source",
+    "track", "wbr",
+})  # fmt: skip
 # A browser runs an element that it does not know into the text around it.
 _BLOCKS = frozenset({
     "address", "article", "aside", "blockquote", "body", "button", "caption", "center", "dd",
@@ -22,7 +27,7 @@ _HIDING_STYLE = re.compile(
 
 def is_hidden(tag: str, attributes: Mapping[str, str | None]) -> bool:
     """Whether an element shows none of the text within it."""
-    return (
+    return tag not in _VOID and (
         tag in _NEVER_SHOWN
         or "hidden" in attributes
         or (tag == "dialog" and "open" not in attributes)

@@ -38,6 +38,10 @@ class Writer(ABC):
     @abstractmethod
     def _encode(self, document: Document) -> bytes: ...
 
+    def recognises(self, stream: IO[bytes]) -> bool:
+        """Whether a file begins as this writer's output does, and as no ordinary input would."""
+        return bool(self.header) and stream.read(len(self.header)) == self.header
+
     def assemble(self, spool: IO[bytes], path: Path) -> None:
         """Make the output at `path`, where it appears only once it is whole."""
         with atomic_write(path) as output:

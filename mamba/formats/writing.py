@@ -1,15 +1,15 @@
 """Writing documents to a path or a binary stream."""
 
-import gzip
 import os
 from collections.abc import Iterable
 from pathlib import Path
 from tempfile import SpooledTemporaryFile
-from typing import IO, cast
+from typing import IO
 
 from mamba.document import Document
 from mamba.errors import InputError
 from mamba.files import StrPath, atomic_write
+from mamba.formats.compression import COMPRESSORS, compression_of
 from mamba.formats.detection import output_format
 from mamba.formats.options import WriteOptions
 from mamba.formats.registry import writer_module
@@ -37,6 +37,7 @@ def write(
     if format is None:
         raise InputError("name the format to write: the destination has no known extension")
     writer = get_writer(format, options)
+    compression = compression_of(target, writer) if isinstance(target, Path) else None
     if writer.needs_assembly:
         with SpooledTemporaryFile(_SPOOL_IN_MEMORY) as spool:
             _spool(writer, documents, spool)
@@ -46,9 +47,9 @@ def write(
             writer.assemble(spool, target)
     elif not isinstance(target, Path):
         _spool(writer, documents, target)
-    elif target.suffix.lower() == ".gz":
-        with atomic_write(target) as output, gzip.GzipFile("", "wb", 6, output, 0) as compressed:
-            _spool(writer, documents, cast(IO[bytes], compressed))
+    elif compression:
+        with atomic_write(target) as output, COMPRESSORS[compression](output) as compressed:
+            _spool(writer, documents, compressed)
     else:
         with atomic_write(target) as output:
             _spool(writer, documents, output)

@@ -129,7 +129,9 @@ class Pipeline:
         document.declare(*self._types)
         for layer in step.reads:
             if layer not in document.layers:
-                # Most formats cannot tell an empty layer from none.
+                if layer != ENTITIES:
+                    raise InputError(f"it lacks the layer {layer!r}; add the step that writes it")
+                # The formats that hold entities cannot tell an empty layer from none.
                 document.add_layer(layer, ())
         step.process(document)
         for layer in step.writes:

@@ -4,6 +4,7 @@ import os
 import pty
 import subprocess
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 
@@ -94,13 +95,67 @@ def test_a_folder_is_read_in_order_without_the_runs_own_output(tag, tmp_path):
     (tmp_path / "in" / "c.tsv.gz").write_bytes(gzip.compress(b"7\tBRCA1\t\n"))
     (tmp_path / "in" / "figure.png").write_bytes(b"\x89PNG")
     (tmp_path / "in" / "a" / "loop").symlink_to(tmp_path / "in")
-    (tmp_path / "in" / "out.tsv").write_text("8\tTP53\tfrom an earlier run\n")
+    (tmp_path / "in" / "out.tsv").write_text(tag(stdin="TP53 in an earlier run"))
+    (tmp_path / "in" / "other.csv").write_text(tag("--to", "csv", stdin="TP53"))
+    (tmp_path / "in" / "other.jsonl.partial").mkdir()
+    (tmp_path / "in" / "other.jsonl.partial" / "journal.json").write_text("{}")
 
     result = tag.run("in", "-o", "in/out.tsv")
     assert "passed over 1 file of no known kind, such as figure.png" in result.stderr
+    assert "other.csv: passed over, as it holds the names" in result.stderr
     assert "Found 3 names in 3 documents" in result.stderr
     expected = [("a/1", "TP53"), ("b/1", "asthma"), ("7", "BRCA1")]
     assert rows((tmp_path / "in" / "out.tsv").read_text()) == expected
+
+
+def test_an_input_is_never_replaced_however_it_is_reached(tag, tmp_path):
+    (tmp_path / "in").mkdir()
+    source = tmp_path / "in" / "a.jsonl"
+    source.write_text('{"id": "1", "text": "TP53"}\n')
+    assert "both an input and the output" in tag.refusal("in", "-o", "in/a.jsonl")
+    assert "both an input and the output" in tag.refusal("in", "--to", "brat", "-o", "in")
+    with source.open("rb") as redirected:
+        assert b"the same file" in tag.start("-o", source, stdin=redirected).communicate()[1]
+    with source.open("ab") as redirected:
+        assert b"both an input" in tag.start(source, stdout=redirected).communicate()[1]
+    assert source.read_text() == '{"id": "1", "text": "TP53"}\n'
+
+
+def test_output_into_the_input_folder_can_be_repeated_or_redirected(tag, tmp_path):
+    (tmp_path / "a.txt").write_text("TP53")
+    out = tmp_path / "z.jsonl"
+    with out.open("wb") as redirected:
+        assert tag.start(".", "--to", "jsonl", stdout=redirected).communicate()[1] == b""
+    first = out.read_text()
+    tag(".", "-o", out)
+    assert (json.loads(first)["id"], out.read_text()) == ("a", first)
+
+
+def test_files_of_one_name_get_their_folders_into_their_ids(tag, tmp_path):
+    for name in ("a/1.txt", "b/1.txt", "b/2.txt"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text("TP53")
+    assert [id_ for id_, _ in rows(tag("a/1.txt", "b"))] == ["a/1", "b/1", "2"]
+
+
+def test_a_broken_link_in_a_folder_is_reported(tag, tmp_path):
+    (tmp_path / "a.txt").symlink_to("absent")
+    assert "a.txt: No such file" in tag.refusal(".")
+
+
+def test_a_table_that_is_read_as_text_gets_a_note(tag, tmp_path):
+    (tmp_path / "excel.txt").write_text("1\tTP53\tx\n2\tasthma\ty\n")
+    (tmp_path / "prose.txt").write_text("TP53, a gene\nin asthma\n")
+    result = tag.run("excel.txt", "prose.txt", "-", stdin="pmid,title\n1,TP53\n")
+    assert [(line.split()[0], line[-10:]) for line in result.stderr.splitlines()] == [
+        ("excel.txt", "--from tsv"),
+        ("stdin", "--from csv"),
+    ]
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+def test_a_full_disk_is_named(tag):
+    assert "cannot write /dev/full: No space left" in tag.refusal("-o", "/dev/full", stdin="TP53")
 
 
 def test_the_outputs_extension_chooses_format_and_compression(tag, tmp_path):
@@ -152,6 +207,10 @@ def test_a_bad_record_stops_the_run_or_is_skipped(tag, tmp_path):
         (["in.txt", "-o", "absent/out.tsv"], "no such folder"),
         (["in.txt", "-o", "empty"], "is a folder"),
         (["in.txt", "-o", "out.xlsx"], "name one with --to"),
+        (["in.txt", "-o", "/"], "is a folder"),
+        (["in.txt", "-o", "out.parquet.gz"], "take .gz off the name"),
+        (["in.txt", "--scheduler", "wrong://127.0.0.1:1"], "unknown address scheme"),
+        (["--pmids", "in.txt", "-o", "in.txt"], "both an input and the output"),
         (["empty"], "holds no file to read"),
         (["--pmids", "in.txt"], "in.txt, line 1: 'TP53' is not a PMID"),
         (["--pmids", ""], "lists no PMID"),

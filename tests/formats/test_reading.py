@@ -168,3 +168,17 @@ def test_tsv_to_tsv_loads_no_other_format():
         "print({'lxml', 'pyarrow'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "text"),
+    [
+        ("a.txt", '<?xml version="1.0"?><article><body><p>TP53</p></body></article>', "TP53"),
+        ("a.txt", '<?xml version="1.0"?><other/>', '<?xml version="1.0"?><other/>'),
+        ("stdin", "<!-- saved -->\n<!DOCTYPE html><script>x</script>TP53", "TP53"),
+        ("a.html", "<p>a <embed hidden>b <source hidden>c <wbr hidden>d", "a b c d"),
+        ("a.nbib", "PMID- 1\nTI\xa0\xa0-\xa0TP53", "TP53"),
+    ],
+)
+def test_files_saved_from_a_browser(name, data, text):
+    assert [document.text for document in parse(data, name=name)] == [text]

@@ -156,3 +156,10 @@ def test_pyarrow_reads_parquet_across_row_groups(tmp_path, monkeypatch):
 def test_parquet_with_no_rows_has_its_columns():
     table = pq.read_table(io.BytesIO(written([], "parquet")))
     assert table.column_names == ["document", "start", "end", "text", "type", "ids", "name"]
+
+
+def test_tsv_with_a_header_drops_no_cell_in_silence_and_may_repeat_the_header():
+    errors, header = [], "pmid\ttitle\n"
+    found = parse(f"{header}1\ta\tTP53\n{header}2\tb\t\n", "tsv", on_error=errors.append)
+    assert [(document.id, document.text) for document in found] == [("2", "b")]
+    assert list(map(str, errors)) == ["input, line 2: this row has 3 cells and the header 2"]

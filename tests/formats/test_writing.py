@@ -1,4 +1,3 @@
-import gzip
 import io
 import pickle
 import zipfile
@@ -7,6 +6,7 @@ import pytest
 
 from mamba.document import ENTITIES, Document
 from mamba.errors import InputError, MambaError
+from mamba.files import open_binary
 from mamba.formats import WRITE_FORMATS, get_writer, write
 from tests.formats.samples import awkward, layered, written
 
@@ -37,9 +37,21 @@ def test_a_failure_leaves_no_output(format, tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
-def test_the_extension_chooses_format_and_compression(tmp_path):
-    write([awkward()], tmp_path / "out.csv.gz")
-    assert gzip.decompress((tmp_path / "out.csv.gz").read_bytes()) == written([awkward()], "csv")
+@pytest.mark.parametrize("suffix", [".gz", ".bz2", ".xz"])
+def test_the_extension_chooses_format_and_compression(tmp_path, suffix):
+    write([awkward()], tmp_path / f"out.csv{suffix}")
+    with open_binary(tmp_path / f"out.csv{suffix}") as stream:
+        assert stream.read() == written([awkward()], "csv")
+    with pytest.raises(InputError, match="not written compressed"):
+        write([], tmp_path / f"out.parquet{suffix}")
+
+
+def test_metadata_that_is_not_json_is_refused():
+    with pytest.raises(InputError, match="the metadata of '1' is not JSON"):
+        written([Document("1", "", metadata={"when": object()})], "jsonl")
+
+
+def test_an_unknown_format_is_refused(tmp_path):
     with pytest.raises(InputError, match="name the format"):
         write([], tmp_path / "out.xyz")
     with pytest.raises(InputError, match="cannot write the format 'jats'; choose from tsv"):

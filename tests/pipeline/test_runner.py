@@ -58,6 +58,12 @@ def test_a_given_layer_may_be_empty():
     assert pipeline.process("Nothing here.").layers["pairs"] == []
 
 
+def test_a_given_layer_that_no_file_could_bring_must_be_there(tagger):
+    pipeline = Pipeline([Entities(tagger), Pairs()], given=["sentences"])
+    with pytest.raises(DocumentError, match="lacks the layer 'sentences'"):
+        pipeline.process("TP53 in asthma")
+
+
 def test_a_failing_document_stops_the_run_or_is_skipped():
     documents = [Document("a", "fine"), Document("b", "poison"), Document("c", "fine")]
     pipeline, errors = Pipeline([Fragile(), Measure(), Fragile()]), []

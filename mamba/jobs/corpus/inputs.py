@@ -3,25 +3,20 @@
 import io
 import os
 import re
-import shutil
 import sys
-import tempfile
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from contextlib import ExitStack, suppress
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, NamedTuple, cast
+from typing import IO, NamedTuple
 
 from mamba.document import Document
 from mamba.errors import InputError, MambaError
-from mamba.files import open_binary, open_text, without_compression
-from mamba.formats import READ_EXTENSIONS, Deletion, ReadOptions, detect_format, read_records
-from mamba.jobs.corpus.progress import counted
+from mamba.files import open_binary, open_text
+from mamba.formats import Deletion, ReadOptions, read_records
 from mamba.pipeline.checkpoints import ReadCheckpoints
 
 STANDARD_INPUT = "-"
-_NAMED_AFTER_THEIR_FILE = ("text", "html")
-_MAY_BE_XML = re.compile(rb"\x1f\x8b|(?:\xef\xbb\xbf)?\s*<")
 _RECORDS_BETWEEN_LOOKS = 64
 
 
@@ -127,80 +122,7 @@ class Checkpoints:
 Input = File | Pipe | Pmids | Checkpoints
 
 
-@dataclass(frozen=True)
-class InputFinder:
-    """Turns the command's arguments into inputs. Those that are pipes last as long as `stack`."""
-
-    format: str | None
-    options: ReadOptions
-    #: The run's own output, which may lie in an input folder.
-    excluded: Collection[Path]
-    warn: Callable[[str], None]
-    stack: ExitStack
-
-    def find(self, arguments: Sequence[str]) -> Iterator[Input]:
-        for argument in arguments:
-            path = Path(argument)
-            if argument == STANDARD_INPUT:
-                yield self._pipe(_standard_input(), "stdin")
-            elif argument and path.is_dir():
-                yield from self._folder(path)
-            elif not path.is_file():
-                yield self._pipe(self.stack.enter_context(open(argument, "rb")), argument)  # noqa: PTH123, SIM115
-            elif path.resolve() in self.excluded:
-                raise InputError(f"{path} is both an input and the output")
-            else:
-                yield self._file(path)
-
-    def _folder(self, folder: Path) -> list[File]:
-        files, others = [], []
-        for path in self._walk(folder, ()):
-            if without_compression(path).suffix.lower() in READ_EXTENSIONS:
-                files.append(path)
-            else:
-                others.append(path)
-        if self.format and not files:
-            files, others = others, []
-        if not files:
-            known = " ".join(sorted(READ_EXTENSIONS))
-            raise InputError(f"{folder} holds no file to read ({known}); for others, use --from")
-        if others:
-            passed = counted(len(others), "file")
-            self.warn(f"{folder}: passed over {passed} of no known kind, such as {others[0].name}")
-        return [self._file(path, path.parent.relative_to(folder).parts) for path in files]
-
-    def _walk(self, folder: Path, above: tuple[Path, ...]) -> Iterator[Path]:
-        real = folder.resolve()
-        if real in above:  # A link to a folder that holds it.
-            return
-        for path in sorted(folder.iterdir()):
-            if path.name.startswith(".") or real / path.name in self.excluded:
-                continue
-            if path.is_dir():
-                yield from self._walk(path, (*above, real))
-            elif path.is_file():
-                yield path
-
-    def _file(self, path: Path, subfolders: Sequence[str] = ()) -> File:
-        format, status = self.format, path.stat()
-        with suppress(MambaError, OSError):  # Reading it will say so, in its turn.
-            format = format or detect_format(path)
-        prefix = "".join(f"{name}/" for name in subfolders if format in _NAMED_AFTER_THEIR_FILE)
-        stamp = f"{path.resolve()} {prefix} {status.st_size} {status.st_mtime_ns}"
-        return File(path.absolute(), str(path), format, self.options, status.st_size, stamp, prefix)
-
-    def _pipe(self, stream: IO[bytes], name: str) -> File | Pipe:
-        """PubMed XML is read twice, for its revisions, so what may be XML is copied to a file."""
-        unknown = self.format is None and _MAY_BE_XML.match(cast(io.BufferedReader, stream).peek())
-        if not (unknown or self.format == "pubmed-xml"):
-            return Pipe(stream, name, self.format, self.options)
-        copy = self.stack.enter_context(tempfile.NamedTemporaryFile(prefix="mamba-ner-"))  # noqa: SIM115
-        shutil.copyfileobj(stream, copy)
-        copy.flush()
-        return replace(self._file(Path(copy.name)), name=name, stamp=None)
-
-
-def _standard_input() -> IO[bytes]:
+def standard_input() -> IO[bytes]:
     if sys.stdin is None:
         raise InputError("standard input is closed; name a file")
     if sys.stdin.isatty():
@@ -237,7 +159,7 @@ def _listed_pmids(argument: str) -> Iterator[str]:
 
     lines: Iterable[tuple[str, str]]
     if argument == STANDARD_INPUT:
-        lines = [("stdin", _standard_input().read().decode("utf-8-sig", "replace"))]
+        lines = [("stdin", standard_input().read().decode("utf-8-sig", "replace"))]
     elif re.fullmatch(r"(?i)(?:[\d\s,;:]|PMID)*", argument):
         lines = [("--pmids", argument)]
     else:

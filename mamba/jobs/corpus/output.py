@@ -18,6 +18,7 @@ from mamba.formats.folder import FolderWriter
 from mamba.jobs.corpus.plan import Plan
 from mamba.jobs.corpus.tasks import Part, Position
 
+WORK_SUFFIX = ".partial"
 _JOURNAL_VERSION = 1
 _SECONDS_BETWEEN_SAVES = 1
 _REMEDY = "use --restart to discard it"
@@ -42,10 +43,6 @@ class _Journal(_Versioned):
     #: A digest of each thing that must not change, by the words that a refusal uses for it.
     identity: dict[str, str]
     tally: Tally
-
-
-def work_folder(path: Path) -> Path:
-    return path.with_name(f"{path.name}.partial")
 
 
 class Output(ABC):
@@ -132,7 +129,7 @@ class FileOutput(Output):
         if not path.parent.is_dir():
             raise InputError(f"{path.parent}: no such folder")
         self._path, self._identity = path, identity
-        self._folder = work_folder(path)
+        self._folder = path.parent / f"{path.name}{WORK_SUFFIX}"
         self._journal, self._spool_path = self._folder / "journal.json", self._folder / "spool"
         self._folder.mkdir(exist_ok=True)
         super().__init__(plan, self._spool_path.open("a+b"), self._folder / "spilled")

@@ -1,14 +1,11 @@
 """What a run does to each document, in a form that can be sent to any worker."""
 
-import bz2
-import gzip
 import hashlib
-import lzma
+import io
 import secrets
 import threading
-from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 from time import perf_counter
 from typing import TYPE_CHECKING
@@ -16,19 +13,13 @@ from typing import TYPE_CHECKING
 from mamba.dictionary.starter import Tagger
 from mamba.document import ENTITIES, Document
 from mamba.formats import Writer
+from mamba.formats.compression import COMPRESSORS
 from mamba.pipeline.entities import Entities
 from mamba.pipeline.timings import Timing, Timings
 
 if TYPE_CHECKING:
     from mamba.pipeline.definition import Definition
     from mamba.pipeline.runner import Pipeline
-
-# Each of these formats reads a file of several compressed pieces as one.
-COMPRESSORS: dict[str, Callable[[bytes], bytes]] = {
-    ".gz": partial(gzip.compress, compresslevel=6, mtime=0),
-    ".bz2": bz2.compress,
-    ".xz": partial(lzma.compress, preset=1),
-}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,7 +38,12 @@ class Plan:
     run_id: str = field(default_factory=secrets.token_hex)
 
     def packed(self, data: bytes) -> bytes:
-        return COMPRESSORS[self.compression](data) if self.compression and data else data
+        if not (self.compression and data):
+            return data
+        output = io.BytesIO()
+        with COMPRESSORS[self.compression](output) as compressed:
+            compressed.write(data)
+        return output.getvalue()
 
     def engine(self) -> "Engine":
         """Made once in each process, so that a worker maps the index once."""

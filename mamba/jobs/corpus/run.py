@@ -37,7 +37,7 @@ def identity_of(plan: Plan, inputs: Sequence[Input]) -> dict[str, str] | None:
             (plan.overlaps, plan.abbreviations, plan.context),
             plan.pipeline and plan.pipeline.values,
             (type(plan.writer).__module__, plan.writer.options),
-            [(source.format, source.options) for source in inputs if isinstance(source, File)],
+            [(it.format, it.options, it.id_prefix) for it in inputs if isinstance(it, File)],
         ),
         "another dictionary or term list": plan.engine().fingerprint,
     }

@@ -100,9 +100,11 @@ class DaskWorkers(Workers):
     def __init__(self, address: str, warn: Callable[[str], None]) -> None:
         try:
             from distributed import Client
+            from distributed.comm import resolve_address
         except ModuleNotFoundError:
             raise InputError('--scheduler needs Dask: pip install ".[dask]" in a clone') from None
         try:
+            resolve_address(address)  # A client with a bad address prints a traceback as it dies.
             self._client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
             raise InputError(f"cannot reach the Dask scheduler at {address}: {error}") from None

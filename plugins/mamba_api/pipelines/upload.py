@@ -1,14 +1,13 @@
 """The documents in a request's body."""
 
 import io
-import zlib
 from collections.abc import Iterator
 from contextlib import closing
 
 from mamba.document import Document, deserialize
-from mamba.errors import InputError, MambaError
+from mamba.errors import MambaError
 from mamba.formats import ReadOptions, read_records
-from mamba.formats.detection import HEAD_BYTES, format_by_content, format_by_extension
+from mamba.formats.detection import format_by_content, format_by_extension, unpacked
 from mamba.formats.source import Record
 from mamba.pipeline.remote import MEDIA_TYPE
 from mamba.server import HttpError, Request
@@ -52,7 +51,7 @@ def uploaded(
     body = request.body if request.charset in ("utf-8", "utf8") else _as_utf8(request)
     name = options.name or f"body{_EXTENSIONS.get(request.media_type, '')}"
     format = options.source_format.lower() or format_by_extension(name)
-    format = format or format_by_content(name, _head(body))
+    format = format or format_by_content(name, unpacked(body))
     reading = ReadOptions(
         id_column=options.id_column or None,
         text_columns=tuple(split_types([options.text_columns]) or ()),
@@ -86,13 +85,5 @@ def _current(records: list[Record | MambaError]) -> frozenset[int]:
 
 
 def _as_utf8(request: Request) -> bytes:
-    return request.text().encode(errors="surrogatepass")
-
-
-def _head(body: bytes) -> bytes:
-    if not body.startswith(b"\x1f\x8b"):
-        return body[:HEAD_BYTES]
-    try:
-        return zlib.decompressobj(wbits=31).decompress(body, HEAD_BYTES)
-    except zlib.error as error:
-        raise InputError(f"the body cannot be decompressed: {error}") from None
+    """The byte order mark overrules the encoding that XML or HTML declares inside."""
+    return request.text().encode("utf-8-sig", "surrogatepass")

@@ -55,6 +55,19 @@ def test_the_media_type_chooses_the_format_and_charset(server):
     assert (reply.json()["id"], len(reply.json()["annotations"])) == ("é", 1)
 
 
+@pytest.mark.parametrize(
+    "markup",
+    [
+        '<?xml version="1.0" encoding="ISO-8859-1"?><article><body>é</body></article>',
+        '<html><meta charset="iso-8859-1">é',
+    ],
+)
+def test_a_charset_in_both_header_and_markup_is_applied_once(server, markup):
+    headers = {"Content-Type": "application/octet-stream; charset=iso-8859-1"}
+    reply = server.post("/v1/documents", data=markup.encode("latin-1"), headers=headers)
+    assert reply.json()["text"] == "é"
+
+
 def test_a_folder_format_comes_as_a_zip_file(server):
     reply = server.post("/v1/documents?to=brat&name=note.txt", data=b"TP53")
     assert zipfile.ZipFile(io.BytesIO(reply.content)).read("note.txt") == b"TP53"
