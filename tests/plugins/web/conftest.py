@@ -86,19 +86,17 @@ def context(browser):
     return context
 
 
+@pytest.fixture(scope="package")
+def tab(context):
+    """Opening a tab takes longer than most tests."""
+    return Visitor(context.new_page())
+
+
 @pytest.fixture
-def visit(context):
-    """Opens a server's page in a new tab. Afterwards, no tab may have misbehaved."""
-    visitors = []
-
-    def visit(server, fragment=""):
-        visitors.append(Visitor(context.new_page(), server.url, fragment))
-        return visitors[-1]
-
-    yield visit
-    for page in context.pages:
-        page.close()
-    assert [fault for visitor in visitors for fault in visitor.faults] == []
+def visit(tab):
+    """Opens a server's page. Afterwards, the page must not have misbehaved."""
+    yield lambda server, fragment="": tab.open(server.url, fragment)
+    assert tab.leave() == []
 
 
 @pytest.fixture

@@ -19,21 +19,37 @@ _DROP = """files => {
 
 
 class Visitor:
-    def __init__(self, page, url, fragment=""):
+    def __init__(self, page):
         self.page = page
+        self._url = None
+        self._viewport = page.viewport_size
         #: Exceptions, breaches of the page's own policy, dialogs, and calls to other hosts.
         self.faults = []
         page.on("pageerror", self.faults.append)
         page.on("dialog", lambda dialog: (self.faults.append(dialog.message), dialog.dismiss()))
         page.on("console", lambda line: "Policy" in line.text and self.faults.append(line.text))
-        page.on("request", lambda ask: url in ask.url or self.faults.append(ask.url))
-        page.goto(f"{url}/{fragment}")
+        page.on("request", lambda ask: self._url in ask.url or self.faults.append(ask.url))
         self.marks = page.locator("#reader mark")
         self.summary = page.locator("#summary")
         self.error = page.locator("#error")
         self.problems = page.locator("#problems")
         self.details = page.locator("#details")
         self.names = page.locator("#table tbody th")
+
+    def open(self, url, fragment=""):
+        self._url = url
+        self.page.goto(f"{url}/{fragment}")
+        return self
+
+    def leave(self):
+        """Makes the tab as new, and returns the faults since it last was."""
+        self.page.evaluate("sessionStorage.clear()")
+        self.page.goto("about:blank")
+        self.page.set_viewport_size(self._viewport)
+        self.page.emulate_media(color_scheme="light")
+        faults = self.faults.copy()
+        self.faults.clear()
+        return faults
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
