@@ -21,6 +21,7 @@ _DECOMPRESSORS: dict[str, Callable[..., Any]] = {
     ".bz2": bz2.open,
     ".xz": lzma.open,
 }
+_BAD_DATA = (OSError, gzip.BadGzipFile)
 
 
 def without_compression(path: StrPath) -> Path:
@@ -36,7 +37,10 @@ def reading(name: StrPath) -> Iterator[None]:
         yield
     except UnicodeDecodeError as error:
         raise InputError(f"{name} is not UTF-8 text ({error.reason}); save it as UTF-8") from None
-    except (EOFError, gzip.BadGzipFile, lzma.LZMAError, zlib.error) as error:
+    except (EOFError, OSError, lzma.LZMAError, zlib.error) as error:
+        # bz2 raises a bare OSError. One from the system has a number.
+        if isinstance(error, OSError) and (error.errno or type(error) not in _BAD_DATA):
+            raise
         raise InputError(f"{name} cannot be decompressed: {error}") from None
 
 

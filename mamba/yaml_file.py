@@ -8,10 +8,16 @@ from mamba.errors import InputError
 from mamba.files import StrPath, open_text
 
 
-class _UniqueKeys(yaml.composer.Composer):
-    """PyYAML would let the second of two equal keys silently undo the first."""
+class _Strict(yaml.composer.Composer):
+    def compose_scalar_node(self, anchor: Any) -> yaml.ScalarNode:
+        """In double quotes, the path "C:\\0ld" holds a NUL, which no file name can."""
+        node = super().compose_scalar_node(anchor)
+        if "\0" in node.value:
+            raise yaml.MarkedYAMLError(problem="a value holds NUL", problem_mark=node.start_mark)
+        return node
 
     def compose_mapping_node(self, anchor: Any) -> yaml.MappingNode:
+        """PyYAML would let the second of two equal keys silently undo the first."""
         node = super().compose_mapping_node(anchor)
         seen = set()
         for key, _ in node.value:
@@ -23,11 +29,11 @@ class _UniqueKeys(yaml.composer.Composer):
         return node
 
 
-class _TypedLoader(_UniqueKeys, yaml.SafeLoader):
+class _TypedLoader(_Strict, yaml.SafeLoader):
     pass
 
 
-class _TextLoader(_UniqueKeys, yaml.BaseLoader):
+class _TextLoader(_Strict, yaml.BaseLoader):
     pass
 
 

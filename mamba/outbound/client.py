@@ -151,7 +151,8 @@ class HttpClient:
         received = 0
         with self._explained(url, transfer):
             self._check_size(declared, url)
-            for chunk in response.iter_content(_CHUNK_BYTES):
+            # iter_content would drop what came before a cut, which a download resumes from.
+            while chunk := response.raw.read1(_CHUNK_BYTES, decode_content=True):
                 received += len(chunk)
                 self._check_size(received, url)
                 yield chunk

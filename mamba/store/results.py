@@ -53,7 +53,9 @@ class Claim:
 
     def truncate(self, end: int) -> None:
         with self._lock:
-            os.ftruncate(self._held(), end)
+            # ext4 writes a file out at its next close once it has been cut to nothing.
+            if os.fstat(self._held()).st_size != end:
+                os.ftruncate(self._held(), end)
             self._end = end
 
     def append(self, content: bytes) -> Extent:

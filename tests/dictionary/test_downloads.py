@@ -102,9 +102,9 @@ def test_refresh_or_a_new_checksum_downloads_again(mirror, downloads):
 
 
 def test_a_cut_transfer_resumes_by_itself(mirror, downloads):
-    mirror.cut_after = 2**19
+    mirror.cut_after = 100_000
     assert downloads().fetch(mirror.url)[0].read_bytes() == CONTENT
-    assert mirror.ranges == [None, f"bytes={2**19}-"]
+    assert mirror.ranges[:3] == [None, "bytes=100000-", "bytes=200000-"]
 
 
 def test_the_next_build_resumes(mirror, downloads):
