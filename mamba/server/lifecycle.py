@@ -19,7 +19,7 @@ from msgspec.structs import replace
 
 from mamba.errors import MambaError
 from mamba.server.access_log import AccessLog
-from mamba.server.config import Config
+from mamba.server.config import MIB, Config
 from mamba.server.context import Server
 from mamba.server.listener import Listener, bind
 from mamba.server.loader import PluginSet
@@ -41,7 +41,8 @@ _SWITCH_SECONDS = 0.0005
 # A request may be on its way over a connection that looks idle.
 _IDLE_GRACE_SECONDS = 0.1
 _DRAIN_POLL_SECONDS = 0.02
-_M_ARENA_MAX, _HEAPS = -8, 2
+# For glibc's mallopt: M_ARENA_MAX, M_MMAP_THRESHOLD and M_TRIM_THRESHOLD.
+_MALLOC_OPTIONS = {-8: 2, -3: 1 * MIB, -1: 2 * MIB}
 
 
 def serve(config: Config, folder: Path) -> None:
@@ -49,7 +50,7 @@ def serve(config: Config, folder: Path) -> None:
 
     Relative paths in the plugins' settings start at `folder`.
     """
-    _share_heaps()
+    _tune_malloc()
     with ExitStack() as cleanup:
         sock = cleanup.enter_context(bind(config.host, config.port))
         public = bool(config.trusted_proxies) or not is_loopback(sock.getsockname()[0])
@@ -72,10 +73,11 @@ def serve(config: Config, folder: Path) -> None:
     log.info("Stopped")
 
 
-def _share_heaps() -> None:
-    """glibc would give each worker a heap, and each would stay as large as it has ever been."""
+def _tune_malloc() -> None:
+    """glibc would give each worker a heap, and keep in each as much as its largest request took."""
     if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
-        mallopt(_M_ARENA_MAX, _HEAPS)
+        for option, value in _MALLOC_OPTIONS.items():
+            mallopt(option, value)
 
 
 def _url(sock: socket.socket) -> str:

@@ -3,6 +3,7 @@
 import logging
 from collections import defaultdict
 from datetime import UTC, datetime
+from itertools import pairwise
 from typing import cast, get_args
 from urllib.parse import quote, urlencode
 
@@ -104,19 +105,23 @@ def _documents(
     given: list[Record | Missing] = []
     ids: defaultdict[str, list[str]] = defaultdict(list)
     # The callback names a document by its id alone, so a repeat would overlap the first.
+    # Sorting finds repeats in a fraction of the memory that a set of all ids would take.
+    repeated = {a for a, b in pairwise(sorted(str(e.document_id) for e in entries)) if a == b}
     taken: dict[str, str] = {}
     for entry in entries:
         id, name = str(entry.document_id), spellings[entry.source]
         if name not in sources and name != "INLINE":
             unknown = f"the source {entry.source!r:.80} is unknown"
             given.append(Missing(id, f"{unknown}; list it in custom_parameters.servers"))
-        elif id in taken:
+            continue
+        if id in taken:
             if taken[id] != name:
                 given.append(Missing(id, "a document of another source has the same id"))
-        elif name in sources:
+            continue
+        if id in repeated:
             taken[id] = name
+        if name in sources:
             ids[name].append(id)
         else:
-            taken[id] = name
             given.append(Record.titled(id, entry.title or "", entry.abstract or ""))
     return given, [(sources[name], group) for name, group in ids.items()]
