@@ -293,6 +293,33 @@ static uint32_t most_words(const ShortForm *form) {
     return form->size < 5 ? form->size * 2 : form->size + 5;
 }
 
+/* `(Li, 2004)`: a capital only at the start, then a comma and a year. */
+static bool is_citation(const Scan *scan, Span inside, const ShortForm *form) {
+    uint32_t comma = inside.last + 1;
+    if (form->capitals != 1 || comma + 1 >= token_count(scan) || first_byte(scan, comma) != ',')
+        return false;
+    Bytes year = token_key(scan, comma + 1);
+    return year.size >= 4 && is_number((Bytes){year.data, 4}) &&
+           (!memcmp(year.data, "19", 2) || !memcmp(year.data, "20", 2));
+}
+
+/* `(i.v.)` after a drug is its route. */
+static bool is_dotted_lower_case(const ShortForm *form) {
+    return !form->capitals && form->key[1] == '.';
+}
+
+static bool is_quote(const Scan *scan, uint32_t token) {
+    uint32_t character = character_at(&scan->text, scan->starts.items[token]);
+    return character == '"' || character == '\'' || (character >= 0x2018 && character <= 0x201e);
+}
+
+/* `("CF")` */
+static Span without_quotes(const Scan *scan, Span span) {
+    if (span.last < span.first + 2 || !is_quote(scan, span.first) || !is_quote(scan, span.last))
+        return span;
+    return (Span){span.first + 1, span.last - 1};
+}
+
 void find_definitions(Scan *scan) {
     scan->definitions.count = 0;
     for (uint32_t opening = 1, tokens = token_count(scan); opening < tokens; opening++) {
@@ -301,7 +328,9 @@ void find_definitions(Scan *scan) {
         if (!is_opening(first_byte(scan, opening)) || !read_bracket(scan, opening, &inside) ||
             gap_before(scan, opening) == GAP_BREAK)
             continue;
+        inside = without_quotes(scan, inside);
         if (is_short_form(scan, inside, &form) && !spans_break(scan, inside) &&
+            !is_citation(scan, inside, &form) && !is_dotted_lower_case(&form) &&
             define(scan, &form, inside, words_before(scan, opening, most_words(&form))))
             continue;
 
