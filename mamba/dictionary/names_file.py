@@ -36,12 +36,10 @@ def write_names(
     header = {"format": _FORMAT, "version": _VERSION, "sources": list(sources)}
     with (
         atomic_write(path) as stream,
-        lzma.open(
-            stream, "wt", check=lzma.CHECK_SHA256, filters=_FILTERS, encoding="utf-8", newline="\n"
-        ) as lines,
+        lzma.LZMAFile(stream, "w", check=lzma.CHECK_SHA256, filters=_FILTERS) as lines,
     ):
-        lines.write(json.dumps(header) + "\n")
-        lines.writelines("\t".join(_cells(record)) + "\n" for record in records)
+        lines.write(f"{json.dumps(header)}\n".encode())
+        lines.writelines(("\t".join(_cells(record)) + "\n").encode() for record in records)
 
 
 @contextmanager

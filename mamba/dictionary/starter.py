@@ -1,17 +1,18 @@
 """The public `Tagger`, and the starter dictionary that it opens by default."""
 
 import hashlib
+from importlib import resources
 from pathlib import Path
 
-from mamba import __version__, dictionaries
+from mamba import __version__
 from mamba.dictionary.cache import cached_index
 from mamba.files import StrPath
 from mamba.tagger import IndexTagger
-from mamba.tagger.index import FORMAT_VERSION
+from mamba.tagger._kernel import FORMAT_VERSION
 
 __all__ = ["Tagger", "starter_index"]
 
-NAMES = Path(dictionaries.__file__).with_name("starter.names.xz")
+NAMES = Path(str(resources.files("mamba.dictionaries")), "starter.names.xz")
 # The end of an xz file holds the SHA-256 of its content, so the rest need not be read.
 _CHECKSUM_BYTES = 128
 

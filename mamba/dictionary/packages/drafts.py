@@ -1,0 +1,129 @@
+"""Entities while their names are being gathered, and the guards on those names."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from enum import IntEnum
+
+from mamba.dictionary.records import Concept, Name
+from mamba.tagger import NameRule, fold, is_english_word
+
+_MAX_NAME_LENGTH = 70
+_MAX_EXACT_CASE_LENGTH = 4
+_MAX_WORDS_TO_VARY = 4
+DEFINED = NameRule.EXACT_CASE | NameRule.DEFINED_ONLY
+_ACRONYM = re.compile(r"\S*[A-Z]\S*[A-Z]\S*|[a-z]\w?[A-Z]\S*|[A-Z][\d-]+")
+_SMALL_WORD = re.compile(r"[a-z]{3}")
+
+
+class Rank(IntEnum):
+    """How surely a name means its entity. Of entities that share a name, the surest keeps it."""
+
+    LABEL = 0
+    SYNONYM = 1
+    SECONDARY = 2  # From a source that is matched to the entity's own.
+    BORROWED = 3  # The name of something narrower or related.
+
+
+@dataclass
+class Draft:
+    id: str
+    type: str
+    name: str
+    organism: int = 0
+    note: str = ""
+    renown: int = 0  # Settles a tie in rank: the count of a gene's papers, a species' strains.
+    obscure: bool = False  # Its names get no variants, which keeps the first start short.
+    xrefs: set[str] = field(default_factory=set)
+    names: dict[str, tuple[Rank, Name]] = field(default_factory=dict)
+
+    def add(
+        self, text: str, rank: Rank, rules: NameRule | None = None, *, trusted: bool = False
+    ) -> None:
+        """Without `rules` the name gets the general guards. The surest spelling is kept."""
+        text = " ".join(text.split())
+        if not 1 < len(text) <= _MAX_NAME_LENGTH or not any(map(str.isalpha, text)):
+            return
+        if rules is None:
+            rules = guard(text, trusted=trusted or rank <= Rank.SYNONYM)
+        spelling = (text if NameRule.EXACT_CASE in rules else text.lower()).replace("-", " ")
+        if spelling not in self.names or rank < self.names[spelling][0]:
+            self.names[spelling] = rank, Name(text, rules)
+
+    def add_all(self, texts: Iterable[str], rank: Rank) -> None:
+        for text in texts:
+            self.add(text, rank)
+
+
+def is_acronym(text: str) -> bool:
+    return len(text) <= 10 and bool(_ACRONYM.fullmatch(text)) and not _SMALL_WORD.search(text)
+
+
+def guard(text: str, *, trusted: bool) -> NameRule:
+    """The shorter a name, the more other things it spells: `AS`, `Cat`, `ARMS`."""
+    if len(text) > 10:
+        return NameRule.NONE
+    length = len(fold(text))
+    if length <= 2:
+        return DEFINED
+    if is_acronym(text):
+        return NameRule.EXACT_CASE if trusted else DEFINED
+    if length <= _MAX_EXACT_CASE_LENGTH and not (text.isalpha() and text[1:].islower()):
+        return NameRule.EXACT_CASE if trusted else DEFINED
+    if length <= _MAX_EXACT_CASE_LENGTH and not trusted and not is_english_word(text):
+        return DEFINED
+    return NameRule.NONE
+
+
+def by_name(drafts: Iterable[Draft]) -> dict[str, Draft]:
+    """The surest owner of each folded name that needs no guard."""
+    claims = [
+        (rank, -draft.renown, fold(name.text), draft)
+        for draft in drafts
+        for rank, name in draft.names.values()
+        if not name.rules
+    ]
+    claims.sort(key=lambda claim: claim[:2])
+    return {key: draft for _, _, key, draft in reversed(claims)}
+
+
+def settle(drafts: Iterable[Draft]) -> Iterator[Concept]:
+    """Finish the drafts of one type. A shared name is a fallback for all but its surest owner.
+
+    Genes compete only within an organism: the document decides between organisms.
+    """
+    drafts = list(drafts)
+    owners: dict[tuple[str, int], tuple[Rank, int, int]] = {}
+    for position, draft in enumerate(drafts):
+        claims = Counter(
+            (rank, _contest(draft, name))
+            for rank, name in draft.names.values()
+            if NameRule.DEFINED_ONLY not in name.rules
+        )
+        for (rank, key), spellings in claims.items():
+            # A name in real use is listed in several spellings: PD-1 and PD1 for PDCD1.
+            renown = draft.renown * spellings**2 if draft.type == "GENE" else draft.renown
+            claim = rank, -renown, position
+            owners[key] = min(claim, owners.get(key, claim))
+    for position, draft in enumerate(drafts):
+        names = []
+        for rank, name in draft.names.values():
+            owner, rules = owners.get(_contest(draft, name)), name.rules
+            if owner is not None and owner[2] != position:
+                if rank == Rank.BORROWED and not rules:
+                    continue
+                rules |= NameRule.FALLBACK
+            # A variant is a fallback itself, so a fallback's would tie with the owner's.
+            minor = draft.obscure or rules != name.rules
+            as_given = minor or name.text.count(" ") >= _MAX_WORDS_TO_VARY
+            names.append(Name(name.text, rules, as_given))
+        xrefs = sorted(draft.xrefs - {draft.id})
+        if names:
+            yield Concept(
+                draft.id, draft.type, draft.name, names, xrefs, draft.organism, draft.note
+            )
+
+
+def _contest(draft: Draft, name: Name) -> tuple[str, int]:
+    return fold(name.text), draft.organism if draft.type == "GENE" else 0
