@@ -15,22 +15,26 @@ _IRREGULAR = {
     "psychosis": "psychoses", "neurosis": "neuroses", "dermatosis": "dermatoses",
     "virus": "viruses", "sinus": "sinuses", "fetus": "fetuses", "foetus": "foetuses",
     "plexus": "plexuses", "lens": "lenses", "stomach": "stomachs", "mosquito": "mosquitoes",
-    "potato": "potatoes", "tomato": "tomatoes", "headache": "headaches",
+    "potato": "potatoes", "tomato": "tomatoes", "headache": "headaches", "ovum": "ova",
+    "septum": "septa", "villus": "villi", "child": "children", "woman": "women", "gas": "gases",
+    "axis": "axes", "pharynx": "pharynges", "larynx": "larynges", "thorax": "thoraces",
+    "atrium": "atria", "nevus": "nevi", "naevus": "naevi", "gyrus": "gyri", "sulcus": "sulci",
 }  # fmt: skip
 _IRREGULAR_SINGULAR = {plural: singular for singular, plural in _IRREGULAR.items()}
 # They have one form, or the other means something else: "shingle", "hive", "pile".
-_INVARIANT = frozenset(
-    """aids bends biceps blues caries chlamydomonas diabetes faeces feces facies forceps glanders
-    herpes hives measles mumps pancreas piles pons quadriceps rabies rickets scabies series sheep
-    shakes shingles species staggers strangles triceps yaws ascites abies alpha beta gamma delta
-    epsilon kappa zeta theta sigma lambda omega like""".split()
-)
+_INVARIANT = {
+    "abies", "aids", "alpha", "ascites", "bends", "beta", "biceps", "blues", "caries",
+    "chlamydomonas", "delta", "diabetes", "epsilon", "facies", "faeces", "feces", "forceps",
+    "gamma", "glanders", "herpes", "hives", "kappa", "lambda", "like", "measles", "mumps", "omega",
+    "pancreas", "piles", "pons", "quadriceps", "rabies", "rickets", "scabies", "series", "shakes",
+    "sheep", "shingles", "sigma", "species", "staggers", "strangles", "theta", "triceps", "yaws",
+    "zeta",
+}  # fmt: skip
 # Endings of a singular, and of its Latin or Greek plural.
 _CLASSICAL = [
     ("sis", "ses"), ("itis", "itides"), ("us", "i"), ("um", "a"), ("ix", "ices"), ("a", "ae")
 ]  # fmt: skip
 _PREPOSITION = re.compile(r" (?:of|in|with|to|due|from|for) ", re.IGNORECASE)
-_MIN_SYMBOL_FREE_LENGTH = 8
 
 
 def inflections(name: str, type: str) -> list[str]:
@@ -41,8 +45,8 @@ def inflections(name: str, type: str) -> list[str]:
     word = name[start:end]
     if len(word) < 3 or not word.isalpha() or not word[1:].islower():
         return []  # A number, a letter or an acronym: "AIDS" is no plural.
-    if type == "GENE" and " " not in name and len(name) < _MIN_SYMBOL_FREE_LENGTH:
-        return []  # A symbol: "Ras" is no plural either.
+    if type == "GENE" and len(word) == 3:
+        return []  # Part of a symbol, as in "c-fos".
     classical = type not in ("GENE", "CHEMICAL")
     forms = _other_number(word.lower(), classical)
     return [name[:start] + word[0] + form[1:] + name[end:] for form in forms]
