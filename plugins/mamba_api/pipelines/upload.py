@@ -7,7 +7,7 @@ from contextlib import closing
 from mamba.document import Document, deserialize
 from mamba.errors import MambaError
 from mamba.formats import ReadOptions, read_records
-from mamba.formats.detection import format_by_content, format_by_extension, unpacked
+from mamba.formats.detection import GZIP_MAGIC, format_by_content, format_by_extension, unpacked
 from mamba.formats.source import Record
 from mamba.pipeline.remote import MEDIA_TYPE
 from mamba.server import HttpError, Request
@@ -86,4 +86,6 @@ def _current(records: list[Record | MambaError]) -> frozenset[int]:
 
 def _as_utf8(request: Request) -> bytes:
     """The byte order mark overrules the encoding that XML or HTML declares inside."""
+    if request.body.startswith(GZIP_MAGIC):
+        raise HttpError(415, f"a gzipped body cannot have the charset {request.charset}; use UTF-8")
     return request.text().encode("utf-8-sig", "surrogatepass")

@@ -53,6 +53,9 @@ def test_the_media_type_chooses_the_format_and_charset(server):
     reply = server.post("/v1/documents?types=GENE", data=body, headers=headers)
     assert reply.headers["Content-Type"] == "application/x-ndjson"
     assert (reply.json()["id"], len(reply.json()["annotations"])) == ("é", 1)
+    assert (
+        server.post("/v1/documents", data=gzip.compress(body), headers=headers).status_code == 415
+    )
 
 
 @pytest.mark.parametrize(
