@@ -16,7 +16,7 @@ from mamba.cli.build_progress import TerminalReporter
 from mamba.errors import InputError
 from mamba.files import open_binary
 from mamba.tagger import IndexTagger
-from mamba_jensenlab.corpus.dictionary import compiled_index
+from mamba_jensenlab.corpus.dictionary import open_dictionary
 from mamba_jensenlab.corpus.documents import read_documents
 from mamba_jensenlab.corpus.pairs import PairScores, Weights
 from mamba_jensenlab.corpus.run import CorpusTagger, Outputs
@@ -128,9 +128,13 @@ def _refuse_to_overwrite(values: dict[str, Any]) -> None:
 
 def _open_dictionary(options: _Options) -> IndexTagger:
     with TerminalReporter() as reporter:
-        lists = options.groups, options.stopwords, options.local_stopwords
-        return IndexTagger(
-            compiled_index(options.entities, options.names, *lists, reporter=reporter)
+        return open_dictionary(
+            reporter,
+            entities=options.entities,
+            names=options.names,
+            groups=options.groups,
+            stopwords=options.stopwords,
+            local_stopwords=options.local_stopwords,
         )
 
 
@@ -144,7 +148,7 @@ def _tag(tagger: CorpusTagger, scores: PairScores, options: _Options) -> None:
         path = options.documents
         source = stack.enter_context(open_binary(path)) if path else sys.stdin.buffer
         # The original takes any bytes, so one stray byte must not end a long run.
-        lines = io.TextIOWrapper(source, "utf-8", "surrogateescape")
+        lines = io.TextIOWrapper(source, "utf-8", "surrogateescape", newline="")
         matches = created(options.out_matches) or sys.stdout.buffer
         segments, pairs = created(options.out_segments), created(options.out_pairs)
         outputs = Outputs(matches, segments, scores if pairs else None)

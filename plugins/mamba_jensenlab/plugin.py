@@ -7,6 +7,7 @@ from mamba.errors import InputError
 from mamba.jobs.sources import DocumentSources
 from mamba.outbound import HttpClient
 from mamba.server import Plugin, QueueFull
+from mamba.tagger import Index
 from mamba_jensenlab.script import load_script
 from mamba_jensenlab.service import editing, names, tagging
 from mamba_jensenlab.service.curation import Curation
@@ -67,8 +68,9 @@ class JensenLab(Plugin):
         if files := self.settings.dictionary_files:
             from mamba_jensenlab.deployment.index import linked_index
 
-            before = self.dictionary.tagger.index.path.resolve()
-            if linked_index(files).resolve() != before:
+            # By content, as another process may have moved the link already.
+            compiled, serving = Index(linked_index(files)), self.dictionary.tagger.index
+            if compiled.info["fingerprint"] != serving.info["fingerprint"]:
                 self.dictionary.reload()
 
     def close(self) -> None:

@@ -99,15 +99,14 @@ class Tagger:
     def check_name(
         self, name: _Text, entity_type: int | str, entity_identifier: _Text | int
     ) -> bool:
-        name, wanted = _text(name), (int(entity_type), _text(entity_identifier))
-        return any(
-            wanted == (number, str(identifier))
-            for tagger in self._lexicon.taggers_for(name, self._entity(*wanted))
-            for number, identifier in self._pairs(resolve_name(tagger, name))
-        )
+        known = {(number, str(identifier)) for number, identifier in self.resolve_name(name)}
+        return (int(entity_type), _text(entity_identifier)) in known
 
     def resolve_name(self, name: _Text) -> _Entities:
-        return self._pairs(resolve_name(self._lexicon.tagger(), _text(name)))
+        name = _text(name)
+        taggers = self._lexicon.taggers_for(name)
+        found = [each for tagger in taggers for each in resolve_name(tagger, name)]
+        return tuple(dict.fromkeys(self._pairs(found)))
 
     def get_matches(
         self,
@@ -123,7 +122,7 @@ class Tagger:
         utf8_coordinates: bool = False,
     ) -> list[_Match]:
         """First the markup to delete, with None for its entities, and then the matches."""
-        text = _text(document)
+        text = _document(document)
         options = auto_detect, allow_overlap, protect_tags, max_tokens
         found = self._find(
             text, document_id, entity_types, (*options, tokenize_characters, ignore_blacklist)
@@ -145,7 +144,7 @@ class Tagger:
         ignore_blacklist: bool = False,
         format: str = "xml",
     ) -> str:
-        text = _text(document)
+        text = _document(document)
         options = auto_detect, allow_overlap, protect_tags, max_tokens
         found = self._find(
             text, document_id, entity_types, (*options, tokenize_characters, ignore_blacklist)
@@ -188,7 +187,7 @@ class Tagger:
         html_footer: str = "",
     ) -> str:
         """`matches` are as `get_matches` gives them, in bytes, and in any order."""
-        text = _text(document)
+        text = _document(document)
         offset = code_point_offsets(text)
         mentions = [(offset(start), offset(end + 1), what) for start, end, what in matches if what]
         return tagged_html(
@@ -219,7 +218,7 @@ class Tagger:
         ignore_blacklist: bool = False,
     ) -> str:
         """Its offsets count characters, and their ends are exclusive."""
-        text = _text(document, document_charset or "utf-8")
+        text = _document(document, document_charset or "utf-8")
         options = auto_detect, allow_overlap, protect_tags, max_tokens
         found = self._find(
             text, document_id, entity_types, (*options, tokenize_characters, ignore_blacklist)
@@ -230,6 +229,8 @@ class Tagger:
     def _find(
         self, text: str, document_id: object, entity_types: Iterable[int], options: _Options
     ) -> list[tuple[int, int, _Entities]]:
+        if isinstance(entity_types, str | bytes):
+            raise InputError(f"entity_types is a list such as [9606, -26], not {entity_types!r}")
         id, (_, _, protect_tags, _, _, ignore_blacklist) = _text(document_id), options
         types = {*map(int, entity_types), *self._added_types.get(id, ())}
         own_pattern = self._stop_pattern and not ignore_blacklist
@@ -249,6 +250,8 @@ class Tagger:
         return tuple([each[:2] for each in candidates])
 
     def _entity(self, entity_type: int, identifier: str) -> Entity:
+        if abs(entity_type) >= 2**32:
+            raise InputError(f"{entity_type} is no entity type")
         is_serial = identifier.isdecimal() and int(identifier) < 2**32
         if self._serials_only and not is_serial:
             raise InputError(f"with serials_only an identifier is a serial, not {identifier!r}")
@@ -269,8 +272,16 @@ class Tagger:
             append_entry(self._changelog, entry)
 
 
-def _text(value: object, charset: str = "utf-8") -> str:
-    return value.decode(charset, "surrogateescape") if isinstance(value, bytes) else str(value)
+def _text(value: object) -> str:
+    return _document(value) if isinstance(value, bytes | bytearray) else str(value)
+
+
+def _document(value: object, charset: str = "utf-8") -> str:
+    if isinstance(value, bytes | bytearray):
+        return value.decode(charset, "surrogateescape")
+    if not isinstance(value, str):
+        raise TypeError(f"a document is str or bytes, not {type(value).__name__}")
+    return value
 
 
 def _without_leftovers(text: str) -> str:

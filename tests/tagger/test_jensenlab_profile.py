@@ -161,3 +161,12 @@ def test_genes_of_other_taxa_give_way_to_shorter_names(tmp_path, profile):
     options = JensenLabOptions(array("I", [9606]).tobytes())
     meanings = Meanings(lambda handles: [tagger.read_entity(handle).id for handle in handles])
     assert tagger.tag("ABC1 kinase", jensenlab=options).spans(meanings) == [(0, 4, ["human", "c"])]
+
+
+def test_the_entities_of_several_spellings_are_merged(tmp_path):
+    spellings = ["rpoB", "RPOB", "Rpo-B"]
+    terms = [(spellings[n % 3], f"P{n:04}", "GENE") for n in range(3000)]
+    terms += [("rpob", "C1", "CHEMICAL"), ("rpob", "P0001", "GENE")]
+    genes, chemicals = build(tmp_path / "x.mdx", terms, profile="jensenlab").tag("rpoB")
+    assert sorted(genes.ids) == [f"P{n:04}" for n in range(3000)]
+    assert chemicals.ids == ("C1",)

@@ -1,6 +1,8 @@
 /* Reads the candidates' records by the rules of JensenLab's tagger. */
 #include "jensenlab.h"
 
+#include <stdlib.h>
+
 #include "entries.h"
 #include "fold.h"
 
@@ -72,27 +74,53 @@ static bool is_stopped(const Scan *scan, const Hit *hit) {
     return !scan->options->jensenlab.without_stop_pattern && is_stop_text(&text);
 }
 
-/* Fills in the hit's senses and listing. Returns whether any listed text has the same key. */
-static bool read_records(Scan *scan, Candidates span, const Text *text, Hit *hit) {
+/* What a span's records hold under the text's key. */
+typedef struct {
+    bool is_name, is_listed;
+    Listing listing; /* of the very text */
+} Standing;
+
+static Standing read_standing(Scan *scan, Candidates span, const Text *text) {
     Verdict verdict = {UNLISTED, 0};
-    bool is_listed = false;
-    hit->senses.first = (uint32_t)scan->senses.count;
+    bool is_name = false, is_listed = false;
     for (const Candidate *candidate = span.at; candidate < span.end; candidate++)
         for (Record record = record_of(scan, *candidate); record.more;) {
             Entry entry = take_entry(scan, &record);
-            if (entry.kind >= BLOCK) {
-                is_listed = is_listed || has_jensenlab_key(text, entry.text);
-                if (is_written_as(text, entry.text))
-                    weigh_listing(scan, entry, candidate->layer, &verdict);
-            } else if (has_jensenlab_key(text, entry.text)) {
-                for (const uint8_t *item = entry.items; entry.count--; item += SENSE_SIZE)
-                    if (!(item[5] & RULE_EXACT_CASE) || is_written_as(text, entry.text))
-                        add_sense(scan, hit->senses.first, sense_at(item));
+            if (entry.kind < BLOCK) {
+                is_name = is_name || has_jensenlab_key(text, entry.text);
+                continue;
             }
+            is_listed = is_listed || has_jensenlab_key(text, entry.text);
+            if (is_written_as(text, entry.text))
+                weigh_listing(scan, entry, candidate->layer, &verdict);
         }
-    hit->senses.count = (uint32_t)scan->senses.count - hit->senses.first;
-    hit->listing = verdict.listing;
-    return is_listed;
+    return (Standing){is_name, is_listed, verdict.listing};
+}
+
+static int compare_senses(const void *left, const void *right) {
+    const Sense *a = left, *b = right;
+    return a->type != b->type ? a->type - b->type : (a->entity > b->entity) - (a->entity < b->entity);
+}
+
+/* A name such as `rpoB` has thousands of entities under each spelling. They are sorted first,
+   since add_sense would take quadratic time to interleave them. */
+static Range read_senses(Scan *scan, Candidates span, const Text *text) {
+    uint32_t first = (uint32_t)scan->senses.count, spellings = 0;
+    for (const Candidate *candidate = span.at; candidate < span.end; candidate++)
+        for (Record record = record_of(scan, *candidate); record.more;) {
+            Entry entry = take_entry(scan, &record);
+            if (entry.kind >= BLOCK || !has_jensenlab_key(text, entry.text)) continue;
+            spellings++;
+            for (const uint8_t *item = entry.items; entry.count--; item += SENSE_SIZE)
+                if (!(item[5] & RULE_EXACT_CASE) || is_written_as(text, entry.text))
+                    PUSH(scan, scan->senses, sense_at(item));
+        }
+    size_t end = scan->senses.count;
+    if (spellings > 1 && end > first)
+        qsort(scan->senses.items + first, end - first, sizeof(Sense), compare_senses);
+    scan->senses.count = first;
+    for (size_t at = first; at < end; at++) add_sense(scan, first, scan->senses.items[at]);
+    return (Range){first, (uint32_t)scan->senses.count - first};
 }
 
 /* Takes those of the longest span off the front. */
@@ -115,13 +143,13 @@ static void add_hits(Scan *scan, Candidates candidates, bool hyphen_before) {
             Text text = text_of(scan, &hit);
             if (!is_within_window(scan, &hit, &text)) continue;
 
-            bool is_listed = read_records(scan, span, &text, &hit);
-            bool hides = is_listed && !hit.senses.count && !scan->options->jensenlab.without_lists;
-            if (scan->options->jensenlab.without_lists) hit.listing = UNLISTED;
-            if (hit.senses.count && is_stopped(scan, &hit)) hit.senses.count = 0;
-            scan->senses.count = hit.senses.first + hit.senses.count;
+            Standing standing = read_standing(scan, span, &text);
+            bool follows_lists = !scan->options->jensenlab.without_lists;
+            if (follows_lists) hit.listing = (uint8_t)standing.listing;
+            if (standing.is_name && !is_stopped(scan, &hit))
+                hit.senses = read_senses(scan, span, &text);
             if (hit.senses.count || hit.listing) PUSH(scan, scan->hits, hit);
-            if (hides) return;
+            if (follows_lists && standing.is_listed && !standing.is_name) return;
         }
     }
 }
@@ -152,6 +180,5 @@ void look_up_jensenlab_name(Scan *scan) {
     find_candidates(scan, 0, 1);
     if (!scan->candidates.count) return;
     Candidates all = {scan->candidates.items, scan->candidates.items + scan->candidates.count};
-    Hit hit = {.span = all.at->span};
-    read_records(scan, take_span(&all), &scan->text, &hit);
+    read_senses(scan, take_span(&all), &scan->text);
 }

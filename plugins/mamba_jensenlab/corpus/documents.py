@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 _KEY = re.compile(r"[^:]*: *([0-9]{1,20})(?![0-9])")
 _TEXT_COLUMN = 4
+_DOCUMENT_START = re.compile(r"[^:\s]*: *[0-9](?:[^\t]*\t){4}")
 _SENTENCE_END = re.compile(
     r"""[.!?](?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bet al\.)["')\]]*+(?P<gap>\s++)(?=[A-Z0-9])""", re.ASCII
 )
@@ -27,10 +28,10 @@ class Sentence(NamedTuple):
 
 
 def read_documents(lines: Iterable[str], skipped: Counter[str]) -> Iterator[Document]:
-    """`skipped` counts the other lines, by what is wrong with them."""
+    """`lines` keep their endings. `skipped` counts the other lines, by what is wrong with them."""
     seen: set[int] = set()
-    for line in lines:
-        cells = line.rstrip("\n").split("\t", _TEXT_COLUMN)
+    for line in _rejoined(lines):
+        cells = line.rstrip("\r\n").split("\t", _TEXT_COLUMN)
         found = _KEY.match(cells[0])
         if not found:
             if line.strip():
@@ -42,6 +43,20 @@ def read_documents(lines: Iterable[str], skipped: Counter[str]) -> Iterator[Docu
         else:
             seen.add(key)
             yield Document(str(key), cells[_TEXT_COLUMN])
+
+
+def _rejoined(lines: Iterable[str]) -> Iterator[str]:
+    """A lone carriage return is part of a text, unless the next document follows it."""
+    pieces: list[str] = []
+    for line in lines:
+        if pieces and _DOCUMENT_START.match(line):
+            yield "".join(pieces)
+            pieces.clear()
+        pieces.append(line)
+        if not line.endswith("\r"):
+            yield "".join(pieces)
+            pieces.clear()
+    yield "".join(pieces)
 
 
 def paragraph_starts(text: str) -> list[int]:

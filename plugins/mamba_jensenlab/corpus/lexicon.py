@@ -4,14 +4,18 @@ import logging
 import tempfile
 import threading
 from collections import defaultdict
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from mamba.dictionary.jensenlab_types import organism_of, type_name
 from mamba.files import StrPath, open_text
 from mamba.tagger import Entity, Index, IndexTagger, IndexWriter
-from mamba_jensenlab.corpus.dictionary import compiled_index
+from mamba_jensenlab.corpus.dictionary import open_dictionary
 
 _log = logging.getLogger(__name__)
+
+_Names = dict[tuple[str, Entity], None]
 
 
 class Lexicon:
@@ -19,13 +23,13 @@ class Lexicon:
 
     def __init__(self) -> None:
         self._loaded: list[IndexTagger] = []
-        self._added: defaultdict[Entity, set[str]] = defaultdict(set)
+        self._added: defaultdict[str, _Names] = defaultdict(dict)  # By their letters.
         self._lists: dict[tuple[str, str | None], bool] = {}
         self._tagger: IndexTagger | None = None
         self._lock = threading.Lock()
 
     def load_names(self, entities: StrPath, names: StrPath) -> None:
-        loaded = IndexTagger(compiled_index(entities, names))
+        loaded = open_dictionary(entities=entities, names=names)
         with self._lock:
             self._loaded.append(loaded)
             self._tagger = None
@@ -53,7 +57,7 @@ class Lexicon:
 
     def add_name(self, name: str, entity: Entity) -> None:
         with self._lock:
-            self._added[entity].add(name)
+            self._added[_letters(name)][name, entity] = None
             self._tagger = None
 
     def set_blocked(self, text: str, document_id: str | None, blocked: bool) -> None:
@@ -65,43 +69,51 @@ class Lexicon:
         """Whether a list blocks the text, or None if none has it."""
         return self._lists.get((text, document_id), self._lists.get((text, None)))
 
-    def taggers_for(self, name: str, entity: Entity) -> list[IndexTagger]:
-        """Those that can say whether the entity has this name.
+    def taggers_for(self, name: str) -> list[IndexTagger]:
+        """Between them, they know all that the name means.
 
-        Scripts check each name before they add it, so this seldom compiles.
+        Scripts look each name up before they add it, so this never compiles all the edits.
         """
         with self._lock:
-            alike = _letters(name) in map(_letters, self._added.get(entity, ()))
-        return [self.tagger()] if alike else self._loaded
+            if self._tagger:
+                return [self._tagger]
+            alike = self._added.get(_letters(name))
+            added = [_compiled(None, partial(_write_names, alike))] if alike else []
+            return self._loaded + added
 
     def tagger(self) -> IndexTagger:
         with self._lock:
             if self._tagger is None:
-                self._tagger = self._compiled()
+                base = self._loaded[0] if self._loaded else None
+                is_edited = self._loaded[1:] or self._added or self._lists
+                self._tagger = base if base and not is_edited else _compiled(base, self._write)
             return self._tagger
-
-    def _compiled(self) -> IndexTagger:
-        base = self._loaded[0] if self._loaded else None
-        if base and not (self._loaded[1:] or self._added or self._lists):
-            return base
-        # The mapping outlives the file.
-        with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder, "edits.mdx")
-            with IndexWriter(path, "jensenlab", edits_to=base.index if base else None) as writer:
-                self._write(writer)
-            return base.with_edits(Index(path)) if base else IndexTagger(path)
 
     def _write(self, writer: IndexWriter) -> None:
         for other in self._loaded[1:]:
             handles = {old: writer.add_entity(*entity) for old, entity in other.index.entities()}
             for old, name, _ in other.index.names():
                 writer.add_name(handles[old], name)
-        for entity, names in self._added.items():
-            handle = writer.add_entity(*entity)
-            for name in names:
-                writer.add_name(handle, name)
+        _write_names({each: None for names in self._added.values() for each in names}, writer)
         for (text, document_id), blocked in self._lists.items():
             (writer.block if blocked else writer.allow)(text, document_id)
+
+
+def _compiled(base: IndexTagger | None, write: Callable[[IndexWriter], None]) -> IndexTagger:
+    # The mapping outlives the file.
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "edits.mdx")
+        with IndexWriter(path, "jensenlab", edits_to=base.index if base else None) as writer:
+            write(writer)
+        return base.with_edits(Index(path)) if base else IndexTagger(path)
+
+
+def _write_names(names: _Names, writer: IndexWriter) -> None:
+    handles: dict[Entity, int] = {}
+    for name, entity in names:
+        if entity not in handles:
+            handles[entity] = writer.add_entity(*entity)
+        writer.add_name(handles[entity], name)
 
 
 def entity_of(entity_type: int, identifier: str, serial: int) -> Entity:
@@ -110,4 +122,4 @@ def entity_of(entity_type: int, identifier: str, serial: int) -> Entity:
 
 
 def _letters(name: str) -> str:
-    return "".join(filter(str.isalnum, name.lower()))
+    return "".join(filter(str.isalnum, name.casefold()))

@@ -14,17 +14,22 @@ def read_types(path: Path) -> set[int]:
 def read_type_pairs(path: Path) -> set[tuple[int, int]]:
     """Each pair in ascending order."""
     rows = _rows(path, 2, "two numeric types with a tab between them")
-    return {(min(row), max(row)) for row in rows}
+    pairs = {(min(row), max(row)) for row in rows}
+    if not pairs:
+        raise InputError(f"{path} lists no pair of types; to score all, leave --type-pairs out")
+    return pairs
 
 
 def _rows(path: Path, columns: int, expected: str) -> Iterator[list[int]]:
     with open_text(path) as stream:
         for number, line in enumerate(stream, 1):
-            if not (cells := line.split()):
+            if not (line := line.strip()):
                 continue
+            # Only a tab starts an extra column, so `9606 -26` is never taken for 9606.
+            cells = line.split("\t") if "\t" in line else line.split(maxsplit=columns - 1)
             try:
                 yield [int(cells[column]) for column in range(columns)]
             except (ValueError, IndexError):
                 raise InputError(
-                    f"{path}, line {number}: expected {expected}, not {line.strip()[:40]!r}"
+                    f"{path}, line {number}: expected {expected}, not {line[:40]!r}"
                 ) from None

@@ -63,6 +63,8 @@ def read_ini(path: Path, *, with_dictionary: bool = True) -> dict[str, Any]:
     """
     ini = IniFile(path)
     host, port = ini.take("SERVER", "host"), ini.take_number("SERVER", "port", least=0)
+    if host and len(host.split()) > 1:
+        raise ini.error("SERVER", "host", f"expected one name or address, not {host!r}")
     plugin = {
         **_user_settings(ini),
         "styles": _styles(ini),
@@ -71,7 +73,7 @@ def read_ini(path: Path, *, with_dictionary: bool = True) -> dict[str, Any]:
         "www_dir": (www_dir := _www_dir(ini)),
     }
     values: dict[str, Any] = {
-        "host": "127.0.0.1" if host in (None, "localhost") else host,
+        "host": "127.0.0.1" if not host or host.lower() == "localhost" else host,
         "port": 8080 if port is None else port,
         "limits": _limits(ini),
         "queues": _queues(ini),

@@ -41,10 +41,10 @@ class Action(Handler):
         if request.method == "OPTIONS":
             return Response()
         # A file such as /extract/logo.png is not the action Extract.
-        folder = self.plugin.settings.www_dir
-        is_bare = not (request.body or request.query_string)
-        if folder and is_bare and (file := static_file(folder, request.path)):
-            return file
+        if folder := self.plugin.settings.www_dir:
+            may_be_file = "." in request.path or not (request.body or request.query_string)
+            if may_be_file and (file := static_file(folder, request.path)):
+                return file
         self.charset = request.charset
         return self.run(read_form(request, self.charset))
 

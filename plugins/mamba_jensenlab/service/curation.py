@@ -34,14 +34,10 @@ class Curation:
         """Make all the edits, or raise `InputError` and make none."""
         with self._lock:
             tally = BlockTally()
-            for edit in self._dictionary.edits():
-                action, name, document_id = (
-                    edit.change.action,
-                    edit.change.name,
-                    edit.change.document_id,
-                )
-                if document_id:
-                    (tally.block if action == "block" else tally.allow)(name, document_id)
+            for change in (edit.change for edit in self._dictionary.edits()):
+                if change.document_id:
+                    count = tally.block if change.action == "block" else tally.allow
+                    count(change.name, change.document_id)
             self._dictionary.edit(
                 *(each for entry in entries for each in self._changes(entry, tally))
             )
@@ -95,7 +91,10 @@ class Curation:
         name, document_id = entry.name, entry.document_id
         if entry.action == "AddName":
             number, identifier = entry.entity_type, entry.identifier
-            sources = self._dictionary.tagger.index.info.get("sources", ())
+            index = self._dictionary.tagger.index
+            if type_name(number) not in index.type_names:
+                raise InputError(f"the dictionary has no entity type {number}")
+            sources = index.info.get("sources", ())
             if not any(source.get("format") == "jensenlab" for source in sources):
                 identifier = _as_curie(number, identifier)
             yield Change(

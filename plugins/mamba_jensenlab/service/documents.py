@@ -18,6 +18,8 @@ _MAX_ID_CHARACTERS = 8192
 _MAX_HASH_CHARACTERS = 256
 # A longer text yields to the short ones that people are waiting for.
 _INTERACTIVE_CHARACTERS = 200_000
+_FEW_MATCHES = 200
+_AMBIGUITY = 10  # Entities to a match, on average, in the largest reply.
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*://", re.IGNORECASE)
 _DOI_PREFIX = re.compile(r"\Adoi:\s*", re.IGNORECASE)
 _IDENTIFYING = frozenset(("doi", "document_identifier", "uri", "url", "pmid", "hash"))
@@ -55,8 +57,9 @@ class TaggingAction(Action):
         return self.find(text, types, self._auto_detect)
 
     def find(self, text: str, types: Iterable[int], auto_detect: bool) -> list[Found]:
+        limit = self.plugin.settings.max_matches
         try:
-            return find_matches(
+            found = find_matches(
                 self.plugin.dictionary.tagger,
                 text,
                 self.document_id,
@@ -64,10 +67,18 @@ class TaggingAction(Action):
                 auto_detect,
                 protect_tags=not self.plain,
                 breaks=self.breaks,
-                limit=self.plugin.settings.max_matches,
+                limit=limit,
             )
         except InputError as error:
             raise HttpError(413, f"{error} (plugins.jensenlab.max_matches)") from None
+        # One name can mean a protein in each of thousands of organisms.
+        if len(found) > _FEW_MATCHES and sum(len(each[2]) for each in found) > _AMBIGUITY * limit:
+            raise HttpError(
+                413,
+                "the document's names mean too many entities; send it in parts, or ask for "
+                "fewer types (plugins.jensenlab.max_matches)",
+            )
+        return found
 
     def run(self, form: Form) -> Outcome:
         given = form.get("entity_types")

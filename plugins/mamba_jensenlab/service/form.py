@@ -2,6 +2,7 @@
 
 import re
 from binascii import a2b_qp
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from functools import lru_cache
 
 from mamba.errors import InputError
@@ -104,8 +105,11 @@ def _multipart(body: bytes, content_type: str, charset: str) -> Form:
         raise InputError("the body is not multipart form data with that boundary") from None
     if not ended:
         raise InputError("the multipart body lacks its closing boundary")
-    if any(value.startswith((b"%PDF-", b"PK\x03\x04", b"\xd0\xcf\x11\xe0")) for _, value in parts):
-        raise InputError("PDF, Word and Excel files are not converted; send text or HTML")
+    for _, value in parts:
+        if value.startswith((b"%PDF-", b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+            raise InputError("PDF, Word and Excel files are not converted; send text or HTML")
+        if value.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) and "16" not in charset:
+            raise InputError("the file is UTF-16; save it as UTF-8")
     return Form(
         ((name or b"").decode("latin-1"), value.decode(charset, "replace")) for name, value in parts
     )

@@ -1,5 +1,6 @@
 import gzip
 import os
+import threading
 from pathlib import Path
 
 import pytest
@@ -153,7 +154,9 @@ def test_the_dictionary_is_compiled_once_and_again_when_it_changes(folder):
         (["--sentence-weight=nan"], {}, "not a finite number"),
         (["--threads=0"], {}, "--threads"),
         ([], {"types": "-1\nDISEASE\n"}, "types.tsv, line 2: expected a numeric type"),
+        ([], {"types": "9606 -26\n"}, "types.tsv, line 1: expected a numeric type"),
         ([], {"types": "\n"}, "lists no type"),
+        ([], {"type_pairs": ""}, "lists no pair"),
         ([], {"type_pairs": "-1,-26\n"}, "line 1: expected two numeric types"),
         ([], {"documents": "PMID:1,,,,gout\n"}, "holds no document"),
     ],
@@ -164,6 +167,27 @@ def test_bad_input_is_named(flags, files, cause):
     assert cause in result.stderr.splitlines()[-1]
 
 
-def test_a_dictionary_file_cannot_be_a_pipe():
+def test_a_dictionary_file_may_be_a_pipe(folder):
     os.mkfifo("pipe")
-    assert "pipe is a pipe" in run(lines("gout"), "--names=pipe").stderr
+    threading.Thread(target=Path("pipe").write_text, args=["gout\tt\n"], daemon=True).start()
+    assert found("gout and aspirin", flags=["--stopwords=pipe"]) == ["1 aspirin 5"]
+    assert not list(folder.glob("cache/*.mdx"))
+
+
+def test_the_null_device_is_an_empty_list():
+    assert found("gout", flags=[f"--stopwords={os.devnull}"]) == ["1 gout 3"]
+
+
+def test_the_old_index_stays_if_compiling_fails(folder):
+    run(lines("gout"))
+    compiled = list(folder.glob("cache/*.mdx"))
+    Path("names.tsv").write_bytes(b"3\tcaf\xe9\n")
+    assert "names.tsv is not UTF-8" in run(lines("gout")).stderr
+    assert list(folder.glob("cache/*.mdx")) == compiled != []
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+def test_a_carriage_return_inside_a_text_does_not_end_it(ending):
+    result = run(lines("Ratio\r1:2 in gout", "aspirin").replace("\n", ending).encode())
+    assert result.stdout == "1\t1\t1\t13\t16\tgout\t-26\t3\n2\t1\t1\t0\t6\taspirin\t-1\t5\n"
+    assert "skipped" not in result.stderr

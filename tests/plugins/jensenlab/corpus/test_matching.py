@@ -4,8 +4,7 @@ import weakref
 import pytest
 
 from mamba.errors import InputError
-from mamba.tagger import IndexTagger
-from mamba_jensenlab.corpus.dictionary import compiled_index
+from mamba_jensenlab.corpus.dictionary import open_dictionary
 from mamba_jensenlab.matching import find_matches, resolve_name
 from tests.tagger.building import build
 
@@ -13,7 +12,7 @@ from tests.tagger.building import build
 @pytest.fixture(params=["mamba", "jensenlab"])
 def tagger(request, folder):
     if request.param == "jensenlab":
-        return IndexTagger(compiled_index("entities.tsv", "names.tsv"))
+        return open_dictionary(entities="entities.tsv", names="names.tsv")
     terms = [
         ("ABC1", "NCBIGene:1", "GENE"),
         ("ABC1", "NCBIGene:2", "GENE"),
@@ -92,7 +91,7 @@ def test_breaks_and_limit(tagger):
 
 
 def test_a_replaced_tagger_is_not_kept_alive():
-    tagger = IndexTagger(compiled_index("entities.tsv", "names.tsv"))
+    tagger = open_dictionary(entities="entities.tsv", names="names.tsv")
     assert found(tagger, "gout", [-26])
     reference = weakref.ref(tagger)
     del tagger

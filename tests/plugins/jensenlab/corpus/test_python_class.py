@@ -161,3 +161,29 @@ def test_html_can_be_tagged_twice(tagger):
     matches = tagger.get_matches(page, 7, [-26])
     assert matches == [(32, 38, None), (39, 45, None), (28, 31, (GOUT,))]
     assert tagger.create_html(page, 7, matches[::-1]) == once
+
+
+def test_a_document_is_text_or_bytes(tagger):
+    assert tagger.get_matches(bytearray(b"a gout"), 0, [-26]) == [(2, 5, (GOUT,))]
+    with pytest.raises(TypeError, match="not float"):
+        tagger.get_matches(float("nan"), 0, [-26])
+
+
+def test_types_in_a_string_are_not_read_digit_by_digit(tagger):
+    with pytest.raises(ValueError, match="is a list"):
+        tagger.get_matches("ABC1", 0, "9606")
+
+
+def test_a_refused_name_does_not_spoil_later_calls(tagger):
+    with pytest.raises(ValueError, match="no entity type"):
+        tagger.add_name("chiragra", 2**40, "X")
+    assert texts(tagger, "gout") == ["gout"]
+
+
+def test_a_name_resolves_alike_before_and_after_the_edits_are_compiled(tagger):
+    tagger.add_name("Gout", -1, "CIDs7")
+    tagger.add_name("gout", *GOUT)
+    tagger.add_name("go,ut", -1, "CIDs8")
+    before = tagger.resolve_name("GOUT")
+    tagger.get_matches("", 0, [-26])
+    assert sorted(before) == sorted(tagger.resolve_name("GOUT")) == [GOUT, (-1, "CIDs7")]

@@ -117,6 +117,7 @@ def test_static_files(deployed):
     assert deployed.get("/?from=mail").text == "our front page"
     logo = deployed.get("/extract/my%20logo.png")
     assert (logo.text, logo.headers["Content-Type"]) == ("a picture", "image/png")
+    assert deployed.get("/extract/my%20logo.png?v=2").text == "a picture"
     assert deployed.get("/large.txt").text == FILES["www/large.txt"]
 
 
@@ -178,3 +179,23 @@ def test_the_dictionary_is_compiled_once_and_again_when_it_changes(tmp_path):
         add("gonagra")
         server.restart()
         assert rows(server, "gonagra") == "gonagra\t-26\tDOID:0000001"
+
+
+def test_names_that_mean_too_many_entities_are_refused(tmp_path):
+    taxa = range(1, 51)
+    files = {
+        "entities.tsv": "".join(f"{taxon}\t{taxon}\tP{taxon}\n" for taxon in taxa),
+        "names.tsv": "".join(f"{taxon}\trpoB\n" for taxon in taxa),
+    }
+    settings = "[MAMBA-NER]\nplugins : {jensenlab: {max_matches: 1000}}\n"
+    with deploy(tmp_path, settings, files) as server:
+        assert rows(server, "rpoB " * 500, "7") == "rpoB\t7\tP7"
+        form = {"document": "rpoB " * 500, "entity_types": "0"}
+        reply = server.post("/OpenAnnotation", data=form)
+        assert (reply.status_code, "too many entities" in reply.text) == (413, True)
+
+
+def test_behind_a_proxy_as_documented(tmp_path):
+    proxied = {"Host": "tagger.example.org", "X-Forwarded-For": "192.0.2.1"}
+    with deploy(tmp_path, documented("ini", "trusted_proxies")) as server:
+        assert rows(server, "gout", headers=proxied) == GOUT

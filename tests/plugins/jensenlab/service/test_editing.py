@@ -75,3 +75,10 @@ def test_a_name_blocked_in_five_documents_is_blocked_everywhere(editable):
     edit(editable, "BlockName", "gout", "5")
     edit(editable, "AllowName", "gout", "1")
     assert (rows(editable, "gout", pmid="1"), rows(editable, "gout")) == (GOUT, "")
+
+
+def test_a_type_that_the_dictionary_lacks_is_named_by_its_number(server):
+    form = {"name": "abc", "document_id": "1", "entity_type": "-99", "entity_identifier": "X"}
+    reply = server.post("/AddName", data=form, headers=ADMIN)
+    assert reply.status_code == 400
+    assert "no entity type -99" in reply.text

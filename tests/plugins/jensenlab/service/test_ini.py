@@ -102,6 +102,7 @@ def test_a_rule_is_never_run(read, tmp_path, caplog):
         ("[HTTP]\nmax_http_total : 0", "max_http_total: expected a whole number from 1"),
         ("[QUEUES]\nmain : lifo", r"\[QUEUES\] main: expected"),
         ("[STYLES]\nred : color: red", r"\[STYLES\] red"),
+        ("[SERVER]\nhost : localhost  # ours", "host: expected one name or address"),
         ("[SERVER]\nhost : %(host)s", "circle"),
         ("[SERVER]\nhost : %(other)s", "names no key"),
         ("[MAMBA-NER]\nlimits : {", "expected YAML"),

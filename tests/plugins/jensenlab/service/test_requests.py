@@ -62,6 +62,7 @@ def test_multipart_input_ignores_the_query(server, document):
         (b'--b\r\nContent-Disposition: form-data; name="document"\r\n\r\ngout', "closing boundary"),
         (b"--b\r\nX: y\r\n\r\ngout\r\n--b--\r\n", "not multipart"),
         (b'--b\r\nContent-Disposition: form-data; name="text"\r\n\r\n%PDF-1\r\n--b--', "PDF"),
+        (b'--b\r\nContent-Disposition: form-data; name="text"\r\n\r\n\xff\xfe\r\n--b--', "UTF-16"),
     ],
 )
 def test_bad_multipart_input(server, body, cause):
