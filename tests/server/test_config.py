@@ -25,7 +25,7 @@ def test_the_default_profile_lists_every_setting_at_its_default():
 
 
 def test_an_unknown_profile_lists_the_known_ones():
-    with pytest.raises(InputError, match=r"neither a file nor a profile \(default"):
+    with pytest.raises(InputError, match=r"neither a file nor a profile \(.*default"):
         find_config("defualt")
 
 
