@@ -16,7 +16,13 @@ def hash_of(key: bytes, /) -> int: ...
 def read_fields_as_slots(match_class: type[Match], /) -> None: ...
 def is_stop_text(text: str, /) -> bool: ...
 def records_of(
-    drafts: bytearray, offset: int, slots: bytearray, near: bytearray, far: bytearray, /
+    drafts: bytearray,
+    offset: int,
+    slots: bytearray,
+    near: bytearray,
+    far: bytearray,
+    name_counts: bytearray,
+    /,
 ) -> bytes: ...
 
 class Drafts:
@@ -48,7 +54,7 @@ class Scanner:
         files: tuple[mmap | bytes, ...],
         type_names: tuple[str, ...],
         read_entity: Callable[[int], Entity],
-        damage_error: Callable[[], Exception],
+        explain: Callable[[bool], Exception],  # True: a damaged index. False: too many senses.
         match_class: type[Match],
         matches_class: type[Matches],
         /,

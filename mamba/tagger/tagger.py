@@ -44,9 +44,8 @@ class IndexTagger:
         )
         self.read_entity = partial(_read_entity, layers)
         files = tuple(layer.data for layer in layers)
-        self._scanner = Scanner(
-            files, self.type_names, self.read_entity, self.index.damaged, Match, Matches
-        )
+        explain = partial(_explain, self.index)
+        self._scanner = Scanner(files, self.type_names, self.read_entity, explain, Match, Matches)
         self._all_types = b"\1" * len(self.type_names)
         self._type_masks: dict[tuple[str, ...], bytes] = {}
 
@@ -131,6 +130,12 @@ class IndexTagger:
             if len(self._type_masks) < _REMEMBERED_TYPE_LISTS and len(asked) <= len(known):
                 self._type_masks[asked] = mask
         return mask
+
+
+def _explain(index: Index, damaged: bool) -> Exception:
+    if damaged:
+        return index.damaged()
+    return InputError("the text's names have millions of candidate entities; tag it in parts")
 
 
 def _read_entity(layers: tuple[Index, ...], handle: int) -> Entity:

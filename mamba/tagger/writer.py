@@ -62,7 +62,7 @@ class IndexWriter:
         self._entities = bytearray()
         self._type_at = bytearray()  # One byte for each unit of the entities section.
         self._entity_counts = [0] * MAX_TYPES
-        self._name_counts = [0] * MAX_TYPES
+        self._name_counts = bytearray(8 * MAX_TYPES)  # The kernel counts, once repeats are gone.
         self._groups = array("Q")
         self._lists: dict[tuple[str, str | None], bool] = {}
 
@@ -135,9 +135,7 @@ class IndexWriter:
             number = self._type_numbers[self._base.entity(handle).type]
         else:
             number = self._type_at[handle ^ self._layer]
-        added = self._drafts.add_name(name, handle, number, rules)
-        self._name_counts[number] += added
-        return added
+        return self._drafts.add_name(name, handle, number, rules)
 
     def add_group(self, child: int, parent: int) -> None:
         self._groups.append(child << 32 | parent)
@@ -174,7 +172,7 @@ class IndexWriter:
         slots = empty_slots(drafts.count)
         near, far = empty_filter(drafts.count), empty_filter(drafts.key_bytes // 8)
         for bucket in self._spill.buckets():
-            out.write(records_of(bucket, out.size, slots, near, far))
+            out.write(records_of(bucket, out.size, slots, near, far, self._name_counts))
             done += len(bucket)
             if self._on_progress:
                 self._on_progress(drafts.count * done // self._spill.size, drafts.count)
@@ -186,10 +184,11 @@ class IndexWriter:
 
     def _summary(self) -> dict[str, Any]:
         self._out.digest.update(json.dumps(list(self._type_numbers)).encode())
+        names = memoryview(self._name_counts).cast("Q")
         counts = {
-            name: {"entities": self._entity_counts[number], "names": self._name_counts[number]}
+            name: {"entities": self._entity_counts[number], "names": names[number]}
             for name, number in self._type_numbers.items()
-            if self._entity_counts[number] or self._name_counts[number]
+            if self._entity_counts[number] or names[number]
         }
         return {
             "sources": [],
@@ -197,6 +196,6 @@ class IndexWriter:
             "type_names": list(self._type_numbers),
             "types": counts,
             "entities": sum(self._entity_counts),
-            "names": sum(self._name_counts),
+            "names": sum(names),
             "fingerprint": self._out.digest.hexdigest()[:32],
         }

@@ -128,7 +128,7 @@ int main(int count, char **arguments) {
         status = scan_texts(&dictionary, texts, false, stdout);
     } else if (!status) {
         FILE *nowhere = fopen("/dev/null", "w");
-        unsigned outcomes[3] = {0};
+        unsigned outcomes[4] = {0};
         for (int rounds = atoi(arguments[3]); rounds; rounds--)
             outcomes[scan_damaged(file, texts, nowhere)]++;
         printf("%u %u\n", outcomes[STATUS_OK], outcomes[STATUS_DAMAGED]);

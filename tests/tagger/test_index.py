@@ -51,6 +51,7 @@ def test_an_index_gives_back_all_that_it_was_built_from(tmp_path):
     assert (opened.parents(second), opened.parents(first)) == ([first], [])
     assert opened.lists() == [("TNF", True, None), ("TNF", False, "7")]
     assert list(opened.find_entities({"Y:1", "absent"})) == [(first, entities[0])]
+    assert opened.info["names"] == 2
     assert opened.info["sources"] == [{"name": "mine"}]
 
 

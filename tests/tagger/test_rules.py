@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from mamba.errors import InputError
 from mamba.tagger import NameRule
 from tests.tagger.building import build, spans
 
@@ -158,8 +159,13 @@ def test_a_fallback_yields_unless_context_picks_it(tagger_of):
 
 
 def test_a_name_with_more_entities_than_one_entry_holds(tagger_of):
-    [match] = tagger_of(*[("orphan", f"X:{n}", "GENE") for n in range(66_000)]).tag("orphan")
-    assert match.ids == tuple(f"X:{n}" for n in range(66_000))
+    terms = [("orphan", f"X:{n}", "GENE") for n in range(66_000)]
+    tagger = tagger_of(*terms, *[("Orphan", id, type) for _, id, type in terms[::2]])
+    assert tagger.tag("orphan")[0].ids == tuple(f"X:{n}" for n in range(66_000))
+    assert tagger.index.info["names"] == 99_000
+    for text in ("orphan " * 100, "orphan (OP)" + " OP" * 100):
+        with pytest.raises(InputError, match="millions of candidate entities"):
+            tagger.tag(text)
 
 
 class TestAbbreviations:

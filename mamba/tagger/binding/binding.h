@@ -19,7 +19,7 @@ typedef struct {
     PyObject_HEAD
     Dictionary dictionary;
     Py_buffer files[2];
-    PyObject *type_names, *read_entity, *damage_error;
+    PyObject *type_names, *read_entity, *explain;
     PyTypeObject *match_class, *matches_class;
     /* The rest changes, under the GIL. */
     Scan *idle[IDLE_WORKSPACES];

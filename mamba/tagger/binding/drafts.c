@@ -156,13 +156,16 @@ PyTypeObject DraftsType = {
 };
 
 PyObject *records_of(PyObject *Py_UNUSED(module), PyObject *args) {
-    PyObject *drafts, *slots, *near, *far;
+    PyObject *drafts, *slots, *near, *far, *counts;
     unsigned long long offset;
-    if (!PyArg_ParseTuple(args, "YKYYY", &drafts, &offset, &slots, &near, &far)) return NULL;
+    if (!PyArg_ParseTuple(args, "YKYYYY", &drafts, &offset, &slots, &near, &far, &counts))
+        return NULL;
 #define DATA(array) (uint8_t *)PyByteArray_AS_STRING(array)
 #define SIZE(array) (size_t)PyByteArray_GET_SIZE(array)
     Table table = {DATA(slots), {DATA(near), DATA(far)}, SIZE(slots) / 8,
-                   {SIZE(near) / 8, SIZE(far) / 8}};
+                   {SIZE(near) / 8, SIZE(far) / 8}, (uint64_t *)DATA(counts)};
+    if (SIZE(counts) != MAX_TYPES * sizeof(uint64_t))
+        return PyErr_Format(PyExc_ValueError, "there must be a count for each type");
     PyObject *records = PyBytes_FromStringAndSize(NULL, PyByteArray_GET_SIZE(drafts));
     if (!records) return NULL;
 

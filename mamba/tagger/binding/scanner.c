@@ -29,7 +29,8 @@ int read_text(PyObject *string, Text *text) {
 
 PyObject *raise_status(const Scanner *scanner, Status status) {
     if (status == STATUS_NO_MEMORY) return PyErr_NoMemory();
-    PyObject *error = PyObject_CallNoArgs(scanner->damage_error);
+    PyObject *damaged = status == STATUS_DAMAGED ? Py_True : Py_False;
+    PyObject *error = PyObject_CallOneArg(scanner->explain, damaged);
     if (error) PyErr_SetObject((PyObject *)Py_TYPE(error), error);
     Py_XDECREF(error);
     return NULL;
@@ -172,7 +173,7 @@ static void scanner_dealloc(Scanner *self) {
         PyBuffer_Release(&self->files[layer]);
     Py_XDECREF(self->type_names);
     Py_XDECREF(self->read_entity);
-    Py_XDECREF(self->damage_error);
+    Py_XDECREF(self->explain);
     Py_XDECREF(self->match_class);
     Py_XDECREF(self->matches_class);
     Py_TYPE(self)->tp_free(self);
@@ -191,10 +192,10 @@ static int open_layers(Scanner *self, PyObject *files) {
 }
 
 static PyObject *scanner_new(PyTypeObject *type, PyObject *args, PyObject *Py_UNUSED(keywords)) {
-    PyObject *files, *type_names, *read_entity, *damage_error;
+    PyObject *files, *type_names, *read_entity, *explain;
     PyTypeObject *match_class, *matches_class;
     if (!PyArg_ParseTuple(args, "O!O!OOO!O!", &PyTuple_Type, &files, &PyTuple_Type, &type_names,
-                          &read_entity, &damage_error, &PyType_Type, &match_class, &PyType_Type,
+                          &read_entity, &explain, &PyType_Type, &match_class, &PyType_Type,
                           &matches_class))
         return NULL;
     if (PyTuple_GET_SIZE(files) < 1 || PyTuple_GET_SIZE(files) > 2 ||
@@ -206,7 +207,7 @@ static PyObject *scanner_new(PyTypeObject *type, PyObject *args, PyObject *Py_UN
     if (!self) return NULL;
     self->type_names = Py_NewRef(type_names);
     self->read_entity = Py_NewRef(read_entity);
-    self->damage_error = Py_NewRef(damage_error);
+    self->explain = Py_NewRef(explain);
     self->match_class = (PyTypeObject *)Py_NewRef(match_class);
     self->matches_class = (PyTypeObject *)Py_NewRef(matches_class);
     self->cache = PyMem_Calloc(CACHED_ENTITIES, sizeof *self->cache);

@@ -23,6 +23,7 @@ static inline size_t draft_size(size_t key_size, size_t text_size) {
 typedef struct {
     uint8_t *slots, *filters[2];
     size_t slot_count, filter_words[2];
+    uint64_t *name_counts; /* for each type */
 } Table;
 
 /* These two look at the name that scan_tokens last cut up. */

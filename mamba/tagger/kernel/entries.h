@@ -64,26 +64,13 @@ static inline Sense sense_at(const uint8_t *item) {
     return (Sense){load32(item), item[4], item[5] & (RULE_DEFINED_ONLY | RULE_FALLBACK)};
 }
 
-/* Into the senses from `first` on, which are the last. */
-static inline void add_sense(Scan *scan, uint32_t first, Sense sense) {
-    RESERVE(scan, scan->senses, 1);
-    Sense *senses = scan->senses.items;
-    size_t count = scan->senses.count, at = count;
-    while (at > first && (senses[at - 1].type != sense.type ? senses[at - 1].type > sense.type
-                                                            : senses[at - 1].entity > sense.entity))
-        at--;
-    if (at > first && senses[at - 1].entity == sense.entity) {
-        /* Of two spellings for one entity, the less restricted counts. */
-        Sense *known = &senses[at - 1];
-        if ((known->rules ^ sense.rules) & RULE_GUARDED)
-            known->rules = known->rules < sense.rules ? known->rules : sense.rules;
-        else
-            known->rules &= sense.rules;
-        return;
-    }
-    for (size_t later = count; later > at; later--) senses[later] = senses[later - 1];
-    senses[at] = sense;
-    scan->senses.count++;
+/* senses.c: sorts the senses from `first` on, which are the last, and leaves one for each entity. */
+void merge_senses(Scan *scan, uint32_t first);
+
+/* The senses pushed since `first`. */
+static inline Range senses_since(Scan *scan, uint32_t first) {
+    if (scan->senses.count - first > 1) merge_senses(scan, first);
+    return (Range){first, (uint32_t)scan->senses.count - first};
 }
 
 #endif

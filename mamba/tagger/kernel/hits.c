@@ -12,7 +12,7 @@ static void add_senses(Scan *scan, const Hit *hit, EntryKind kind, Likeness like
         Sense sense = sense_at(items);
         if (guarded || (items[5] & RULE_EXACT_CASE && likeness < SAME_CASE))
             sense.rules |= RULE_GUARDED;
-        add_sense(scan, hit->senses.first, sense);
+        PUSH(scan, scan->senses, sense);
     }
 }
 
@@ -35,7 +35,7 @@ static Hit read_span(Scan *scan, size_t *next) {
     Verdict verdict = {UNLISTED, 0};
     do read_record(scan, candidates[*next], &hit, &verdict);
     while (++*next < scan->candidates.count && same_span(candidates[*next].span, hit.span));
-    hit.senses.count = (uint32_t)scan->senses.count - hit.senses.first;
+    hit.senses = senses_since(scan, hit.senses.first);
     hit.listing = verdict.listing;
     return hit;
 }

@@ -1,8 +1,6 @@
 /* Reads the candidates' records by the rules of JensenLab's tagger. */
 #include "jensenlab.h"
 
-#include <stdlib.h>
-
 #include "entries.h"
 #include "fold.h"
 
@@ -97,30 +95,17 @@ static Standing read_standing(Scan *scan, Candidates span, const Text *text) {
     return (Standing){is_name, is_listed, verdict.listing};
 }
 
-static int compare_senses(const void *left, const void *right) {
-    const Sense *a = left, *b = right;
-    return a->type != b->type ? a->type - b->type : (a->entity > b->entity) - (a->entity < b->entity);
-}
-
-/* A name such as `rpoB` has thousands of entities under each spelling. They are sorted first,
-   since add_sense would take quadratic time to interleave them. */
 static Range read_senses(Scan *scan, Candidates span, const Text *text) {
-    uint32_t first = (uint32_t)scan->senses.count, spellings = 0;
+    uint32_t first = (uint32_t)scan->senses.count;
     for (const Candidate *candidate = span.at; candidate < span.end; candidate++)
         for (Record record = record_of(scan, *candidate); record.more;) {
             Entry entry = take_entry(scan, &record);
             if (entry.kind >= BLOCK || !has_jensenlab_key(text, entry.text)) continue;
-            spellings++;
             for (const uint8_t *item = entry.items; entry.count--; item += SENSE_SIZE)
                 if (!(item[5] & RULE_EXACT_CASE) || is_written_as(text, entry.text))
                     PUSH(scan, scan->senses, sense_at(item));
         }
-    size_t end = scan->senses.count;
-    if (spellings > 1 && end > first)
-        qsort(scan->senses.items + first, end - first, sizeof(Sense), compare_senses);
-    scan->senses.count = first;
-    for (size_t at = first; at < end; at++) add_sense(scan, first, scan->senses.items[at]);
-    return (Range){first, (uint32_t)scan->senses.count - first};
+    return senses_since(scan, first);
 }
 
 /* Takes those of the longest span off the front. */

@@ -10,7 +10,7 @@
 
 #define MAX_TEXT_LENGTH (UINT32_C(1) << 30)
 
-typedef enum { STATUS_OK, STATUS_NO_MEMORY, STATUS_DAMAGED } Status;
+typedef enum { STATUS_OK, STATUS_NO_MEMORY, STATUS_DAMAGED, STATUS_TOO_AMBIGUOUS } Status;
 
 typedef struct {
     const uint8_t *data;

@@ -40,7 +40,7 @@ static uint8_t *write_item(uint8_t *out, const Draft *draft) {
 }
 
 /* Writes one entry from the drafts at `*next`, and moves that on. */
-static uint8_t *write_entry(uint8_t *out, const Draft ***next, const Draft **end) {
+static uint8_t *write_entry(uint8_t *out, const Draft ***next, const Draft **end, Table *table) {
     const Draft **draft = *next, *first = *draft;
     uint8_t *head = out;
     memcpy(out + ENTRY_HEAD, key_of(first).data + first->key_size, first->text_size);
@@ -51,6 +51,7 @@ static uint8_t *write_entry(uint8_t *out, const Draft ***next, const Draft **end
         bool repeated = draft > *next && draft[-1]->item == draft[0]->item;
         if (repeated || first->kind == BLOCK || first->kind == ALLOW) continue;
         out = write_item(out, *draft);
+        table->name_counts[(uint8_t)((*draft)->item >> 40)] += first->kind < BLOCK;
         count++;
     }
     bool more = draft < end && !compare_keys(first, *draft);
@@ -76,7 +77,7 @@ Status pack_records(Bytes drafts, uint64_t offset, Table *table, uint8_t *out, s
     for (const Draft **next = sorted; sound && next < end;) {
         if (next == sorted || compare_keys(next[-1], next[0]))
             sound = table_insert(table, key_of(*next), offset + (size_t)(written - out));
-        written = write_entry(written, &next, end);
+        written = write_entry(written, &next, end, table);
     }
     free(sorted);
     *size = (size_t)(written - out);

@@ -12,6 +12,7 @@ static void choose_hits(Scan *scan) {
         Hit hit = scan->hits.items[i];
         if (hit_start(scan, &hit) < free_from) continue;
 
+        limit_senses(scan, scan->chosen_senses.count);
         RESERVE(scan, scan->chosen_senses, hit.senses.count);
         Range wanted = {(uint32_t)scan->chosen_senses.count, 0};
         for (uint32_t k = 0; k < hit.senses.count; k++) {
@@ -73,6 +74,7 @@ static Status run(Scan *scan, const Text *text, void (*after_tokenizing)(Scan *)
     switch (setjmp(scan->failure)) {
     case STATUS_OK: break;
     case STATUS_DAMAGED: return STATUS_DAMAGED;
+    case STATUS_TOO_AMBIGUOUS: return STATUS_TOO_AMBIGUOUS;
     default: return STATUS_NO_MEMORY;
     }
     scan->text = *text;

@@ -108,6 +108,12 @@ void *grow(Scan *scan, void *items, size_t *capacity, uint64_t needed, size_t it
 /* Empties `table`, sized as a power of two for hashing `count` items. */
 void clear_table(Scan *scan, Numbers *table, size_t count);
 
+/* Real text has about one sense in ten characters. A text that repeats a name of thousands of
+   entities must not take all memory. */
+static inline void limit_senses(Scan *scan, size_t count) {
+    if (count > (size_t)scan->text.length + (1 << 22)) fail(scan, STATUS_TOO_AMBIGUOUS);
+}
+
 /* tokens.c */
 void tokenize(Scan *scan);
 bool is_word(const Scan *scan, uint32_t token);
