@@ -29,8 +29,10 @@ $(BIN)/pip:
 
 .venv/base.stamp: $(BUILT_FROM) | $(BIN)/pip
 	$(INSTALL) .
+	$(BIN)/python -m compileall -q mamba plugins
 	touch $@
 
 .venv/dev.stamp: $(BUILT_FROM) | $(BIN)/pip
 	$(INSTALL) ".[dev]"
+	$(BIN)/python -m compileall -q mamba plugins
 	touch .venv/base.stamp $@

@@ -1,0 +1,56 @@
+"""What users stored with a release opens whole in every later one."""
+
+import tarfile
+from pathlib import Path
+
+import pytest
+
+from mamba.document import deserialize
+from mamba.tagger import Index
+from tests.jobs.setups import wait_for_job
+from tests.stored.make import ADMIN, TEXT, server_on
+
+
+@pytest.fixture(scope="module", params=["version-1.tar.xz"])
+def server(request, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("stored")
+    with tarfile.open(Path(__file__).with_name(request.param)) as archive:
+        archive.extractall(folder, filter="data")
+    with server_on(folder, {"enabled": False}) as server:
+        yield server
+
+
+def names_in(server, job):
+    documents = server.get(f"{job}/results").json()["documents"]
+    return [[each["text"] for each in document["annotations"]] for document in documents]
+
+
+def test_index_and_edits(server):
+    Index(server.dictionary).verify()
+    found = server.post("/v1/annotate", json={"text": TEXT}).json()["annotations"]
+    assert [each["ids"] for each in found] == [["NCBIGene:7157"]] * 2 + [["MESH:D001249"]]
+    assert len(server.get("/v1/dictionary/edits", headers=ADMIN).json()["edits"]) == 2
+
+
+def test_jobs(server):
+    paused, done = (f"/v1/jobs/{job['id']}" for job in server.get("/v1/jobs").json()["jobs"][-2:])
+    assert names_in(server, done) == [["asthma"], ["TP53"]]
+    server.post(f"{paused}/more", json={"count": 1}).raise_for_status()
+    wait_for_job(server, paused, state="done")
+    assert names_in(server, paused) == [["TP53", "p53", "asthma"], ["liver"]]
+
+
+def test_local_pubmed(server):
+    job = server.post("/v1/jobs", json={"pmids": [1]}).headers["Location"]
+    wait_for_job(server, job, state="done")
+    assert names_in(server, job) == [["asthma"]]
+
+
+def test_checkpoints(server):
+    [listed] = server.get("/v1/checkpoints?routing_key=kept").json()["checkpoints"]
+    document = deserialize(server.get(f"/v1/checkpoints/{listed['id']}").content)
+    assert (document.text, [each[:2] for each in document.mentions()]) == (TEXT, [(0, 4)])
+
+
+def test_stored_pages(server):
+    assert ">TP53</span>" in server.get("/GetHTML?hash=kept").text
