@@ -101,4 +101,5 @@ defined_only:
   - {type: GENE, file: curation/defined_only_genes.tsv}
   - {type: ORGANISM, names: [RSV]}  # Three well-known viruses share it.
 
-block: [Max]  # The given name, and "maximum"; the gene is MAX.
+# People, a month and a prefix. In capitals they are still genes.
+block: [Max, Frey, April, peri, Peri]

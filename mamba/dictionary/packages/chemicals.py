@@ -31,6 +31,7 @@ _SYSTEMATIC = re.compile(r", |[(\[].*[(\[].*[(\[]|[*=;]|\d[RSEZ][,)]|-$")
 _LOCANTS = re.compile(
     r"\d'?[-,].*\d'?-[(a-z].*\d'?-[(a-z]|\)-.*\(|(?:yl-.*){3}| (?:protocol|regimen)$|^.{36}"
 )
+_ARTICLE = re.compile(r"^(?:an?|the|in|on|no)[ -]", re.IGNORECASE)
 _CODE = re.compile(r"(?:NSC|BRN|EINECS|CCRIS|HSDB|UNII)\b", re.IGNORECASE)
 _FOREIGN = re.compile(r"(?:saeure|säure|^acid[eo] |^acidum |inum|olum|onum|ilum|idum)\b", re.I)
 _FORMULA = re.compile(r"(?:[A-Z][a-z]?\d{0,2}){1,4}")
@@ -93,8 +94,9 @@ def _is_chemical(heading: Heading, mesh: Mesh, drugs: dict[str, list[str]]) -> b
 def _add(draft: Draft, text: str, rank: Rank) -> None:
     if len(text) > _MAX_LENGTH or _SYSTEMATIC.search(text) or _CODE.match(text):
         return
-    # Brands and trivial names spell every kind of word: Control, Advantage, Balance.
-    if rank >= Rank.SECONDARY and text != draft.name and is_english_word(text):
+    # Brands and trivial names spell every kind of word: Control, Advantage, A-Rest.
+    word = _ARTICLE.sub("", text)
+    if rank >= Rank.SECONDARY and text != draft.name and is_english_word(word):
         return
     draft.add(text, rank)
 
