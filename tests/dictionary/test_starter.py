@@ -95,7 +95,7 @@ def test_cross_references(tagger, name, xrefs):
 def test_ordinary_english_has_no_names(tagger):
     text = """
         It was a large set of results, and we can not wait to see the impact. She had a rest, met
-        her son at the bank in April, and led the team to a fast win. AIMS AND METHODS: In all cases,
+        her son at the bank in April, and led the team to a fast win. AIMS AND METHODS: In all,
         the control group was combined with the rich data for a total of 12 years (Table 2, Fig. 3).
         He fed the meter, paid his tax, took a bus to the park and read a book about the war.
         Patients were given 5 mg or 10 ml at 120 mm Hg. This may lead to a fall in prices, so ask

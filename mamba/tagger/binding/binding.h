@@ -7,12 +7,13 @@
 
 #include "../kernel/kernel.h"
 
-enum { IDLE_WORKSPACES = 16, CACHED_ENTITIES = 1 << 14 };
+enum { IDLE_WORKSPACES = 16, CACHED_ENTITIES = 1 << 15 };
 
 /* The Python strings of a recently read entity. */
 typedef struct {
     uint32_t handle;
-    PyObject *ids, *name; /* ids is a tuple of one */
+    PyObject *ids, *name;
+    PyObject *id; /* the one item of `ids`, which owns it */
 } CachedEntity;
 
 typedef struct {

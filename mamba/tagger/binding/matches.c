@@ -4,6 +4,7 @@
 #include <structmember.h>
 
 enum { START, END, TEXT, TYPE, IDS, NAME_FIELD, FIELD_COUNT };
+enum { MATCHES_TO_PREFETCH = 256 };
 
 /* The interpreter reads a slot in one step, but a named tuple's field through a full look-up. */
 PyObject *read_fields_as_slots(PyObject *Py_UNUSED(module), PyObject *match_class) {
@@ -64,6 +65,7 @@ static const CachedEntity *cached_entity(Scanner *scanner, uint32_t handle) {
     }
     PyObject_GC_UnTrack(ids);
     slot->handle = handle;
+    slot->id = id;
     Py_XSETREF(slot->ids, ids);
     Py_XSETREF(slot->name, name);
     return slot;
@@ -73,7 +75,7 @@ static PyObject *ids_of(Scanner *scanner, const uint32_t *handles, uint32_t coun
     PyObject *ids = PyTuple_New(count);
     for (uint32_t i = 0; ids && i < count; i++) {
         const CachedEntity *entity = cached_entity(scanner, handles[i]);
-        if (entity) PyTuple_SET_ITEM(ids, i, Py_NewRef(PyTuple_GET_ITEM(entity->ids, 0)));
+        if (entity) PyTuple_SET_ITEM(ids, i, Py_NewRef(entity->id));
         else Py_CLEAR(ids);
     }
     return ids;
@@ -155,15 +157,27 @@ typedef struct {
     size_t next;
 } MatchIterator;
 
+/* Whoever iterates reads them all, so their cache misses can overlap. */
+static void prefetch_entities(const Matches *self) {
+    if (!self->found.count) return;
+    const Match *last = &self->found.matches[Py_MIN(self->found.count, MATCHES_TO_PREFETCH) - 1];
+    const uint32_t *handles = self->found.entities;
+    const uint32_t count = last->first_entity + last->entity_count;
+    for (uint32_t i = 0; i < count; i++) __builtin_prefetch(cache_slot(self->scanner, handles[i]));
+    for (uint32_t i = 0; i < count; i++) {
+        const CachedEntity *slot = cache_slot(self->scanner, handles[i]);
+        __builtin_prefetch(slot->ids);
+        __builtin_prefetch(slot->id);
+        __builtin_prefetch(slot->name);
+    }
+}
+
 static PyObject *matches_iter(Matches *self) {
     MatchIterator *iterator = PyObject_New(MatchIterator, &MatchIteratorType);
     if (!iterator) return NULL;
     iterator->matches = (Matches *)Py_NewRef(self);
     iterator->next = 0;
-    /* Whoever iterates reads them all, so their cache misses can overlap. */
-    for (size_t i = 0; i < Py_MIN(self->found.count, 256); i++)
-        __builtin_prefetch(
-            cache_slot(self->scanner, self->found.entities[self->found.matches[i].first_entity]));
+    prefetch_entities(self);
     return (PyObject *)iterator;
 }
 

@@ -58,15 +58,20 @@ static bool is_spaced_alike(const ShortForm *defined, const ShortForm *used) {
 static void find_uses(Scan *scan) {
     /* For each initial, with 128 added to a capital, a bit for each size of key. */
     uint64_t sizes[256] = {0};
+    bool may_start[256] = {[NOT_ASCII] = true};
     for (size_t i = 0; i < scan->definitions.count; i++) {
         const ShortForm *form = &scan->definitions.items[i].form;
         sizes[(form->key[0] | form->capitals << 7) & 255] |= UINT64_C(1) << form->size;
+        bool is_capital = form->capitals & 1 && is_lower(form->key[0]);
+        may_start[is_capital ? form->key[0] - 'a' + 'A' : form->key[0]] = true;
     }
 
     scan->uses.count = 0;
     const uint32_t *key_starts = scan->key_starts.items, *starts = scan->starts.items;
+    const uint8_t *ascii = scan->ascii.items;
     for (uint32_t first = 0, tokens = token_count(scan); first < tokens; first++) {
-        uint8_t initial = scan->ascii.items[starts[first]];
+        uint8_t initial = ascii[starts[first]];
+        if (!may_start[initial]) continue;
         bool capital = initial == NOT_ASCII ? starts_with_capital(scan, first) : is_upper(initial);
         uint64_t wanted = sizes[first_byte(scan, first) | capital << 7];
         if (!wanted) continue;

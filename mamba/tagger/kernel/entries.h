@@ -4,9 +4,6 @@
 
 #include "scan.h"
 
-/* Marks a sense that only an allow list can let through. It is never stored. */
-enum { RULE_GUARDED = 128 };
-
 typedef struct {
     Bytes text;
     EntryKind kind;
@@ -24,6 +21,14 @@ typedef struct {
     Listing listing;
     unsigned rank;
 } Verdict;
+
+/* Takes those of the first span off the front. */
+static inline Candidates take_span(Candidates *candidates) {
+    Candidates span = {candidates->at, candidates->at + 1};
+    while (span.end < candidates->end && same_span(span.end->span, span.at->span)) span.end++;
+    candidates->at = span.end;
+    return span;
+}
 
 static inline Record record_of(const Scan *scan, Candidate candidate) {
     Bytes records = scan->dictionary->layers[candidate.layer].sections[RECORDS];

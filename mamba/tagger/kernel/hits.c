@@ -2,76 +2,74 @@
    allow lists say. */
 #include "entries.h"
 
-static void add_senses(Scan *scan, const Hit *hit, EntryKind kind, Likeness likeness,
-                       const uint8_t *items, size_t count) {
-    static const unsigned NEEDED[] = {FOLDS_ALIKE, SAME_CASE, VERBATIM, VERBATIM + 1};
+/* The built-in blocking rules and a recipe's apply only if `guarded`. */
+static void add_name(Scan *scan, Span span, Entry entry, bool guarded) {
+    static const unsigned NEEDED[] = {FOLDS_ALIKE, SAME_CASE, VERBATIM};
     /* A single letter never matches, even one that folds to a word: `α`. */
-    bool guarded = likeness < NEEDED[kind] ||
-                   scan->ends.items[hit->span.last] - scan->starts.items[hit->span.first] == 1;
-    for (; count--; items += SENSE_SIZE) {
-        Sense sense = sense_at(items);
-        if (guarded || (items[5] & RULE_EXACT_CASE && likeness < SAME_CASE))
-            sense.rules |= RULE_GUARDED;
-        PUSH(scan, scan->senses, sense);
+    if (guarded && (entry.kind == NAME_NEVER ||
+                    scan->ends.items[span.last] - scan->starts.items[span.first] == 1))
+        return;
+    Likeness likeness = compare_spelling(scan, span, entry.text);
+    if (likeness < (guarded ? NEEDED[entry.kind] : FOLDS_ALIKE)) return;
+
+    uint8_t unmet = guarded && likeness < SAME_CASE ? RULE_EXACT_CASE : 0;
+    RESERVE(scan, scan->senses, entry.count);
+    Sense *out = scan->senses.items + scan->senses.count;
+    for (const uint8_t *item = entry.items; entry.count--; item += SENSE_SIZE) {
+        *out = sense_at(item);
+        if (!guarded) out->rules &= RULE_FALLBACK;
+        out += !(item[5] & unmet);
     }
+    scan->senses.count = (size_t)(out - scan->senses.items);
 }
 
-static void read_record(Scan *scan, Candidate candidate, const Hit *hit, Verdict *verdict) {
-    for (Record record = record_of(scan, candidate); record.more;) {
-        Entry entry = take_entry(scan, &record);
-        Likeness likeness = compare_spelling(scan, hit->span, entry.text);
-        if (entry.kind < BLOCK) {
-            if (likeness) add_senses(scan, hit, entry.kind, likeness, entry.items, entry.count);
-        } else if (likeness == VERBATIM) {
-            weigh_listing(scan, entry, candidate.layer, verdict);
-        }
-    }
-}
-
-/* Reads the candidates from `*next` on that share a span. */
-static Hit read_span(Scan *scan, size_t *next) {
-    const Candidate *candidates = scan->candidates.items;
-    Hit hit = {.span = candidates[*next].span, .senses = {(uint32_t)scan->senses.count, 0}};
+/* Adds the senses of candidates that share a span, and returns what the lists say of its text. */
+static inline Listing read_span(Scan *scan, Candidates span, bool guarded) {
     Verdict verdict = {UNLISTED, 0};
-    do read_record(scan, candidates[*next], &hit, &verdict);
-    while (++*next < scan->candidates.count && same_span(candidates[*next].span, hit.span));
-    hit.senses = senses_since(scan, hit.senses.first);
-    hit.listing = verdict.listing;
-    return hit;
+    for (const Candidate *candidate = span.at; candidate < span.end; candidate++)
+        for (Record record = record_of(scan, *candidate); record.more;) {
+            Entry entry = take_entry(scan, &record);
+            if (entry.kind < BLOCK)
+                add_name(scan, candidate->span, entry, guarded);
+            else if (compare_spelling(scan, candidate->span, entry.text) == VERBATIM)
+                weigh_listing(scan, entry, candidate->layer, &verdict);
+        }
+    return verdict.listing;
 }
 
-static void apply_listing(Scan *scan, Hit *hit) {
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < hit->senses.count && hit->listing != BLOCKED; i++) {
-        Sense sense = scan->senses.items[hit->senses.first + i];
-        if (hit->listing == ALLOWED) sense.rules &= RULE_FALLBACK;
-        scan->senses.items[hit->senses.first + kept] = sense;
-        kept += !(sense.rules & RULE_GUARDED);
+static void add_hit(Scan *scan, Candidates span) {
+    uint32_t first = (uint32_t)scan->senses.count;
+    Listing listing = read_span(scan, span, true);
+    if (listing) scan->senses.count = first;
+    if (listing == ALLOWED) read_span(scan, span, false);
+    if (scan->senses.count == first && !listing) return;
+
+    if (span.at->span.first != span.at->span.last && spans_break(scan, span.at->span)) {
+        scan->senses.count = first;
+        return;
     }
-    hit->senses.count = kept;
+    /* Filled in place: copying a struct whose fields were just written stalls the processor. */
+    RESERVE(scan, scan->hits, 1);
+    Hit *hit = &scan->hits.items[scan->hits.count++];
+    hit->span = span.at->span;
+    hit->senses = senses_since(scan, first);
+    hit->listing = (uint8_t)listing;
+    hit->hyphen_before = hit->hyphen_after = false;
 }
 
 void find_hits(Scan *scan) {
     scan->hits.count = scan->senses.count = 0;
     for (uint32_t from = 0, tokens = token_count(scan); from < tokens; from += CHUNK) {
-        find_candidates(scan, from, tokens - from < CHUNK ? tokens : from + CHUNK);
-        for (size_t next = 0; next < scan->candidates.count;) {
-            Hit hit = read_span(scan, &next);
-            apply_listing(scan, &hit);
-            if ((hit.senses.count || hit.listing) && !spans_break(scan, hit.span))
-                PUSH(scan, scan->hits, hit);
-            else
-                hit.senses.count = 0;
-            scan->senses.count = hit.senses.first + hit.senses.count;
-        }
+        Candidates rest = find_candidates(scan, from, tokens - from < CHUNK ? tokens : from + CHUNK);
+        while (rest.at < rest.end) add_hit(scan, take_span(&rest));
     }
 }
 
 void look_up_whole_text(Scan *scan) {
     scan->senses.count = 0;
     if (!token_count(scan)) return;
-    find_candidates(scan, 0, 1);
-    size_t next = 0;
-    if (scan->candidates.count && scan->candidates.items[0].span.last == token_count(scan) - 1)
-        read_span(scan, &next);
+    Candidates all = find_candidates(scan, 0, 1);
+    if (all.at == all.end || all.at->span.last != token_count(scan) - 1) return;
+    read_span(scan, take_span(&all), false);
+    senses_since(scan, 0);
 }

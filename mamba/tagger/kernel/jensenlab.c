@@ -6,11 +6,6 @@
 
 enum { DEFAULT_MAX_TOKENS = 5 };
 
-/* The candidates that start at one token: longest first, those of one span together. */
-typedef struct {
-    const Candidate *at, *end;
-} Candidates;
-
 /* The key stays as it is. */
 static void split_into_characters(Scan *scan) {
     const Text *text = &scan->text;
@@ -108,14 +103,6 @@ static Range read_senses(Scan *scan, Candidates span, const Text *text) {
     return senses_since(scan, first);
 }
 
-/* Takes those of the longest span off the front. */
-static Candidates take_span(Candidates *candidates) {
-    Candidates span = {candidates->at, candidates->at + 1};
-    while (span.end < candidates->end && same_span(span.end->span, span.at->span)) span.end++;
-    candidates->at = span.end;
-    return span;
-}
-
 /* The original has its lists in one table with its names, and stops at the longest text that
    it finds there, unless that is a blocked name. So a listed text that is no name hides these. */
 static void add_hits(Scan *scan, Candidates candidates, bool hyphen_before) {
@@ -148,12 +135,13 @@ void find_jensenlab_hits(Scan *scan) {
     if (options->jensenlab.by_character) split_into_characters(scan);
     scan->hits.count = scan->senses.count = 0;
     for (uint32_t from = 0, tokens = token_count(scan); from < tokens; from += CHUNK) {
-        find_candidates(scan, from, tokens - from < CHUNK ? tokens : from + CHUNK);
-        const Candidate *all = scan->candidates.items;
-        for (size_t at = 0, end = 0; at < scan->candidates.count; at = end) {
-            while (end < scan->candidates.count && all[end].span.first == all[at].span.first) end++;
-            add_hits(scan, (Candidates){all + at, all + end}, true);
-            add_hits(scan, (Candidates){all + at, all + end}, false);
+        Candidates rest = find_candidates(scan, from, tokens - from < CHUNK ? tokens : from + CHUNK);
+        while (rest.at < rest.end) {
+            Candidates from_token = {rest.at, rest.at};
+            while (rest.at < rest.end && rest.at->span.first == from_token.at->span.first)
+                from_token.end = ++rest.at;
+            add_hits(scan, from_token, true);
+            add_hits(scan, from_token, false);
         }
     }
     if (options->abbreviations && !options->jensenlab.by_character) apply_acronyms(scan);
@@ -162,8 +150,6 @@ void find_jensenlab_hits(Scan *scan) {
 void look_up_jensenlab_name(Scan *scan) {
     scan->senses.count = 0;
     if (!token_count(scan)) return;
-    find_candidates(scan, 0, 1);
-    if (!scan->candidates.count) return;
-    Candidates all = {scan->candidates.items, scan->candidates.items + scan->candidates.count};
-    read_senses(scan, take_span(&all), &scan->text);
+    Candidates all = find_candidates(scan, 0, 1);
+    if (all.at < all.end) read_senses(scan, take_span(&all), &scan->text);
 }

@@ -82,7 +82,7 @@ struct Scan {
     Numbers starts, ends, key_starts;
     Numbers section_tokens; /* the first token of each later section */
 
-    VECTOR(Candidate) unsorted, candidates;
+    VECTOR(Candidate) hashed, located, candidates;
     VECTOR(Hit) hits; /* by first token, longest first */
     Senses senses;
 
@@ -121,7 +121,11 @@ bool starts_with_capital(const Scan *scan, uint32_t token);
 
 /* probe.c: spans that may be names, a chunk of first tokens at a time */
 enum { CHUNK = 512 };
-void find_candidates(Scan *scan, uint32_t from, uint32_t to);
+/* By first token, longest first, those of one span together. */
+typedef struct {
+    const Candidate *at, *end;
+} Candidates;
+Candidates find_candidates(Scan *scan, uint32_t from, uint32_t to);
 
 /* spelling.c: how closely a span follows a name with the same hash */
 typedef enum { UNLIKE, FOLDS_ALIKE, SAME_CASE, VERBATIM } Likeness;

@@ -13,11 +13,6 @@ static int compare_senses(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
-/* Of two spellings for one entity, the less restricted counts. */
-static uint8_t looser(uint8_t a, uint8_t b) {
-    return (a ^ b) & RULE_GUARDED ? (a < b ? a : b) : a & b;
-}
-
 void merge_senses(Scan *scan, uint32_t first) {
     Sense *senses = scan->senses.items + first;
     size_t count = scan->senses.count - first, kept = 1;
@@ -30,7 +25,7 @@ void merge_senses(Scan *scan, uint32_t first) {
         size_t at = kept;
         while (at && rank_of(senses[at - 1]) > rank_of(sense)) at--;
         if (at && senses[at - 1].entity == sense.entity) {
-            senses[at - 1].rules = looser(senses[at - 1].rules, sense.rules);
+            senses[at - 1].rules &= sense.rules; /* The less restricted spelling counts. */
             continue;
         }
         for (size_t later = kept++; later > at; later--) senses[later] = senses[later - 1];

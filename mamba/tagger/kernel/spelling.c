@@ -93,7 +93,7 @@ static inline Likeness compare_ascii(const uint8_t *text, Bytes name) {
         differences |= different;
         faults |= (different & ~((letters & each * 0x80) >> 2)) | (written & each * 0x80);
     }
-    return faults ? UNLIKE : differences ? FOLDS_ALIKE : VERBATIM;
+    return (Likeness)(!faults * (FOLDS_ALIKE + !differences * (VERBATIM - FOLDS_ALIKE)));
 }
 
 static bool is_function_word(const Scan *scan, uint32_t token) {
@@ -103,11 +103,21 @@ static bool is_function_word(const Scan *scan, uint32_t token) {
 
 /* `at 1 hour` does not name AT1, nor `a 3 in` anything. */
 static bool pairs_function_word_with_number(const Scan *scan, Span span) {
-    if (span.first == span.last) return false;
     return (is_digit(first_byte(scan, span.first + 1)) &&
             gap_before(scan, span.first + 1) == GAP_SPACE && is_function_word(scan, span.first)) ||
            (is_digit(token_key(scan, span.last).data[-1]) &&
             gap_before(scan, span.last) == GAP_SPACE && is_function_word(scan, span.last));
+}
+
+/* Kept out of line, so that the usual case stays a small function. */
+__attribute__((noinline)) static Likeness compare_closely(const Scan *scan, Span span, Bytes name,
+                                                          Likeness likeness) {
+    if (likeness == UNLIKE) {
+        if (!folds_alike(scan, span, name)) return UNLIKE;
+        if (is_verbatim(scan, span, name)) return VERBATIM;
+        likeness = has_same_case(scan, span, name) ? SAME_CASE : FOLDS_ALIKE;
+    }
+    return span.first != span.last && pairs_function_word_with_number(scan, span) ? UNLIKE : likeness;
 }
 
 Likeness compare_spelling(const Scan *scan, Span span, Bytes name) {
@@ -115,12 +125,8 @@ Likeness compare_spelling(const Scan *scan, Span span, Bytes name) {
     Likeness likeness = UNLIKE;
     if (scan->ends.items[span.last] - start == name.size)
         likeness = compare_ascii(scan->ascii.items + start, name);
-    if (likeness == UNLIKE && folds_alike(scan, span, name))
-        likeness = is_verbatim(scan, span, name)     ? VERBATIM
-                   : has_same_case(scan, span, name) ? SAME_CASE
-                                                     : FOLDS_ALIKE;
-    if (likeness == UNLIKE || likeness == VERBATIM) return likeness;
-    return pairs_function_word_with_number(scan, span) ? UNLIKE : likeness;
+    bool settled = (likeness == VERBATIM) | ((likeness != UNLIKE) & (span.first == span.last));
+    return settled ? likeness : compare_closely(scan, span, name, likeness);
 }
 
 bool spans_break(const Scan *scan, Span span) {

@@ -9,11 +9,11 @@ void scan_free(Scan *scan) {
     if (!scan) return;
     void *buffers[] = {
         scan->ascii.items, scan->key.items, scan->starts.items, scan->ends.items,
-        scan->key_starts.items, scan->section_tokens.items, scan->unsorted.items,
+        scan->key_starts.items, scan->section_tokens.items, scan->hashed.items,
         scan->candidates.items, scan->hits.items, scan->senses.items, scan->definitions.items,
         scan->definition_slots.items, scan->uses.items, scan->chosen.items,
         scan->chosen_senses.items, scan->named.items, scan->organisms.items, scan->matches.items,
-        scan->entities.items, scan->taxa.items,
+        scan->entities.items, scan->located.items, scan->taxa.items,
     };
     for (size_t i = 0; i < sizeof buffers / sizeof *buffers; i++) free(buffers[i]);
     free(scan);
