@@ -7,8 +7,7 @@ from pathlib import Path
 from mamba import __version__
 from mamba.dictionary.cache import cached_index
 from mamba.files import StrPath
-from mamba.tagger import IndexTagger
-from mamba.tagger._kernel import FORMAT_VERSION
+from mamba.tagger import FORMAT_VERSION, IndexTagger, words
 
 __all__ = ["Tagger", "starter_index"]
 
@@ -30,12 +29,13 @@ def starter_index() -> Path:
 
 
 def _key() -> str:
-    """Changes with the names, the variant rules, the index format and the release."""
+    """Changes with the names, the variant rules, the word lists, the index format and the release."""
     digest = hashlib.sha256(f"{__version__} {FORMAT_VERSION}".encode())
     with NAMES.open("rb") as names:
         names.seek(max(0, NAMES.stat().st_size - _CHECKSUM_BYTES))
         digest.update(names.read())
-    for rules in sorted(Path(__file__).with_name("variants").glob("*.py")):
+    word_lists = Path(words.__file__).with_name("data").glob("*.txt")
+    for rules in sorted([*Path(__file__).with_name("variants").glob("*.py"), *word_lists]):
         digest.update(rules.read_bytes())
     return digest.hexdigest()[:16]
 

@@ -11,7 +11,8 @@ from prometheus_client.registry import Collector
 
 from mamba.server.histogram import Histogram
 from mamba.server.limits import Ledger
-from mamba.server.queues import Pool, Priority
+from mamba.server.pool import Pool
+from mamba.server.queues import Priority
 
 _RECENT_SECONDS = 10
 _RECENT_REQUESTS = 2000

@@ -1,19 +1,13 @@
-"""A bounded, fair priority queue, and the pool of threads that serves it."""
+"""A fair priority queue."""
 
-import logging
-import threading
 from collections import OrderedDict, deque
 from collections.abc import Callable
 from enum import IntEnum
-from time import monotonic
 
 import msgspec
 
 from mamba.server.config import QueueSettings
-from mamba.server.histogram import Histogram
 from mamba.server.response import HttpError
-
-log = logging.getLogger(__name__)
 
 
 class Priority(IntEnum):
@@ -126,103 +120,3 @@ class FairQueue:
         self.running[task.priority] += amount
         self._clients.add(task.client, amount)
         self._lanes.add(task.lane, amount)
-
-
-class Pool:
-    """A queue and its workers, which start when they are first needed.
-
-    At most one worker is being woken at a time, and it wakes the next if work remains. So a burst
-    of short tasks costs one wake-up.
-    """
-
-    def __init__(self, name: str, settings: QueueSettings) -> None:
-        self.name = name
-        self.settings = settings
-        self.queue = FairQueue(settings)
-        self.wait_seconds = Histogram()
-        self.work_seconds = Histogram()
-        self.refusals = 0
-        self.restarts = 0
-        self._lock = threading.Lock()
-        self._sleepers: list[threading.Lock] = []
-        self._threads = 0
-        self._waking = False
-        self._closed = False
-
-    def submit(
-        self, work: Callable[[], object], client: str, priority: Priority, lane: str | None = None
-    ) -> None:
-        with self._lock:
-            if self.queue.waiting[priority] >= self.settings.size:
-                self.refusals += 1
-                raise QueueFull(self.name)
-            self.queue.put(Task(work, client, priority, lane, monotonic()))
-            self._wake_one()
-
-    def close(self) -> None:
-        """Start no more tasks."""
-        self._closed = True
-
-    @property
-    def idle(self) -> bool:
-        with self._lock:
-            return not any(self.queue.waiting) and not any(self.queue.running)
-
-    @property
-    def fullness(self) -> float:
-        return max(self.queue.waiting) / self.settings.size
-
-    def _wake_one(self) -> None:
-        if self._waking:
-            return
-        if self._sleepers:
-            self._sleepers.pop().release()
-            self._waking = True
-        elif self._threads < self.settings.workers:
-            try:
-                threading.Thread(target=self._serve, name=self.name, daemon=True).start()
-            except RuntimeError as error:
-                log.error("no further %s worker could be started: %s", self.name, error)
-            else:
-                self._threads += 1
-                self._waking = True
-
-    def _serve(self) -> None:
-        alarm = threading.Lock()
-        alarm.acquire()
-        try:
-            while True:
-                self._work_until_idle(alarm)
-                alarm.acquire()
-        except BaseException:
-            log.exception("a %s worker died, and is replaced", self.name)
-            with self._lock:
-                self.restarts += 1
-                self._threads -= 1
-                self._wake_one()
-
-    def _work_until_idle(self, alarm: threading.Lock) -> None:
-        with self._lock:
-            self._waking = False
-            task = self._next_or_sleep(alarm)
-        while task:
-            started = monotonic()
-            try:
-                task.work()
-            except Exception:
-                log.exception("work in the %s queue failed", self.name)
-            finally:
-                with self._lock:
-                    self.queue.done(task)
-                    self.wait_seconds.observe(started - task.queued_at)
-                    self.work_seconds.observe(monotonic() - started)
-            with self._lock:
-                task = self._next_or_sleep(alarm)
-
-    def _next_or_sleep(self, alarm: threading.Lock) -> Task | None:
-        task = None if self._closed else self.queue.take()
-        if task is None:
-            self._sleepers.append(alarm)
-        elif any(self.queue.waiting):
-            self._wake_one()
-        return task

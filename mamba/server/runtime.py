@@ -4,7 +4,7 @@ from mamba.server.config import Config
 from mamba.server.limits import Ledger
 from mamba.server.loop import Loop
 from mamba.server.metrics import Metrics
-from mamba.server.queues import Pool
+from mamba.server.pool import Pool
 
 _NEARLY_FULL = 0.9
 

@@ -1,9 +1,12 @@
 """What the tagger returns."""
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, TypeVar
 
 from mamba.tagger._kernel import RawMatches, read_fields_as_slots
+
+_Meaning = TypeVar("_Meaning")
+_REMEMBERED_MEANINGS = 1 << 15
 
 
 class Entity(NamedTuple):
@@ -47,3 +50,16 @@ class Matches(RawMatches, Sequence[Match]):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return list, (list(self),)
+
+
+class Meanings(dict[bytes, _Meaning]):
+    """For `Matches.spans`: remembers what `read` makes of the handles of a span's entities."""
+
+    def __init__(self, read: Callable[[Sequence[int]], _Meaning]) -> None:
+        self._read = read
+
+    def __missing__(self, handles: bytes) -> _Meaning:
+        if len(self) >= _REMEMBERED_MEANINGS:
+            self.clear()
+        meaning = self[handles] = self._read(memoryview(handles).cast("I"))
+        return meaning

@@ -17,7 +17,8 @@ from mamba.dictionary.jensenlab_types import (
 )
 from mamba.errors import InputError
 from mamba.tagger import Entity, IndexTagger
-from mamba.tagger.jensenlab import JensenLabOptions, Meanings
+from mamba.tagger.jensenlab import JensenLabOptions
+from mamba.tagger.results import Meanings
 
 __all__ = ["Candidate", "Found", "find_matches", "resolve_name", "selection"]
 
@@ -61,12 +62,14 @@ def find_matches(
     breaks: Sequence[int] = (),
     limit: int | None = None,
     is_stopped: Callable[[str], bool] | None = None,
+    skip_repeats: bool = False,
 ) -> list[Found]:
     """The matches in text order, each with its candidates of the wanted types.
 
     The options from `max_tokens` on are for an index of the `jensenlab` profile.
     `is_stopped` takes the place of its stop pattern.
     No match runs over one of `breaks`, and more than `limit` matches raise `InputError`.
+    `skip_repeats` leaves out most matches whose text and candidates an earlier one has.
     """
     if protect_tags and ("<" in text or "&" in text):
         text, tags = _without_markup(text)
@@ -96,7 +99,7 @@ def find_matches(
         )
         if limit is not None and len(matches) > limit:
             raise InputError(f"the document has more than {limit:,} matches; send it in parts")
-        found = matches.spans(meanings)
+        found = matches.spans(meanings, skip_repeats)
         return list(_unstopped(text, found, is_stopped, allow_overlap)) if is_stopped else found
 
     wanted = frozenset(entity_types)

@@ -4,7 +4,8 @@ import pytest
 
 from mamba.server import Priority, QueueFull
 from mamba.server.config import QueueSettings
-from mamba.server.queues import FairQueue, Pool, Task
+from mamba.server.pool import Pool
+from mamba.server.queues import FairQueue, Task
 from tests.servers import PATIENCE, wait_until
 
 INTERACTIVE, BULK = Priority
@@ -115,3 +116,12 @@ def test_no_wake_up_is_lost_between_threads():
     for client in "abcd":
         threading.Thread(target=submit_many, args=[client]).start()
     wait_until(lambda: len(done) == 4000)
+
+
+def test_tasks_that_turn_out_long_after_brief_ones_still_get_every_worker():
+    pool = Pool("tag", QueueSettings(workers=4, size=10_000))
+    for _ in range(20):
+        barrier = threading.Barrier(5)
+        for work in [int] * 200 + [barrier.wait] * 4:
+            pool.submit(work, "client", Priority.INTERACTIVE)
+        assert barrier.wait(timeout=60) in range(5)

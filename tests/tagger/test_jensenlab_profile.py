@@ -5,7 +5,8 @@ from array import array
 import pytest
 
 from mamba.dictionary.live import Change, LiveDictionary
-from mamba.tagger.jensenlab import JensenLabOptions, Meanings, is_stop_text
+from mamba.tagger.jensenlab import JensenLabOptions, is_stop_text
+from mamba.tagger.results import Meanings
 from tests.tagger.building import build
 
 

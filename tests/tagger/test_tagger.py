@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 from mamba.errors import InputError
 from mamba.tagger import Entity, IndexTagger, IndexWriter, Match, fold, tokenize
+from mamba.tagger.results import Meanings
 from tests.tagger.building import build
 
 AWKWARD = 'a"\\\0\x1f\ud800𝛼é'
@@ -123,3 +124,10 @@ def test_fold_and_tokenize():
         (5, 6, ",", ""),
         (8, 9, "beta", "\n"),
     ]
+
+
+def test_spans_can_leave_out_repeats_of_the_same_text(tagger):
+    names = Meanings(lambda handles: [tagger.read_entity(each).id for each in handles])
+    matches = tagger.tag("TP53 tp53 TP53 asthma")
+    assert len(matches.spans(names)) == 4
+    assert matches.spans(names, True) == [(0, 4, ["X:1"]), (5, 9, ["X:1"]), (15, 21, ["X:2"])]

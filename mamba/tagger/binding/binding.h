@@ -51,7 +51,7 @@ PyObject *raise_status(const Scanner *scanner, Status status);
 PyObject *matches_new(Scanner *scanner, PyObject *text, Found *found);
 PyObject *matches_to_json(Matches *self, PyObject *unused);
 PyObject *read_fields_as_slots(PyObject *module, PyObject *match_class);
-PyObject *matches_spans(Matches *self, PyObject *meanings);
+PyObject *matches_spans(Matches *self, PyObject *args);
 PyObject *is_stop_string(PyObject *module, PyObject *string);
 PyObject *records_of(PyObject *module, PyObject *args);
 

@@ -6,7 +6,7 @@ from typing import IO, NamedTuple
 
 from mamba.dictionary.jensenlab_types import type_number
 from mamba.tagger import IndexTagger
-from mamba.tagger.jensenlab import Meanings
+from mamba.tagger.results import Meanings
 from mamba_jensenlab.corpus.documents import Document, Sentence, paragraph_starts, sentences
 from mamba_jensenlab.corpus.narrowing import Groups, Member, Members, narrowed
 from mamba_jensenlab.corpus.offsets import byte_offsets

@@ -45,17 +45,22 @@ def resolved_xml(names: Resolved) -> str:
 
 
 def _table(text: str, mentions: Mentions, separator: str) -> str:
-    rows = {
-        (text[start:end], each[0], each[1]): None
+    rows = [
+        f"{text[start:end]}{separator}{each[0]}{separator}{each[1]}"
         for start, end, candidates in mentions
         for each in candidates
-    }
-    table = "\n".join([f"{name}{separator}{number}{separator}{id}" for name, number, id in rows])
+    ]
     # Few fields need guarding, and one look at the whole is far cheaper than one at each.
-    if table.count(separator) == 2 * len(rows) and len(table.splitlines()) == len(rows):
-        return table
-    guarded = (separator.join(_guarded(str(field), separator) for field in row) for row in rows)
-    return "\n".join(dict.fromkeys(guarded))
+    whole = " ".join(rows)
+    if whole.count(separator) != 2 * len(rows) or len(f"{whole}.".splitlines()) > 1:
+        rows = [
+            separator.join(
+                _guarded(str(field), separator) for field in (text[start:end], *each[:2])
+            )
+            for start, end, candidates in mentions
+            for each in candidates
+        ]
+    return "\n".join(dict.fromkeys(rows))
 
 
 def _guarded(field: str, separator: str) -> str:

@@ -38,6 +38,8 @@ class TaggingAction(Action):
     url: str | None = None
     pmid: str | None = None
     hash: str | None = None
+    #: Whether the reply needs only one of several equal matches.
+    skip_repeats = False
 
     def answer(self) -> Outcome:
         raise NotImplementedError
@@ -68,6 +70,7 @@ class TaggingAction(Action):
                 protect_tags=not self.plain,
                 breaks=self.breaks,
                 limit=limit,
+                skip_repeats=self.skip_repeats,
             )
         except InputError as error:
             raise HttpError(413, f"{error} (plugins.jensenlab.max_matches)") from None

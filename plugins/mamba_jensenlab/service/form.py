@@ -11,6 +11,8 @@ from mamba.server import Request
 _MAX_FIELDS = 1000
 _MAX_TYPES_CHARACTERS = 100_000
 _STRAY_PERCENT = re.compile(rb"%(?![0-9A-Fa-f]{2})")
+_PLUS_IS_SPACE = bytes.maketrans(b"+", b" ")
+_AS_QUOTED = bytes.maketrans(b"+%", b" =")
 _INTEGER = re.compile(r"\s*[-+]?[0-9]{1,18}\s*")
 
 
@@ -63,10 +65,9 @@ def read_form(request: Request, charset: str) -> Form:
 
 def unquoted(encoded: bytes) -> bytes:
     """Percent-encoding is quoted-printable with another mark, and only that has a decoder in C."""
-    encoded = encoded.replace(b"+", b" ")
     if b"%" not in encoded:
-        return encoded
-    return a2b_qp(_STRAY_PERCENT.sub(b"%25", encoded).replace(b"=", b"=3D").replace(b"%", b"="))
+        return encoded.translate(_PLUS_IS_SPACE)
+    return a2b_qp(_STRAY_PERCENT.sub(b"%25", encoded).replace(b"=", b"=3D").translate(_AS_QUOTED))
 
 
 def _check_count(fields: int) -> None:

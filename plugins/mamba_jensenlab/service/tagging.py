@@ -22,6 +22,7 @@ class GetEntities(TaggingAction):
 
     def run(self, form: Form) -> Outcome:
         self._format = checked_format(form.get("format", "xml"))
+        self.skip_repeats = self._format != "xml"
         return super().run(form)
 
     def answer(self) -> Outcome:
