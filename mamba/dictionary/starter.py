@@ -29,7 +29,7 @@ def starter_index() -> Path:
 
 
 def _key() -> str:
-    """Changes with the names, the variant rules, the word lists, the index format and the release."""
+    """Changes with the names, variant rules, word lists, index format and release."""
     digest = hashlib.sha256(f"{__version__} {FORMAT_VERSION}".encode())
     with NAMES.open("rb") as names:
         names.seek(max(0, NAMES.stat().st_size - _CHECKSUM_BYTES))
