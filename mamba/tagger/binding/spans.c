@@ -21,8 +21,9 @@ static SpanEntities take_span(const Found *found, size_t *at) {
 /* A slot holds only its latest span, so now and then a repeat passes. */
 static bool is_repeat(SpanEntities *seen, const Text *text, SpanEntities span) {
     const uint32_t length = span.end - span.start;
-    SpanEntities *slot = &seen[(load32(span.handles.data) * 2654435761u >> 16 ^ length) % SEEN_SLOTS];
     const uint8_t *data = text->data;
+    const uint32_t hash = load32(span.handles.data) * 2654435761u >> 16;
+    SpanEntities *slot = &seen[(hash + length + data[(size_t)span.start * text->width]) % SEEN_SLOTS];
     bool same = slot->end - slot->start == length && slot->handles.size == span.handles.size &&
                 !memcmp(slot->handles.data, span.handles.data, span.handles.size) &&
                 !memcmp(data + (size_t)slot->start * text->width,

@@ -322,10 +322,12 @@ static Span without_quotes(const Scan *scan, Span span) {
 
 void find_definitions(Scan *scan) {
     scan->definitions.count = 0;
+    const uint8_t *key = scan->key.items;
+    const uint32_t *key_starts = scan->key_starts.items;
     for (uint32_t opening = 1, tokens = token_count(scan); opening < tokens; opening++) {
         Span inside;
         ShortForm form;
-        if (!is_opening(first_byte(scan, opening)) || !read_bracket(scan, opening, &inside) ||
+        if (!is_opening(key[key_starts[opening]]) || !read_bracket(scan, opening, &inside) ||
             gap_before(scan, opening) == GAP_BREAK)
             continue;
         inside = without_quotes(scan, inside);
