@@ -132,6 +132,9 @@ class FormatWriter(FlatWriter):
 
     def _encode_flat(self, document: Document, mentions: Sequence[Mention]) -> bytes:
         id_, join = _cell(document.id), "|".join
+        # The tagger's matches can write themselves, unless a cell needs care.
+        if hasattr(mentions, "to_plain_tsv") and (plain := mentions.to_plain_tsv(id_)):
+            return bytes(plain)
         rows = [
             f"{id_}\t{start}\t{end}\t{text}\t{type_}\t{join(ids)}\t{name}\n"
             for start, end, text, type_, ids, name in mentions

@@ -7,10 +7,12 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import count, islice
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
+from mamba.document import Document
 from mamba.errors import InputError
+from mamba.formats import get_writer
 from mamba.tagger import Entity, IndexTagger, IndexWriter, Match, fold, tokenize
 from mamba.tagger.results import Meanings
 from tests.tagger.building import build
@@ -131,3 +133,16 @@ def test_spans_can_leave_out_repeats_of_the_same_text(tagger):
     matches = tagger.tag("TP53 tp53 TP53 asthma")
     assert len(matches.spans(names)) == 4
     assert matches.spans(names, True) == [(0, 4, ["X:1"]), (5, 9, ["X:1"]), (15, 21, ["X:2"])]
+
+
+@given(st.lists(st.text("ab1=-' \\\té\u2028", min_size=1, max_size=4), min_size=3, max_size=3))
+@example(["a", "a", "a"])
+def test_matches_write_the_same_tsv_as_the_format_does(tmp_path_factory, cells):
+    name, id, document_id = cells
+    terms = [(f"{name}x1", id, "GENE"), (f"{name}x1", "X:2", "GENE"), ("p53", "X:3", "DISEASE")]
+    matches = build(tmp_path_factory.mktemp("tsv") / "x.mdx", terms).tag(f"α p53, {name}x1")
+    document, writer = Document(document_id, matches.text), get_writer("tsv")
+    assert writer.encode(document, matches) == writer.encode(document, list(matches))
+    assert cells != ["a", "a", "a"] or matches.to_plain_tsv("a") == (
+        b"a\t2\t5\tp53\tDISEASE\tX:3\tp53\na\t7\t10\tax1\tGENE\ta|X:2\tax1\n"
+    )

@@ -49,6 +49,7 @@ int read_text(PyObject *string, Text *text);
 PyObject *raise_status(const Scanner *scanner, Status status);
 /* Takes `found` over. */
 PyObject *matches_new(Scanner *scanner, PyObject *text, Found *found);
+PyObject *matches_to_plain_tsv(Matches *self, PyObject *document);
 PyObject *matches_to_json(Matches *self, PyObject *unused);
 PyObject *read_fields_as_slots(PyObject *module, PyObject *match_class);
 PyObject *matches_spans(Matches *self, PyObject *args);

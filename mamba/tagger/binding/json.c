@@ -1,34 +1,10 @@
 /* Writes matches as JSON straight from the kernel's arrays. */
-#include "binding.h"
+#include "buffer.h"
 
 #include "../kernel/fold.h"
 #include "../kernel/scan.h"
 
 enum { LONGEST_ESCAPE = 6, FIELD_NAMES_AND_NUMBERS = 96 };
-
-typedef struct {
-    uint8_t *start, *at, *end;
-} Buffer;
-
-static bool make_room(Buffer *out, uint64_t size) {
-    if (size <= (uint64_t)(out->end - out->at)) return true;
-    size_t used = (size_t)(out->at - out->start);
-    uint64_t capacity = (used + size) * 2;
-    uint8_t *start = capacity > PY_SSIZE_T_MAX ? NULL : PyMem_Realloc(out->start, (size_t)capacity);
-    if (start) *out = (Buffer){start, start + used, start + capacity};
-    return start;
-}
-
-#define WRITE(out, literal) \
-    (memcpy((out)->at, literal, sizeof literal - 1), (out)->at += sizeof literal - 1)
-
-static void write_number(Buffer *out, uint32_t number) {
-    uint8_t digits[10];
-    unsigned count = 0;
-    do digits[count++] = (uint8_t)('0' + number % 10);
-    while (number /= 10);
-    while (count) *out->at++ = digits[--count];
-}
 
 static inline uint8_t *write_character(uint8_t *at, uint32_t character) {
     /* UTF-8 cannot hold a lone surrogate, but an escape can. */

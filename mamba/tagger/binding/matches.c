@@ -208,6 +208,7 @@ static PyMappingMethods matches_mapping = {
 static PyMethodDef matches_methods[] = {
     {"entities", (PyCFunction)matches_entities, METH_O, "The entities of the match at an index."},
     {"spans", (PyCFunction)matches_spans, METH_VARARGS, "Each span, with what its entities map to."},
+    {"to_plain_tsv", (PyCFunction)matches_to_plain_tsv, METH_O, NULL},
     {"to_json", (PyCFunction)matches_to_json, METH_NOARGS, "All matches as a JSON array."},
     {NULL, NULL, 0, NULL},
 };
