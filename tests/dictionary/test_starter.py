@@ -29,6 +29,8 @@ def tagger():
         ("Akt", "GENE", "NCBIGene:207", "AKT1"),
         ("β-catenin", "GENE", "NCBIGene:1499", "CTNNB1"),
         ("insulin", "GENE", "NCBIGene:3630", "INS"),
+        ("STING", "GENE", "NCBIGene:340061", "STING1"),
+        ("Ca²⁺", "CHEMICAL", "MESH:D002118", "Calcium"),
         ("miR-21", "GENE", "NCBIGene:406991", "MIR21"),
         ("pembrolizumab", "CHEMICAL", "MESH:C582435", "pembrolizumab"),
         ("Keytruda", "CHEMICAL", "MESH:C582435", "pembrolizumab"),

@@ -38,6 +38,7 @@ _FORMULA = re.compile(r"(?:[A-Z][a-z]?\d{0,2}){1,4}")
 # Others are more often something else: Hg in mm Hg, the surname Li, the receptor H2.
 _FAMILIAR_SYMBOLS = {"Ca", "Cd", "Cl", "Cu", "Fe", "Mg", "Mn", "Na", "Ni", "O2", "Pb", "Se", "Zn"}
 _ION = re.compile(r"([A-Z][a-z]?)\((\d?[+-])\)")
+_CATION = re.compile(r"([a-z]+)\(\d\+\)")
 
 
 def chemicals(packages: Packages, mesh: Mesh) -> list[Draft]:
@@ -125,6 +126,8 @@ def _add_chebi(packages: Packages, mesh: Mesh, drafts: dict[str, Draft]) -> None
             and not _FOREIGN.search(text)
         ]
         draft = by_xref.get(identifier) or owners.get(fold(label))
+        if cation := _CATION.fullmatch(label):
+            draft = owners.get(cation[1], draft)  # Papers write Ca2+ for calcium.
         if draft:
             if not any(xref.startswith("CHEBI:") for xref in draft.xrefs):
                 draft.xrefs.add(identifier)
