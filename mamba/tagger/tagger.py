@@ -178,21 +178,11 @@ def _scan_in_order(
 
     from concurrent.futures import Future, ThreadPoolExecutor
 
-    ahead: deque[tuple[tuple[_Item, ...], Future[list[Matches]]]] = deque()
-
-    def oldest() -> list[Matches]:
-        """Rather than wait, the caller scans batches that the pool has not begun."""
-        for place in reversed(range(len(ahead))):
-            batch, future = ahead[place]
-            if not ahead[0][1].done() and future.cancel():
-                ahead[place] = batch, (future := Future())
-                future.set_result(scan(batch))
-        return ahead.popleft()[1].result()
-
-    with ThreadPoolExecutor(threads - 1, "tag") as pool:
+    running: deque[Future[list[Matches]]] = deque()
+    with ThreadPoolExecutor(threads, "tag") as pool:
         for batch in batches:
-            ahead.append((batch, pool.submit(scan, batch)))
-            if len(ahead) > 4 * threads:
-                yield from oldest()
-        while ahead:
-            yield from oldest()
+            running.append(pool.submit(scan, batch))
+            if len(running) > 2 * threads:
+                yield from running.popleft().result()
+        while running:
+            yield from running.popleft().result()
