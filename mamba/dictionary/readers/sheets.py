@@ -16,6 +16,8 @@ from mamba.files import open_binary, reading, without_compression
 Row = tuple[int, list[str]]
 
 _DELIMITERS = "\t,;|"
+# The csv module's own limit is global, and the reader of documents lifts it.
+_LONGEST_ROW = 128 * 1024
 _TITLE_ROWS = 100
 _WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
 _UNREADABLE_SUFFIXES = (".xls", ".ods", ".numbers")
@@ -41,7 +43,7 @@ def _text_sheets(source: Source, is_header: Callable[[list[str]], bool]) -> Iter
     lines = enumerate(source.lines(), 1)
     for _, line in islice(lines, _TITLE_ROWS):
         for delimiter in _DELIMITERS:
-            if is_header(cells := _split(line[: csv.field_size_limit()], delimiter)):
+            if is_header(cells := _split(line[:_LONGEST_ROW], delimiter)):
                 yield Sheet("", cells, _text_rows(source, lines, delimiter))
                 return
 
@@ -54,12 +56,17 @@ def _text_rows(source: Source, lines: Iterator[tuple[int, str]], delimiter: str)
     """Quoted cells may span lines, but a stray quote must not swallow the rows after it."""
     again: deque[tuple[int, str]] = deque()
     taken: list[tuple[int, str]] = []
+    row_size = 0
 
     def take() -> str | None:
+        nonlocal row_size
         numbered = again.popleft() if again else next(lines, None)
         if numbered is None:
             return None
+        row_size = (row_size if taken else 0) + len(numbered[1])
         taken.append(numbered)
+        if row_size > _LONGEST_ROW:
+            raise csv.Error
         return numbered[1]
 
     while True:
@@ -76,7 +83,7 @@ def _text_rows(source: Source, lines: Iterator[tuple[int, str]], delimiter: str)
             number, line = taken[0]
             again.extendleft(reversed(taken[1:]))
             taken.clear()
-        if len(line) > csv.field_size_limit():
+        if len(line) > _LONGEST_ROW:
             source.warn("skipped a row that is too long", number)
         elif delimiter == "\t":  # Most programs write TSV without quoting, so quotes are text.
             yield number, line.split("\t")

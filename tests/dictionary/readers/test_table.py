@@ -1,6 +1,7 @@
 import datetime
 import gzip
 import zipfile
+from importlib import import_module
 
 import openpyxl
 import pytest
@@ -98,6 +99,7 @@ def test_custom_types_and_near_misses(tmp_path):
 )
 def test_an_unusable_row_is_reported_and_the_rest_kept(tmp_path, row, cause):
     path = write(tmp_path / "t.csv", f'name,id,type\n\n{row}\nTP53,X:1,GENE\n"p53",X:1,GENE\n')
+    import_module("mamba.formats.csv")  # It lifts the csv module's limit for everyone.
     reporter = Recorder()
     assert read(path, reporter) == {"X:1": CLEAN["X:1"]}
     [warning] = reporter.warnings
