@@ -9,6 +9,7 @@ from mamba.dictionary.readers.sheets import SPREADSHEET_SUFFIXES
 from mamba.dictionary.source import Source
 from mamba.errors import InputError
 from mamba.files import open_binary, without_compression
+from mamba.tagger.layout import MAGIC
 
 _HEAD_BYTES = 64 * 1024
 _SIGNS = {
@@ -49,7 +50,7 @@ def is_index(path: Path) -> bool:
     if not os.path.isfile(path):  # noqa: PTH113 (false, not an error, for an overlong name)
         return False
     with path.open("rb") as stream:
-        return stream.read(4) == b"\x89MDX"
+        return stream.read(4) == MAGIC[:4]
 
 
 def _folder_format(source: Source, folder: Path) -> str:

@@ -14,12 +14,6 @@ static uint32_t *set_slot(const Numbers *set, uint32_t number) {
 static void set_add(Numbers *set, uint32_t number) { *set_slot(set, number) = number + 1; }
 static bool set_has(const Numbers *set, uint32_t number) { return *set_slot(set, number); }
 
-static uint32_t organism_of(Scan *scan, Sense sense) {
-    Entity entity;
-    if (dictionary_entity(scan->dictionary, sense.entity, &entity)) fail(scan, STATUS_DAMAGED);
-    return entity.organism;
-}
-
 static Sense *senses_of(const Scan *scan, const Hit *match) {
     return scan->chosen_senses.items + match->senses.first;
 }

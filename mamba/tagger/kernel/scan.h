@@ -150,6 +150,12 @@ void drop_fallbacks(Scan *scan);
 /* index.c */
 unsigned look_up_word(Bytes words, Bytes word);
 
+static inline uint32_t organism_of(Scan *scan, Sense sense) {
+    Entity entity;
+    if (dictionary_entity(scan->dictionary, sense.entity, &entity)) fail(scan, STATUS_DAMAGED);
+    return entity.organism;
+}
+
 static inline unsigned word_flags(const Scan *scan, Bytes word) {
     return look_up_word(scan->dictionary->layers[0].sections[WORDS], word);
 }

@@ -3,12 +3,6 @@
 
 #include "jensenlab.h"
 
-static uint32_t organism_of(Scan *scan, Sense sense) {
-    Entity entity;
-    if (dictionary_entity(scan->dictionary, sense.entity, &entity)) fail(scan, STATUS_DAMAGED);
-    return entity.organism;
-}
-
 static int compare_taxa(const void *a, const void *b) {
     uint32_t left = load32(a), right = load32(b);
     return (left > right) - (left < right);
