@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from mamba.dictionary.curation import NameSet
-from mamba.dictionary.records import Concept, Dropped, Listed, Record
+from mamba.dictionary.records import Concept, Dropped, Listed, Record, distinct
 from mamba.dictionary.reporter import Reporter
 from mamba.dictionary.variants import variants as variants_of
 from mamba.files import StrPath
@@ -34,13 +34,13 @@ class Compiler:
                 self._dropped.add(text, type_name)
 
     def add_names(self, handle: int, concept: Concept) -> None:
-        known = {name.text for name in concept.names}
-        for text, rules, as_given in concept.names:
+        names = distinct(concept.names)  # A recipe's adjective may be a name already: "equine".
+        for text, rules, as_given in names.values():
             if not self.writer.add_name(handle, text, rules):
                 self._reporter.warn(f"{concept.id}: {why_skipped(text)}")
             elif self._variants and not as_given:
                 for variant in variants_of(text, concept.type):
-                    if variant not in known and not self._dropped.has(variant, concept.type):
+                    if variant not in names and not self._dropped.has(variant, concept.type):
                         self.writer.add_name(handle, variant, rules | NameRule.FALLBACK)
 
 

@@ -1,6 +1,6 @@
 """What a vocabulary reader yields, whatever the format."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -44,6 +44,20 @@ class Dropped(NamedTuple):
 
 
 Record = Concept | Listed | Dropped
+
+
+def distinct(names: Iterable[Name]) -> dict[str, Name]:
+    """The names by their text. Of two with one text, the less restricted is kept."""
+    kept: dict[str, Name] = {}
+    for name in names:
+        known = kept.get(name.text)
+        kept[name.text] = name if known is None else min(known, name, key=_strictness)
+    return kept
+
+
+def _strictness(name: Name) -> tuple[bool, ...]:
+    order = (NameRule.DEFINED_ONLY, NameRule.EXACT_CASE, NameRule.FALLBACK)
+    return *(rule in name.rules for rule in order), name.as_given
 
 
 def prefix(identifier: str) -> str:

@@ -8,9 +8,8 @@ from operator import itemgetter
 import msgspec
 
 from mamba.dictionary.equivalence import Link, Node, preferred_ids
-from mamba.dictionary.records import Concept, Name
+from mamba.dictionary.records import Concept, distinct
 from mamba.dictionary.reporter import Reporter
-from mamba.tagger import NameRule
 
 _BATCH = 5000
 _SCHEMA = """
@@ -117,8 +116,8 @@ class Staging:
             done += len(accounts)
             if number % _BATCH == 0:
                 self._reporter.progress("Adding names", done, self.size)
-            if not all(account[2] for account in accounts):
-                concept = _merge([_decode(account[3]) for account in accounts])
+            if not all(extend_only for _, _, extend_only, _ in accounts):
+                concept = _merge([_decode(packed) for _, _, _, packed in accounts])
                 if concept.names:
                     yield concept
 
@@ -151,11 +150,7 @@ def _merge_keys(concept: Concept) -> Sequence[str]:
 def _merge(accounts: list[Concept]) -> Concept:
     """One concept under the id of the first account, which also goes first for single values."""
     first = accounts[0]
-    names: dict[str, Name] = {}
-    for account in accounts:
-        for name in account.names:
-            known = names.get(name.text)
-            names[name.text] = name if known is None else min(known, name, key=_strictness)
+    names = distinct(name for account in accounts for name in account.names)
     if len(accounts) == 1 and first.name and not first.xrefs and len(names) == len(first.names):
         return first
     identifiers = [account.id for account in accounts]
@@ -169,8 +164,3 @@ def _merge(accounts: list[Concept]) -> Concept:
         next((account.organism for account in accounts if account.organism), 0),
         next((account.note for account in accounts if account.note), ""),
     )
-
-
-def _strictness(name: Name) -> tuple[bool, ...]:
-    order = (NameRule.DEFINED_ONLY, NameRule.EXACT_CASE, NameRule.FALLBACK)
-    return *(rule in name.rules for rule in order), name.as_given

@@ -34,13 +34,14 @@ def _key() -> str:
     with NAMES.open("rb") as names:
         names.seek(max(0, NAMES.stat().st_size - _CHECKSUM_BYTES))
         digest.update(names.read())
-    word_lists = Path(words.__file__).with_name("data").glob("*.txt")
+    word_lists = Path(words.__file__).with_name("data").glob("*.txt*")
     for rules in sorted([*Path(__file__).with_name("variants").glob("*.py"), *word_lists]):
         digest.update(rules.read_bytes())
     return digest.hexdigest()[:16]
 
 
 def _compile(path: Path) -> None:
+    # Imported here, so that a start with a compiled starter does not pay for them.
     from mamba.dictionary.compiler import compile_records
     from mamba.dictionary.names_file import read_names
 

@@ -8,7 +8,7 @@ from mamba import Tagger
 from mamba.dictionary.compiler import compile_records
 from mamba.dictionary.records import Concept, Name
 from mamba.dictionary.variants import variants
-from mamba.tagger import TYPES
+from mamba.tagger import TYPES, NameRule
 from tests.shared_data import shared
 
 TISSUE, COMPONENT = "TISSUE_AND_ORGAN", "SUBCELLULAR_STRUCTURE"
@@ -131,6 +131,13 @@ def test_variants_do_not_get_past_the_blocking_rules(tmp_path):
 def test_a_variant_yields_to_another_entitys_name(tmp_path):
     terms = [("Entamoeba coli", "X:1", "ORGANISM"), ("E. coli", "X:2", "ORGANISM")]
     assert [match.ids for match in tagger_of(tmp_path, terms).tag("E. coli")] == [("X:2",)]
+
+
+def test_a_name_given_twice_is_compiled_once_in_its_less_restricted_form(tmp_path):
+    names = [Name("equine", NameRule.FALLBACK, as_given=True), Name("equine", as_given=True)]
+    compile_records([Concept("X:1", "ORGANISM", "horse", names)], tmp_path / "terms.mdx")
+    compiled = Tagger(tmp_path / "terms.mdx").index.names()
+    assert [(text, rules) for _, text, rules in compiled] == [("equine", NameRule.NONE)]
 
 
 def test_every_case_of_the_specification_holds_with_variants(tmp_path):

@@ -1,10 +1,12 @@
-"""The other ways in which writers spell a name. Stems are none: `organic` is not `organ`."""
+"""The other ways in which writers spell a name. Derived words, as `organic`, are not made."""
 
 import re
 from collections.abc import Iterable
 
+from mamba.dictionary.variants.eponyms import possessives
 from mamba.dictionary.variants.inflection import inflections
-from mamba.dictionary.variants.wording import numerals, possessives, spellings
+from mamba.dictionary.variants.numbering import numerals
+from mamba.dictionary.variants.spelling import spellings
 from mamba.tagger import fold, is_english_word
 
 __all__ = ["variants"]
