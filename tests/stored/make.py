@@ -1,7 +1,7 @@
-"""Writes an index and a state folder as this release stores them.
+"""Writes an index with a state folder, or with unfinished runs, as this release stores them.
 
-Before changing a stored format's version, run `python -m tests.stored.make NAME.tar.xz` with the
-old code and commit the archive here. Never make an archive again: it stands for users' files.
+Before changing a stored format's version, run `python -m tests.stored.make state|runs NAME.tar.xz`
+with the old code and commit the archive here. Never make one again: it stands for users' files.
 """
 
 import subprocess
@@ -9,15 +9,21 @@ import sys
 import tarfile
 import tempfile
 from array import array
+from contextlib import chdir
 from pathlib import Path
 from unittest.mock import patch
 
+from click.testing import CliRunner
+
+from mamba.cli import main
 from tests.jobs.mocks import Efetch, pubmed_article
 from tests.jobs.setups import wait_for_job, write_dictionary
 from tests.servers import ServerProcess
 
 ADMIN = {"Authorization": "Bearer secret"}
 TEXT = "TP53 and p53 in asthma, aspirin"
+# One for each kind of spool.
+RUNS = ("out.json.gz", "out.parquet", "out.zip")
 _KEPT = {"keep_hours": 24 * 365 * 100}
 
 
@@ -28,10 +34,21 @@ def server_on(folder, ncbi):
     return ServerProcess(folder, config, dictionary=folder / "small.mdx")
 
 
-def fill(folder):
-    # The English words would be nearly all of the archive.
-    with patch("mamba.tagger.writer.word_table", lambda: array("I", [0]).tobytes()):
-        write_dictionary(folder / "small.mdx")
+def run_arguments(output):
+    return ["papers.tsv", "-o", output, *(["--to", "brat"] if output.endswith(".zip") else [])]
+
+
+def fill_runs(folder):
+    """Each run stops at the bad third record."""
+    (folder / "papers.tsv").write_text("1\tTP53\t\n2\tasthma\t\nno tab\n3\tliver\t\n")
+    with chdir(folder), patch("mamba.jobs.corpus.output._SECONDS_BETWEEN_SAVES", 0):
+        for output in RUNS:
+            command = ["tag", "--dictionary", "small.mdx", *run_arguments(output)]
+            assert "Stopped after 2 documents" in CliRunner().invoke(main, command).output
+    return ["papers.tsv", *(f"{output}.partial" for output in RUNS)]
+
+
+def fill_state(folder):
     baseline = f"<PubmedArticleSet>{pubmed_article(1, 'Local asthma')}</PubmedArticleSet>"
     (folder / "baseline.xml").write_text(baseline)
     load = ["pubmed", "load", "baseline.xml", "--state-dir", "state"]
@@ -55,10 +72,14 @@ def fill(folder):
         for job, state in (({"pmids": [1, 2]}, "done"), (paused, "paused")):
             wait_for_job(server, server.post("/v1/jobs", json=job).headers["Location"], state=state)
         server.stop()
+    return ["state"]
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as name, tarfile.open(sys.argv[1], "x:xz") as archive:
-        fill(Path(name))
-        for member in ("small.mdx", "state"):
+    fill = {"state": fill_state, "runs": fill_runs}[sys.argv[1]]
+    with tempfile.TemporaryDirectory() as name, tarfile.open(sys.argv[2], "x:xz") as archive:
+        # The English words would be nearly all of the archive.
+        with patch("mamba.tagger.writer.word_table", lambda: array("I", [0]).tobytes()):
+            write_dictionary(Path(name, "small.mdx"))
+        for member in ("small.mdx", *fill(Path(name))):
             archive.add(Path(name, member), member)

@@ -1,5 +1,8 @@
 """What users stored with a release opens whole in every later one."""
 
+import gzip
+import hashlib
+import json
 import tarfile
 from pathlib import Path
 
@@ -8,14 +11,19 @@ import pytest
 from mamba.document import deserialize
 from mamba.tagger import Index
 from tests.jobs.setups import wait_for_job
-from tests.stored.make import ADMIN, TEXT, server_on
+from tests.pipeline.samples import TagCommand
+from tests.stored.make import ADMIN, RUNS, TEXT, run_arguments, server_on
+
+
+def unpack(name, folder):
+    with tarfile.open(Path(__file__).with_name(name)) as archive:
+        archive.extractall(folder, filter="data")
 
 
 @pytest.fixture(scope="module", params=["version-1.tar.xz"])
 def server(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp("stored")
-    with tarfile.open(Path(__file__).with_name(request.param)) as archive:
-        archive.extractall(folder, filter="data")
+    unpack(request.param, folder)
     with server_on(folder, {"enabled": False}) as server:
         yield server
 
@@ -54,3 +62,29 @@ def test_checkpoints(server):
 
 def test_stored_pages(server):
     assert ">TP53</span>" in server.get("/GetHTML?hash=kept").text
+
+
+def point_at(source, journal):
+    """A journal knows its input by path, size and time, and unpacking has changed the path."""
+    content, status = json.loads(journal.read_text()), source.stat()
+    stamps = f"['{source.resolve()} {status.st_size} {status.st_mtime_ns}']"
+    digest = hashlib.sha256(stamps.encode()).hexdigest()
+    content["identity"]["other inputs, or they have changed since"] = digest
+    journal.write_text(json.dumps(content))
+
+
+@pytest.mark.parametrize("output", RUNS)
+def test_an_unfinished_run_resumes(tmp_path, output):
+    if output.endswith(".parquet"):
+        pytest.importorskip("pyarrow")
+    unpack("runs-version-1.tar.xz", tmp_path)
+    point_at(tmp_path / "papers.tsv", tmp_path / f"{output}.partial" / "journal.json")
+    tag = TagCommand(tmp_path, tmp_path / "small.mdx")
+    report = tag.run(*run_arguments(output), "--on-error", "skip").stderr
+    assert "Resuming after 2 documents" in report
+    assert "Found 3 names in 3 documents" in report
+
+    tag(*run_arguments(f"whole-{output}"), "--on-error", "skip")
+    content = gzip.decompress if output.endswith(".gz") else bytes
+    resumed, whole = (tmp_path / name for name in (output, f"whole-{output}"))
+    assert content(resumed.read_bytes()) == content(whole.read_bytes())
