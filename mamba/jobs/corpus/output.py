@@ -19,6 +19,7 @@ from mamba.jobs.corpus.plan import Plan
 from mamba.jobs.corpus.tasks import Part, Position
 
 WORK_SUFFIX = ".partial"
+# Raise it when a writer's bytes change too, or a resumed run would mix two layouts in one file.
 _JOURNAL_VERSION = 1
 _SECONDS_BETWEEN_SAVES = 1
 _REMEDY = "use --restart to discard it"
@@ -58,19 +59,19 @@ class Output(ABC):
         self.scratch = scratch
         self.tally = Tally()
 
-    def append(self, part: Part) -> None:
+    def append(self, data: memoryview | Path, part: Part) -> None:
         before, writer = self.tally, self._plan.writer
         size = before.size
         if part.documents:
             lead = writer.separator if before.documents else writer.header
             size += self._spool.write(self._plan.packed(lead))
-        if isinstance(part.data, bytes):
-            size += self._spool.write(part.data)
-        else:
-            with part.data.open("rb") as spilled:
+        if isinstance(data, Path):
+            with data.open("rb") as spilled:
                 shutil.copyfileobj(spilled, self._spool)
                 size += spilled.tell()
-            part.data.unlink()
+            data.unlink()
+        else:
+            size += self._spool.write(data)
         self._spool.flush()
         # One assignment, so that an interruption finds the tally as it was or as it is now.
         self.tally = Tally(
@@ -145,8 +146,8 @@ class FileOutput(Output):
         shutil.rmtree(self.scratch, ignore_errors=True)
         self.scratch.mkdir()
 
-    def append(self, part: Part) -> None:
-        super().append(part)
+    def append(self, data: memoryview | Path, part: Part) -> None:
+        super().append(data, part)
         if time.monotonic() >= self._next_save:
             self._save()
 

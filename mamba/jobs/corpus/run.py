@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing
 from functools import partial
 from itertools import accumulate, chain, groupby
+from pathlib import Path
 
-from mamba import __version__
 from mamba.errors import MambaError
 from mamba.jobs.corpus.inputs import Checkpoints, File, Input
 from mamba.jobs.corpus.output import Output
@@ -25,12 +25,14 @@ _MARKUP = ("pubmed-xml", "jats", "bioc-xml", "html")
 
 
 def identity_of(plan: Plan, inputs: Sequence[Input]) -> dict[str, str] | None:
-    """What must not change when a run resumes; None if its inputs cannot be read again."""
+    """What must not change when a run resumes; None if its inputs cannot be read again.
+
+    The journal stores these keys and digests, so a change to either is a change of its format.
+    """
     stamps = [source.stamp for source in inputs]
     if None in stamps:
         return None
     things = {
-        "another release of mamba-ner": __version__,
         "other inputs, or they have changed since": stamps,
         "other options": (
             plan.types and sorted({name.upper() for name in plan.types}),
@@ -74,8 +76,8 @@ class Run:
         scratch = self._output.scratch if count > 1 and not scheduler else None
         with closing(workers), closing(Revisions(self._changes(pubmed, readers))) as revisions:
             tasks = self._tasks(whole, revisions)
-            for part in workers.map(partial(perform, self._plan, scratch), tasks):
-                self._take(part)
+            for data, part in workers.map(partial(perform, self._plan, scratch), tasks):
+                self._take(data, part)
         self._progress.update("Finishing the output", 1)
         self._output.finish()
         self._delete_checkpoints()
@@ -106,11 +108,11 @@ class Run:
                 size = _PIPELINE_BATCH_SIZE if self._plan.pipeline else BATCH_SIZE
                 yield from batches(chain.from_iterable(items), size)
 
-    def _take(self, part: Part) -> None:
+    def _take(self, data: memoryview | Path, part: Part) -> None:
         if part.fingerprint != self._plan.engine().fingerprint:
             raise MambaError("a worker has another dictionary or term list than this process")
         self.timings.add(part.timings)
-        self._output.append(part)
+        self._output.append(data, part)
         if self._checkpoints:
             self._checkpoints.keep(number for (_, number), _ in part.failures)
         if self._output.is_immediate:

@@ -5,7 +5,7 @@ import secrets
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 from mamba.document import Document
 from mamba.errors import MambaError
@@ -25,10 +25,9 @@ Item = tuple[Position, Document | Failure, float]
 
 @dataclass
 class Part:
-    """Encoded documents, with the format's separator between them."""
+    """What a task has added to the output, and how far it came."""
 
     fingerprint: str
-    data: bytes | Path = b""
     #: Everything before this is done. None if the task's first document stopped it.
     next: Position | None = None
     share: float = 0
@@ -44,9 +43,6 @@ class Batch(NamedTuple):
     items: list[Item]
     size: int
 
-    def perform(self, plan: Plan, scratch: Path | None) -> Part:
-        return _perform(plan, [self], scratch)
-
 
 class WholeFile(NamedTuple):
     """A file that the worker reads, from the record at `start` on."""
@@ -59,19 +55,22 @@ class WholeFile(NamedTuple):
     def size(self) -> int:
         return self.file.size
 
-    def perform(self, plan: Plan, scratch: Path | None) -> Part:
-        part = _perform(plan, batches(items_of(self.file, self.start, self.current)), scratch)
-        if plan.skip_failures or not part.failures:
-            part.next, part.share = (self.start[0] + 1, 0), 0
-        return part
-
 
 Task = Batch | WholeFile
 
 
-def perform(plan: Plan, scratch: Path | None, task: Task) -> Part:
-    """With a `scratch` folder, the part's data is a file there."""
-    return task.perform(plan, scratch)
+def perform(plan: Plan, scratch: Path | None, task: Task) -> tuple[memoryview | Path, Part]:
+    """The encoded documents, in a file if there is a `scratch` folder, and the account of them.
+
+    Dask sends a memoryview that leads a tuple as it is. Inside an object it would be copied twice.
+    """
+    if scratch:
+        spilled = scratch / secrets.token_hex(8)
+        with spilled.open("wb") as file:
+            return spilled, _write(plan, task, file)
+    memory = io.BytesIO()
+    part = _write(plan, task, memory)
+    return memoryview(memory.getvalue()), part
 
 
 def items_of(source: Input, start: Position, current: frozenset[int] | None) -> Iterator[Item]:
@@ -94,20 +93,19 @@ def batches(items: Iterable[Item], limit: int = BATCH_SIZE) -> Iterator[Batch]:
         yield Batch(batch, size)
 
 
-def _perform(plan: Plan, work: Iterable[Batch], scratch: Path | None) -> Part:
-    spill = scratch and scratch / secrets.token_hex(8)
+def _write(plan: Plan, task: Task, output: IO[bytes]) -> Part:
     part, timings = Part(plan.engine().fingerprint), Timings()
-    memory = io.BytesIO()
-    with spill.open("wb") if spill else memory as output:
-        for batch in work:
-            if is_stopping():
-                raise MambaError("the run has stopped")
-            before = [b""] if part.documents else []
-            if encoded := list(_encoded(plan, batch, part, timings)):
-                output.write(plan.packed(plan.writer.separator.join(before + encoded)))
-            if part.failures and not plan.skip_failures:
-                break
-        part.data = spill or memory.getvalue()
+    for batch in [task] if isinstance(task, Batch) else batches(items_of(*task)):
+        if is_stopping():
+            raise MambaError("the run has stopped")
+        before = [b""] if part.documents else []
+        if encoded := list(_encoded(plan, batch, part, timings)):
+            output.write(plan.packed(plan.writer.separator.join(before + encoded)))
+        if part.failures and not plan.skip_failures:
+            break
+    else:
+        if isinstance(task, WholeFile):
+            part.next, part.share = (task.start[0] + 1, 0), 0
     part.timings = list(timings)
     return part
 
