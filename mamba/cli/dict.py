@@ -1,10 +1,12 @@
-"""`mamba-ner dict`: build, inspect and verify dictionaries."""
+"""`mamba-ner dict`. Each subcommand imports what it needs, so that `--help` is instant."""
 
 import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
+
+from mamba.cli.options import comma_list
 
 if TYPE_CHECKING:
     from mamba.tagger import Entity, IndexTagger
@@ -37,7 +39,7 @@ def command() -> None:
 @click.option(
     "--profile",
     type=click.Choice(["mamba", "jensenlab"]),
-    help="Whose matching rules the index follows. Default: mamba.",
+    help="Whose matching rules the index follows. Default: an index source's, or mamba.",
 )
 @click.option("--strict", is_flag=True, help="Stop at the first warning.")
 @click.option("--cache-dir", type=_PATH, metavar="DIR", help="Where downloads are kept.")
@@ -82,7 +84,7 @@ def build(
     from mamba.dictionary.plan import source_keys
     from mamba.tagger import Index
 
-    entries = [source_keys(source) | {"types": _split(types)} for source in sources]
+    entries = [source_keys(source) | {"types": comma_list(types)} for source in sources]
     for entry in entries:
         if "recipe" not in entry:
             entry.update(format=format_name, type=type_name)
@@ -91,7 +93,7 @@ def build(
             entries,
             output,
             variants=variants,
-            prefer=_split(prefer),
+            prefer=comma_list(prefer),
             profile=profile,
             reporter=reporter,
             downloads=Downloads(
@@ -131,6 +133,7 @@ def lookup(names: tuple[str, ...], dictionary: Path | None, as_json: bool) -> No
     """
     from mamba.dictionary.detect import is_index
 
+    # The index may stand before the names or after them.
     index = next((name for name in (names[0], names[-1]) if is_index(Path(name))), None)
     names = tuple(name for name in names if name != index)
     if not names:
@@ -180,10 +183,6 @@ def _open(argument: Path | None, option: Path | None) -> "IndexTagger":
     if argument and option and argument != option:
         raise click.UsageError(f"give one index, not both {argument} and {option}")
     return Tagger(argument or option)
-
-
-def _split(text: str) -> list[str]:
-    return [item.strip() for item in text.split(",") if item.strip()]
 
 
 def _summary(path: Path, details: dict[str, Any]) -> str:

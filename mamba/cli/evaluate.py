@@ -6,7 +6,9 @@ from pathlib import Path
 
 import click
 
-from mamba.dictionary.evaluation import TypeResult, evaluate, gold_types, is_held_out
+from mamba.cli.options import comma_list
+from mamba.dictionary.evaluation import TypeResult, evaluate
+from mamba.dictionary.gold import dictionary_type, gold_types, is_held_out
 from mamba.dictionary.starter import Tagger
 from mamba.document import Document
 from mamba.errors import InputError
@@ -62,7 +64,7 @@ def command(
     documents = _read_gold(gold)
     if part != "all":
         documents = [d for d in documents if is_held_out(d.id) == (part == "held-out")]
-        if not gold_types(documents):
+        if not any(document.mentions() for document in documents):
             raise InputError(f"the {part} part of {gold} has no annotations")
 
     tagger = Tagger(dictionary)
@@ -87,7 +89,7 @@ def command(
 def _read_gold(path: Path) -> list[Document]:
     faults: list[RecordError] = []
     documents = list(read(path, "pubtator", on_error=faults.append))
-    if not gold_types(documents):
+    if not any(document.mentions() for document in documents):
         cause = f" ({faults[0]})" if faults else ""
         raise InputError(f"{path} has no PubTator annotations to compare with{cause}")
     for fault in faults[:_MAX_WARNINGS]:
@@ -98,24 +100,26 @@ def _read_gold(path: Path) -> list[Document]:
 
 
 def _types_to_score(tagger: Tagger, documents: list[Document], asked: str | None) -> list[str]:
-    annotated = gold_types(documents)
-    known = {name.upper(): name for name in tagger.types}
+    annotated = gold_types(documents, tagger.types)
     if asked is not None:
-        wanted = [name.strip() for name in asked.split(",") if name.strip()]
+        wanted = [dictionary_type(name, tagger.types) for name in comma_list(asked)]
         tagger.check_types(wanted)
         if not wanted:
             raise InputError("--types names no type")
-        if absent := [name for name in wanted if name.upper() not in annotated]:
-            raise InputError(f"the gold has no {absent[0]}; its types are {', '.join(annotated)}")
-        return [known[name.upper()] for name in wanted]
-    if not annotated.keys() & known.keys():
+        for name in wanted:
+            for whose, types in (("the gold", annotated), ("the dictionary", tagger.types)):
+                if name not in types:
+                    raise InputError(f"{whose} has no {name}; its types are {', '.join(types)}")
+        return wanted
+    shared = [name for name in tagger.types if name in annotated]
+    if not shared:
         raise InputError(
             f"the gold's types ({', '.join(annotated)}) are none of "
             f"the dictionary's ({', '.join(tagger.types)})"
         )
-    for name in sorted(annotated.keys() - known.keys()):
+    for name in sorted(annotated.keys() - shared):
         _warn(f"the dictionary has no type {name}; {annotated[name]:,} annotations are not scored")
-    return [name for key, name in known.items() if key in annotated]
+    return shared
 
 
 def _table(name: str, result: TypeResult, top: int) -> Iterator[str]:
@@ -128,8 +132,9 @@ def _table(name: str, result: TypeResult, top: int) -> Iterator[str]:
     for kind, texts in result.mistakes(top).items():
         if texts:
             yield f"  {_TITLES[kind]}"
+        for text, count in texts:
             # repr keeps a control character in the gold from reaching the terminal.
-            yield from (f"  {n:>7,}  {t if t.isprintable() else repr(t)}" for t, n in texts)
+            yield f"  {count:>7,}  {text if text.isprintable() else repr(text)}"
 
 
 def _warn(message: str) -> None:

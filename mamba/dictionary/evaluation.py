@@ -1,25 +1,16 @@
 """Scoring a tagger against gold annotations."""
 
-import zlib
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from mamba.document import ENTITIES, Document
+from mamba.dictionary.gold import comparable_id, dictionary_type
+from mamba.document import Document
 from mamba.tagger import IndexTagger, Matches
 
-MEASURES = ("exact_span", "overlap_with_id", "document_ids")
-# How other tools spell our prefixes, in capitals.
-_PREFIXES = {"MSH": "MESH", "MIM": "OMIM", "TAXON": "NCBITAXON", "TAXID": "NCBITAXON",
-             "GENE": "NCBIGENE", "GENEID": "NCBIGENE", "ENTREZ": "NCBIGENE"}  # fmt: skip
-# PubTator's names for types, in capitals.
-_TYPES = {
-    "SPECIES": "ORGANISM", "ORGANISMTAXON": "ORGANISM", "GENEORGENEPRODUCT": "GENE",
-    "CHEMICALENTITY": "CHEMICAL", "DISEASEORPHENOTYPICFEATURE": "DISEASE",
-    "SPECIFICDISEASE": "DISEASE", "DISEASECLASS": "DISEASE",
-}  # fmt: skip
-_BARE_NUMBERS = {"GENE": "NCBIGENE", "ORGANISM": "NCBITAXON", "DISEASE": "OMIM"}
+_MEASURES = ("exact_span", "overlap_with_id", "document_ids")
+_Span = tuple[int, int]
 
 
 class _Mention(NamedTuple):
@@ -27,6 +18,10 @@ class _Mention(NamedTuple):
     end: int
     text: str
     entities: tuple[frozenset[str], ...]  # For each entity, all the ids that it goes by.
+
+    @property
+    def span(self) -> _Span:
+        return self.start, self.end
 
     def overlaps(self, other: "_Mention") -> bool:
         return self.start < other.end and other.start < self.end
@@ -75,7 +70,7 @@ class TypeResult:
 
     def scores(self) -> dict[str, Score]:
         """By measure. Gold without ids has only the first."""
-        measures = MEASURES if self.overlap_with_id.gold else MEASURES[:1]
+        measures = _MEASURES if self.overlap_with_id.gold else _MEASURES[:1]
         return {measure: getattr(self, measure) for measure in measures}
 
     def mistakes(self, limit: int) -> dict[str, list[tuple[str, int]]]:
@@ -94,14 +89,16 @@ class TypeResult:
 
     def add(self, found: Sequence[_Mention], gold: Sequence[_Mention]) -> None:
         """Score one document."""
-        found_spans, gold_spans = ({m[:2]: m for m in mentions} for mentions in (found, gold))
-        self.exact_span.count(
-            [span in gold_spans for span in found_spans], [s in found_spans for s in gold_spans]
-        )
-        self.false_hits.update(m.text for span, m in found_spans.items() if span not in gold_spans)
-        self.misses.update(m.text for span, m in gold_spans.items() if span not in found_spans)
+        self._add_spans({hit.span: hit.text for hit in found}, {m.span: m.text for m in gold})
+        self._add_ids(found, gold)
 
-        # Where the gold has no id, no id is right or wrong.
+    def _add_spans(self, found: dict[_Span, str], gold: dict[_Span, str]) -> None:
+        self.exact_span.count([span in gold for span in found], [span in found for span in gold])
+        self.false_hits.update(text for span, text in found.items() if span not in gold)
+        self.misses.update(text for span, text in gold.items() if span not in found)
+
+    def _add_ids(self, found: Sequence[_Mention], gold: Sequence[_Mention]) -> None:
+        """Where the gold has no id, no id is right or wrong."""
         linked = [mention for mention in gold if mention.entities]
         judged, verdicts, recalled = [], [], set()
         for hit in found:
@@ -112,7 +109,7 @@ class TypeResult:
             judged.append(hit)
             verdicts.append(bool(agreeing))
             recalled.update(agreeing)
-            if hit[:2] in gold_spans and not agreeing:
+            if not agreeing and any(mention.span == hit.span for mention in touched):
                 self.wrong_ids[hit.text] += 1
         self.overlap_with_id.count(verdicts, [mention in recalled for mention in linked])
 
@@ -121,16 +118,6 @@ class TypeResult:
         self.document_ids.count(
             [bool(ids & their_ids) for ids in ours], [bool(ids & our_ids) for ids in theirs]
         )
-
-
-def is_held_out(document_id: str) -> bool:
-    """A fixed fifth of any corpus, to leave unseen while tuning a dictionary."""
-    return zlib.crc32(document_id.encode(errors="surrogatepass")) % 5 == 0
-
-
-def gold_types(documents: Iterable[Document]) -> Counter[str]:
-    """How many annotations each type has, under the name that a tagger would give it."""
-    return Counter(_type(mention[3]) for document in documents for mention in _gold(document))
 
 
 def evaluate(
@@ -145,7 +132,6 @@ def evaluate(
     """Score each type, asking for it alone, or `together` with all that the dictionary has."""
     results = {name: TypeResult() for name in types}
     for document in documents:
-        gold = _gold(document)
         for name, result in results.items():
             matches = tagger.tag(
                 document.text,
@@ -155,17 +141,16 @@ def evaluate(
                 breaks=document.breaks,
                 document_id=document.id,
             )
-            expected = [
-                _Mention(start, end, text, tuple(_normalised([id_], name) for id_ in ids))
-                for start, end, text, type_name, ids, _ in gold
-                if _type(type_name) == name.upper()
-            ]
-            result.add(_found(matches, name), expected)
+            result.add(_found(matches, name), _gold(document, name, tagger.types))
     return results
 
 
-def _gold(document: Document) -> list[tuple[int, int, str, str, tuple[str, ...], str]]:
-    return document.mentions() if ENTITIES in document.layers else []
+def _gold(document: Document, type_name: str, types: tuple[str, ...]) -> list[_Mention]:
+    return [
+        _Mention(start, end, text, tuple(_entity([id_], type_name) for id_ in ids))
+        for start, end, text, written_type, ids, _ in document.mentions()
+        if dictionary_type(written_type, types) == type_name
+    ]
 
 
 def _found(matches: Matches, type_name: str) -> list[_Mention]:
@@ -174,25 +159,12 @@ def _found(matches: Matches, type_name: str) -> list[_Mention]:
             match.start,
             match.end,
             match.text,
-            tuple(_normalised([e.id, *e.xrefs], type_name) for e in matches.entities(position)),
+            tuple(_entity([e.id, *e.xrefs], type_name) for e in matches.entities(position)),
         )
         for position, match in enumerate(matches)
-        if match.type.upper() == type_name.upper()
+        if match.type == type_name
     ]
 
 
-def _type(name: str) -> str:
-    return _TYPES.get(name.upper(), name.upper())
-
-
-def _normalised(identifiers: Iterable[str], type_name: str) -> frozenset[str]:
-    """PubTator writes `MESH:D001249` also as `D001249`, and `NCBIGene:7157` as `7157`."""
-    found = set()
-    for identifier in identifiers:
-        prefix, _, local = identifier.upper().rpartition(":")
-        if not prefix and local.isdecimal():
-            prefix = _BARE_NUMBERS.get(type_name.upper(), "")
-        elif not prefix and local[:1] in ("C", "D") and local[1:].isdecimal():
-            prefix = "MESH"
-        found.add(f"{_PREFIXES.get(prefix, prefix)}:{local}")
-    return frozenset(found)
+def _entity(identifiers: list[str], type_name: str) -> frozenset[str]:
+    return frozenset(comparable_id(identifier, type_name) for identifier in identifiers)

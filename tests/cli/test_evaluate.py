@@ -107,6 +107,17 @@ def test_pubtators_own_spellings_of_types_and_ids(run):
     assert scores(run("--json", gold=gold)) == scores(run("--json"))
 
 
+def test_a_dictionarys_own_types_are_recognised_in_the_gold(run, tmp_path):
+    terms = [("1", "CELL_LINE", "HeLa"), ("2", "SPECIES", "mouse")]
+    compile_records([Concept(*term, [Name(term[2])]) for term in terms], tmp_path / "own.mdx")
+    gold = "1|t|HeLa mouse\n1\t0\t4\tHeLa\tCellLine\t1\n1\t5\t10\tmouse\tSpecies\t2\n"
+    found = scores(run("--json", "--dictionary", tmp_path / "own.mdx", gold=gold))
+    assert {name: counts(score["overlap_with_id"]) for name, score in found.items()} == {
+        "CELL_LINE": (1, 1, 1, 1),
+        "SPECIES": (1, 1, 1, 1),
+    }
+
+
 def test_gold_without_ids_has_no_id_scores(run):
     gene = scores(run("--json", gold="1|t|TP53\n1|a|\n1\t0\t4\tTP53\tGENE\t-\n"))["GENE"]
     assert gene["exact_span"]["f1"] == 1
@@ -133,6 +144,7 @@ def test_unusable_rows_and_types_get_a_warning(run):
         ((), "name,id,type\n" * 500, "no PubTator annotations"),
         ((), "1|t|HeLa\n1\t0\t4\tHeLa\tCellLine\t-\n", "none of the dictionary's"),
         (("--types", "GNE"), GOLD, "GNE"),
+        (("--types", "ORGANISM"), "1|t|rat\n1\t0\t3\trat\tSpecies\n", "dictionary has no ORGANISM"),
         (("--types", ","), GOLD, "names no type"),
         (("--types", "DISEASE", "--part", "held-out"), GOLD, "the gold has no DISEASE"),
     ],
