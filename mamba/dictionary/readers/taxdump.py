@@ -78,15 +78,19 @@ def _selection(source: Source, names: Path, options: TaxdumpOptions) -> Callable
         raise InputError(f"{source.where()}: ranks and roots need nodes.dmp; name it with `nodes`")
     nodes = source.fetch(options.nodes or str(beside.absolute()))
     chosen = set()
+    unseen = {*options.roots, *options.exclude_roots}
 
     def edges() -> Iterator[tuple[int, int]]:
         for taxon, parent, rank, *_ in _rows(source, nodes, 3):
+            unseen.discard(int(taxon))
             if not options.ranks or rank in options.ranks:
                 chosen.add(int(taxon))
             if is_taxon(parent):
                 yield int(taxon), int(parent)
 
     hierarchy = Hierarchy(edges())
+    if unseen:
+        raise InputError(f"{source.where()} has no taxon {min(unseen)}, which is named as a root")
     if options.roots:
         chosen &= hierarchy.subtrees(options.roots)
     chosen -= hierarchy.subtrees(options.exclude_roots)

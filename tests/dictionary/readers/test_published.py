@@ -138,6 +138,12 @@ def test_a_genus_that_spells_a_word_needs_its_capital(taxdump):
     assert concepts["NCBITaxon:10"].names[0].rules == NameRule.EXACT_CASE
 
 
+@pytest.mark.parametrize("key", ["roots", "exclude_roots"])
+def test_an_unknown_taxon_as_a_root_is_an_error(taxdump, key):
+    with pytest.raises(InputError, match="has no taxon 99, which is named as a root"):
+        concepts_of(source(taxdump, **{key: [10, 99]}))
+
+
 def test_ranks_need_the_nodes(taxdump):
     (taxdump / "nodes.dmp").unlink()
     with pytest.raises(InputError, match="need nodes"):
