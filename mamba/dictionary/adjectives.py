@@ -19,7 +19,7 @@ class Adjectives:
         self.unused.add(entity)
 
     def added_to(self, concept: Concept) -> Concept:
-        for key in (concept.id, concept.name, *concept.xrefs) if self._names else ():
+        for key in (concept.id, concept.name, *concept.xrefs):
             if key in self._names:
                 self.unused.discard(key)
                 concept = concept._replace(names=[*concept.names, *self._names[key]])

@@ -1,25 +1,19 @@
 """Building an index from vocabularies, finished dictionaries and recipes."""
 
-import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from mamba.dictionary.compiler import Compiler, open_writer
-from mamba.dictionary.copier import Copier
-from mamba.dictionary.detect import detect_format, is_index
+from mamba.dictionary.detect import is_index
 from mamba.dictionary.downloads import Downloads
-from mamba.dictionary.plan import Plan, PlannedSource, SourceEntry
-from mamba.dictionary.readers import FinishedReader, Options, Reader, reader_for
-from mamba.dictionary.recipe import validated
-from mamba.dictionary.records import Concept, Dropped, Listed, Record
+from mamba.dictionary.gathering import gather
+from mamba.dictionary.plan import Plan, SourceEntry
+from mamba.dictionary.records import Record
 from mamba.dictionary.reporter import Reporter
-from mamba.dictionary.source import Source, Workspace
-from mamba.dictionary.staging import Staging
 from mamba.errors import InputError
 from mamba.files import StrPath
-from mamba.tagger import TYPES, Index
 
 __all__ = ["build", "build_jensenlab"]
 
@@ -42,7 +36,7 @@ def build(
     _check_output(output)
     # Archives unpack beside the output, as the system's temporary folder is often in memory.
     with (
-        _opened(Plan(sources, prefer), reporter, downloads, output.parent) as gathering,
+        gather(Plan(sources, prefer), reporter, downloads, output.parent) as gathering,
         open_writer(output, reporter, profile or gathering.profile()) as writer,
     ):
         gathering.stage()
@@ -103,138 +97,6 @@ def merged_records(
     downloads: Downloads | None = None,
 ) -> Iterator[tuple[Iterator[Record], list[dict[str, Any]]]]:
     """The merged and curated records that `compile_records` takes, and their sources' info."""
-    with _opened(Plan(sources), reporter or Reporter(), downloads, None) as gathering:
+    with gather(Plan(sources), reporter or Reporter(), downloads, None) as gathering:
         gathering.stage()
         yield gathering.records(), gathering.sources_info()
-
-
-class _Input(NamedTuple):
-    planned: PlannedSource
-    source: Source
-    format: str
-    reader: Reader[Any] | FinishedReader[Any]
-    options: Options
-
-
-@contextmanager
-def _opened(
-    plan: Plan, reporter: Reporter, downloads: Downloads | None, scratch_parent: Path | None
-) -> Iterator["_Gathering"]:
-    with tempfile.TemporaryDirectory(prefix=".mamba-build-", dir=scratch_parent) as scratch:
-        workspace = Workspace(reporter, downloads or Downloads(reporter), Path(scratch).absolute())
-        inputs = [_open(planned, workspace) for planned in plan.sources]
-        with closing(_Gathering(plan, inputs, reporter)) as gathering:
-            yield gathering
-
-
-def _open(planned: PlannedSource, workspace: Workspace) -> _Input:
-    spec = planned.spec
-    location = spec.path or spec.url
-    source = Source(workspace, location, folder=planned.folder, sha256=spec.sha256, type=spec.type)
-    format_name = spec.format or detect_format(source)
-    name = spec.name or (source.path.absolute().name if location else format_name)
-    source.info.update(name=name, format=format_name)
-    reader = reader_for(format_name)
-    options = validated(planned.options, reader.options, f"{planned.where} ({format_name})")
-    return _Input(planned, source, format_name, reader, options)
-
-
-class _Gathering:
-    """The sources of one build, on their way through staging."""
-
-    def __init__(self, plan: Plan, inputs: list[_Input], reporter: Reporter) -> None:
-        self._plan = plan
-        self._inputs = inputs
-        self._reporter = reporter
-        self._staging = Staging(reporter)
-        self._source_lists: dict[tuple[str, str | None], Listed] = {}
-        self.dropped = list(plan.dropped)
-
-    def close(self) -> None:
-        self._staging.close()
-
-    @property
-    def listed(self) -> Iterable[Listed]:
-        """One entry for each text. A recipe's own beats that of its sources."""
-        own = {(entry.text, entry.document_id): entry for entry in self._plan.listed}
-        return (self._source_lists | own).values()
-
-    def profile(self) -> str:
-        indexes = (Index(each.source.content) for each in self._inputs if each.format == "index")
-        return next((index.profile for index in indexes), "mamba")
-
-    def stage(self) -> None:
-        for each in self._inputs:
-            if isinstance(each.reader, Reader):
-                before = self._staging.size
-                records = each.reader.read(each.source, each.options)
-                self._staging.add(
-                    self._curated(each, records), extend_only=each.planned.extend_only
-                )
-                if self._staging.size == before:
-                    each.source.warn("nothing was taken from this source")
-            elif each.reader.outline and len(self._inputs) > 1:
-                self._staging.add(self._curated(each, each.reader.outline(each.source)))
-        self._staging.link(self._plan.prefer)
-
-    def copy_finished(self, compiler: Compiler) -> bool:
-        """Whether that added any name."""
-        has_names = False
-        several = sum(isinstance(each.reader, FinishedReader) for each in self._inputs) > 1
-        for number, each in enumerate(self._inputs):
-            if isinstance(each.reader, FinishedReader):
-                curation, adjectives = each.planned.curation, self._plan.adjectives
-                copier = Copier(
-                    compiler, self._staging, curation, adjectives, number if several else None
-                )
-                has_names |= each.reader.copy(each.source, each.options, copier)
-        return has_names
-
-    def records(self) -> Iterator[Record]:
-        for each in self._inputs:
-            if isinstance(each.reader, FinishedReader):
-                raise InputError(f"{each.source.where()} can only be compiled into an index")
-        yield from self.dropped
-        yield from self.listed
-        yield from self.concepts()
-
-    def concepts(self) -> Iterator[Concept]:
-        yield from map(self._plan.adjectives.added_to, self._staging.concepts())
-        self._warn_of_idle_settings()
-
-    def _warn_of_idle_settings(self) -> None:
-        for key in sorted(self._plan.adjectives.unused):
-            self._reporter.warn(f"adjectives: no entity has the id or preferred name {key!r}")
-        seen = (name for each in self._inputs for name in each.planned.curation.seen_types)
-        types = dict.fromkeys((*TYPES, *sorted(seen)))
-        for name in sorted(self._plan.named_types.difference(types)):
-            self._reporter.warn(f"no source has the type {name}; the types are {', '.join(types)}")
-
-    def sources_info(self) -> list[dict[str, Any]]:
-        described = []
-        for each in self._inputs:
-            spec = each.planned.spec
-            stated = {"name": spec.name, "version": spec.version, "licence": spec.licence}
-            own = each.source.info | {key: value for key, value in stated.items() if value}
-            described += own.get("sources", [own])
-        return described
-
-    def _curated(self, each: _Input, records: Iterable[Record]) -> Iterator[Concept]:
-        # Whoever adds a name to the starter would not guess that the starter blocks it.
-        blocked = self._blocked_by_sources() if each.format == "table" else set()
-        for record in records:
-            if isinstance(record, Dropped):
-                self.dropped.append(record)
-            elif isinstance(record, Listed):
-                self._source_lists[record.text, record.document_id] = record
-            elif concept := each.planned.curation.concept(record):
-                for text in blocked.intersection(n.text for n in concept.names) if blocked else ():
-                    each.source.warn(
-                        f"{text!r} is blocked by another source; a recipe can allow it"
-                    )
-                yield concept
-
-    def _blocked_by_sources(self) -> set[str]:
-        settled = {entry.text for entry in self._plan.listed}
-        entries = self._source_lists.values()
-        return {each.text for each in entries if each.blocked and not each.document_id} - settled

@@ -38,7 +38,8 @@ def detect_format(source: Source) -> str:
     if not head:
         raise InputError(f"{source.where()} is empty")
     is_part = name.endswith(("entities.tsv", "names.tsv", "groups.tsv")) and head[:1].isdigit()
-    if is_part and files_ending(path.parent, "entities.tsv"):  # Its names look like PubChem's.
+    # By its content alone, a JensenLab names file would pass for PubChem's.
+    if is_part and files_ending(path.parent, "entities.tsv"):
         return "jensenlab"
     return next((kind for kind, sign in _SIGNS.items() if re.search(sign, head)), "table")
 
@@ -47,7 +48,8 @@ def is_index(path: Path) -> bool:
     """Whether the path is meant to be an index. Opening it tells whether it is a sound one."""
     if path.suffix.lower() == ".mdx":
         return True
-    if not os.path.isfile(path):  # noqa: PTH113 (false, not an error, for an overlong name)
+    # Path.is_file would raise on a name that is too long for a file, such as a chemical's.
+    if not os.path.isfile(path):  # noqa: PTH113
         return False
     with path.open("rb") as stream:
         return stream.read(4) == MAGIC[:4]

@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 import msgspec
 
 from mamba.dictionary.cache import cache_folder
+from mamba.dictionary.checksums import check_sha256, file_sha256
 from mamba.dictionary.reporter import Reporter
 from mamba.errors import InputError, MambaError
 from mamba.files import atomic_write
@@ -29,11 +30,6 @@ class _Receipt(msgspec.Struct):
 
 def is_url(location: str) -> bool:
     return re.match(r"[A-Za-z]+://", location) is not None
-
-
-def file_sha256(path: Path) -> str:
-    with path.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
 class Downloads:
@@ -56,7 +52,7 @@ class Downloads:
 
     def fetch(self, url: str, sha256: str | None = None) -> tuple[Path, dict[str, str]]:
         """The cached file, and what an index should record about it."""
-        shown = public_url(url)
+        shown = _public_url(url)
         folder = self._cache / hashlib.sha256(url.encode()).hexdigest()[:24]
         folder.mkdir(parents=True, exist_ok=True)
         # The file keeps its name, which tells its compression and often its version.
@@ -83,11 +79,12 @@ class Downloads:
             except TransferError as error:
                 if _size(partial) <= before:  # Try again for as long as that gets further.
                     hint = "; build again to resume" if _size(partial) else ""
-                    raise MambaError(f"cannot download {public_url(url)}: {error}{hint}") from None
-        found = file_sha256(partial)
-        if sha256 and found != sha256.lower():
-            partial.unlink()
-            raise InputError(f"{public_url(url)} has the SHA-256 checksum {found}, not {sha256}")
+                    raise MambaError(f"cannot download {_public_url(url)}: {error}{hint}") from None
+        try:
+            found = check_sha256(partial, sha256, _public_url(url))
+        except InputError:
+            partial.unlink()  # Or the next build would resume it.
+            raise
         receipt.replace(path.with_name(".receipt"))
         partial.replace(path)
         return found
@@ -122,7 +119,7 @@ class Downloads:
                 self._reporter.progress(f"Downloading {name}", stream.tell(), total)
 
 
-def public_url(url: str) -> str:
+def _public_url(url: str) -> str:
     """The URL without the password or query that it may have, as indexes get passed around."""
     try:
         parts = urlsplit(url)

@@ -8,7 +8,7 @@ from mamba.errors import InputError
 from mamba.store.edits import Change
 from mamba.tagger import Entity, Index, IndexTagger, IndexWriter, NameRule
 
-MAX_EDIT_LENGTH = 1000
+_MAX_EDIT_LENGTH = 1000
 
 
 class Editor:
@@ -52,7 +52,7 @@ class Editor:
         if not changes:
             return self._base
         self._find(changes)
-        # The mapping outlives the file.
+        # The index stays mapped into memory after its file is deleted.
         with tempfile.TemporaryDirectory(dir=scratch) as folder:
             path, index = Path(folder, "edits.mdx"), self._base.index
             with IndexWriter(path, index.profile, edits_to=index) as writer:
@@ -60,25 +60,32 @@ class Editor:
             return self._base.with_edits(Index(path))
 
     def _write(self, changes: Sequence[Change], writer: IndexWriter) -> None:
-        from mamba.dictionary.variants import variants
-
         added: dict[tuple[str, str], int] = {}
         for change in changes:
-            if change.action != "add":
-                (writer.block if change.action == "block" else writer.allow)(
-                    change.name, change.document_id
-                )
-                continue
-            entity_id, type_name = key = change.entity_id or "", change.type or ""
-            handle = added.get(key, self._handle(entity_id, type_name, change.organism))
-            if handle is None:
-                handle = added[key] = writer.add_entity(
-                    entity_id, type_name, change.name, organism=change.organism
-                )
-            writer.add_name(handle, change.name)
-            if self._base.index.profile == "mamba":
-                for variant in variants(change.name, type_name):
-                    writer.add_name(handle, variant, NameRule.FALLBACK)
+            if change.action == "add":
+                self._add_name(change, writer, added)
+            elif change.action == "block":
+                writer.block(change.name, change.document_id)
+            else:
+                writer.allow(change.name, change.document_id)
+
+    def _add_name(
+        self, change: Change, writer: IndexWriter, added: dict[tuple[str, str], int]
+    ) -> None:
+        """`added` has the handles of the entities that earlier changes made, by id and type."""
+        entity_id, type_name = key = change.entity_id or "", change.type or ""
+        handle = added.get(key, self._handle(entity_id, type_name, change.organism))
+        if handle is None:
+            handle = added[key] = writer.add_entity(
+                entity_id, type_name, change.name, organism=change.organism
+            )
+        writer.add_name(handle, change.name)
+        if self._base.index.profile == "mamba":
+            # Imported here, so that a server without edits starts sooner.
+            from mamba.dictionary.variants import variants
+
+            for variant in variants(change.name, type_name):
+                writer.add_name(handle, variant, NameRule.FALLBACK)
 
     def _handle(self, entity_id: str, type_name: str, organism: int) -> int | None:
         """The entity with this id, or else the only one that has it as a cross-reference."""
@@ -87,8 +94,9 @@ class Editor:
             for handle, entity in self._found[entity_id]
             if entity.type == type_name and organism in (0, entity.organism)
         }
-        own = [handle for handle, own_id in fitting.items() if own_id == entity_id]
-        return own[0] if own else next(iter(fitting)) if len(fitting) == 1 else None
+        if len(fitting) == 1:
+            return next(iter(fitting))
+        return next((handle for handle, own_id in fitting.items() if own_id == entity_id), None)
 
     def _find(self, changes: Iterable[Change]) -> None:
         ids = {change.entity_id for change in changes if change.entity_id} - self._found.keys()
@@ -106,8 +114,8 @@ def _checked_fields(change: Change) -> Change:
         document_id=(change.document_id or "").strip() or None,
     )
     for field in (change.name, change.entity_id or "", change.document_id or ""):
-        if len(field) > MAX_EDIT_LENGTH:
-            raise InputError(f"a name or id may have at most {MAX_EDIT_LENGTH:,} characters")
+        if len(field) > _MAX_EDIT_LENGTH:
+            raise InputError(f"a name or id may have at most {_MAX_EDIT_LENGTH:,} characters")
         if field.encode(errors="replace").decode() != field:
             raise InputError("a name or id holds half a surrogate pair")
     if not any(character.isalnum() for character in change.name):

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from importlib import resources
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +12,7 @@ from mamba.dictionary.downloads import is_url
 from mamba.dictionary.readers import reader_for
 from mamba.dictionary.recipe import NameList, Recipe, SourceSpec, TextList, load_recipe, validated
 from mamba.dictionary.records import Dropped, Listed, standard_type
+from mamba.dictionary.starter import SHIPPED_FOLDER
 from mamba.errors import InputError
 from mamba.files import open_text
 
@@ -67,16 +67,14 @@ class Plan:
             raise InputError(f"{where}: a `recipe` source has no key `{idle[0]}`")
         if spec.recipe == "starter":  # Its shipped names, not the packages that they came from.
             spec = SourceSpec(format="starter")
-        elif spec.recipe in SHIPPED:
-            shipped = resources.files("mamba.dictionaries") / f"{spec.recipe}.yaml"
-            return self._add_recipe(Path(str(shipped)), scope)
-        elif spec.recipe:
-            return self._add_recipe(folder / spec.recipe, scope)
+        if spec.recipe:
+            shipped = SHIPPED_FOLDER / f"{spec.recipe}.yaml"
+            self._add_recipe(shipped if spec.recipe in SHIPPED else folder / spec.recipe, scope)
+            return
         if spec.format:
             validated(keys, reader_for(spec.format).options, where)
         curation = Curation(scope.filters)
         self.sources.append(PlannedSource(spec, keys, folder, curation, scope.extend_only, where))
-        return None
 
     def _add_recipe(self, path: Path, outer: _Scope) -> None:
         if path.resolve() in outer.recipes:

@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from mamba.dictionary.archives import is_archive, unpack
-from mamba.dictionary.downloads import Downloads, file_sha256, is_url
+from mamba.dictionary.checksums import check_sha256
+from mamba.dictionary.downloads import Downloads, is_url
 from mamba.dictionary.reporter import Reporter
 from mamba.errors import InputError
 from mamba.files import open_text
@@ -73,7 +74,7 @@ class Source:
         return chain.from_iterable(self._batches(path or self.content))
 
     def cells(self, path: Path | None = None) -> Iterator[list[str]]:
-        """The tab-separated cells of every line. No Python code runs for a line."""
+        """The tab-separated cells of every line, by `map` so that no bytecode runs per line."""
         return map(str.split, map(str.rstrip, self.lines(path), repeat("\n")), repeat("\t"))
 
     def rows(self, path: Path | None = None) -> Iterator[tuple[int, list[str]]]:
@@ -106,12 +107,10 @@ class Source:
     def _obtain(self, location: str, sha256: str | None) -> tuple[Path, dict[str, str]]:
         if is_url(location):
             return self.workspace.downloads.fetch(location, sha256)
-        path = self.folder / os.path.expanduser(location)  # noqa: PTH111 (leaves "~$a.xlsx" be)
+        # Path.expanduser would raise on a name such as "~$terms.xlsx".
+        path = self.folder / os.path.expanduser(location)  # noqa: PTH111
         if path.is_dir():
             return path, {}
         if path.exists() and not path.is_file():
             raise InputError(f"{path} is a pipe or a device; save its content to a file first")
-        found = file_sha256(path)
-        if sha256 and found != sha256.lower():
-            raise InputError(f"{path} has the SHA-256 checksum {found}, not {sha256}")
-        return path, {"sha256": found}
+        return path, {"sha256": check_sha256(path, sha256, str(path))}

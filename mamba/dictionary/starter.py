@@ -11,7 +11,8 @@ from mamba.tagger import FORMAT_VERSION, IndexTagger, words
 
 __all__ = ["Tagger", "starter_index"]
 
-NAMES = Path(str(resources.files("mamba.dictionaries")), "starter.names.xz")
+SHIPPED_FOLDER = Path(str(resources.files("mamba.dictionaries")))
+NAMES = SHIPPED_FOLDER / "starter.names.xz"
 # The end of an xz file holds the SHA-256 of its content, so the rest need not be read.
 _CHECKSUM_BYTES = 128
 

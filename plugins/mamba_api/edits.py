@@ -60,6 +60,8 @@ class Describe(Handler):
 
 
 class AdminHandler(Handler):
+    """Checks the token, and then calls `run` on a worker."""
+
     plugin: "Edits"
 
     def start(self) -> Outcome:
@@ -108,11 +110,11 @@ class MakeEdit(AdminHandler):
     def run(self, dictionary: LiveDictionary) -> Response:
         [edit] = dictionary.edit(Change(*msgspec.structs.astuple(self.request.json(NewEdit))))
         reply = _stored(edit)
-        reply.warning = _why_idle(dictionary, edit.change)
+        reply.warning = _why_without_effect(dictionary, edit.change)
         return Response.json(reply, status=201)
 
 
-def _why_idle(dictionary: LiveDictionary, change: Change) -> str | None:
+def _why_without_effect(dictionary: LiveDictionary, change: Change) -> str | None:
     if change.action == "block":
         return None
     matches = dictionary.tagger.tag(change.name, document_id=change.document_id)

@@ -27,6 +27,7 @@ _UNKNOWN_SERIAL = "whose serial is no entity's"
 # is this flag, the position of its type in `_adders`, and 32 bits of handle.
 _WRITTEN = 1 << 47
 _POSITION = (1 << 15) - 1
+_HANDLE = (1 << 32) - 1
 _LEFT_OUT = (1 << 48) - 1
 
 
@@ -61,7 +62,7 @@ def _copy(source: Source, options: JensenLabOptions, copier: Copier) -> bool:
             dictionary.copy_stop_list(path, columns=2)
         for path in _files(source, options.local_stopwords, "local"):
             dictionary.copy_stop_list(path, columns=3)
-        dictionary.count_unreported()
+        dictionary.report_the_rest()
     return has_names
 
 
@@ -89,7 +90,7 @@ def _one_file(source: Source, location: str | None, kind: str) -> Path:
 
 
 class _Dictionary:
-    """Entities wait in a spool file until their first names come, as the best is their own."""
+    """An entity waits in a spool file until its first names come, since one is its preferred."""
 
     def __init__(self, source: Source, copier: Copier, spool: IO[bytes]) -> None:
         self._source = source
@@ -135,7 +136,7 @@ class _Dictionary:
                         self._skip(path, line, _UNKNOWN_SERIAL)
             else:
                 has_names = True
-                handle, add_name = value & _MAX_SERIAL, self._adders[value >> 32 & _POSITION]
+                handle, add_name = value & _HANDLE, self._adders[value >> 32 & _POSITION]
                 for cells in rows:
                     line += 1
                     if len(cells) < 2:
@@ -153,7 +154,7 @@ class _Dictionary:
             if child is None or parent is None:
                 self._skip(path, line, _UNKNOWN_SERIAL)
             elif _LEFT_OUT not in (child[1], parent[1]):
-                self._copier.add_group(child[1] & _MAX_SERIAL, parent[1] & _MAX_SERIAL)
+                self._copier.add_group(child[1] & _HANDLE, parent[1] & _HANDLE)
 
     def copy_stop_list(self, path: Path, columns: int) -> None:
         for line, cells in self._source.rows(path):
@@ -164,7 +165,7 @@ class _Dictionary:
             document_id = cells[1].strip() if columns == 3 else None
             self._copier.add_listed(Listed(cells[0], blocked, document_id))
 
-    def count_unreported(self) -> None:
+    def report_the_rest(self) -> None:
         for (path, fault), count in self._faults.items():
             if count > _WARNINGS_OF_A_KIND:
                 more = count - _WARNINGS_OF_A_KIND
