@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from mamba.dictionary.cache import cache_folder
 from mamba.dictionary.packages.anatomy import cell_components, tissues
-from mamba.dictionary.packages.archives import Packages, Pin
 from mamba.dictionary.packages.chemicals import chemicals
 from mamba.dictionary.packages.diseases import diseases
 from mamba.dictionary.packages.drafts import settle
 from mamba.dictionary.packages.genes import genes
 from mamba.dictionary.packages.mesh import Mesh
 from mamba.dictionary.packages.organisms import organisms
+from mamba.dictionary.packages.pinned import Packages, Pin
 from mamba.dictionary.packages.rivals import yield_to_other_types
 from mamba.dictionary.readers import Options, Reader
 from mamba.dictionary.records import Concept

@@ -7,8 +7,7 @@ from typing import Any
 
 from mamba.dictionary.build import merged_records
 from mamba.dictionary.names_file import write_names
-from mamba.dictionary.reporter import Reporter
-from mamba.dictionary.starter import NAMES
+from mamba.dictionary.starter import NAMES, SHIPPED_FOLDER
 from mamba.errors import MambaError
 
 _PREAMBLE = """\
@@ -34,9 +33,9 @@ def attribution(sources: Sequence[Mapping[str, Any]]) -> str:
 
 
 def rebuild() -> None:
-    with merged_records([str(NAMES.with_name("starter.yaml"))], Reporter()) as (records, sources):
+    with merged_records([SHIPPED_FOLDER / "starter.yaml"]) as (records, sources):
         write_names(NAMES, records, sources)
-    NAMES.with_name("ATTRIBUTION.md").write_text(attribution(sources), encoding="utf-8")
+    (SHIPPED_FOLDER / "ATTRIBUTION.md").write_text(attribution(sources), encoding="utf-8")
     print(f"Wrote {NAMES} ({NAMES.stat().st_size / 1e6:.1f} MB)")
 
 

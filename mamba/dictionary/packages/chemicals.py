@@ -2,12 +2,13 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from mamba.dictionary.packages.archives import Packages, rows
 from mamba.dictionary.packages.drafts import Draft, Rank, by_name
-from mamba.dictionary.packages.mesh import Heading, Mesh, entry_terms, natural_order
+from mamba.dictionary.packages.mesh import Heading, Mesh, natural_order
 from mamba.dictionary.packages.ontologies import obo_names
+from mamba.dictionary.packages.pinned import Packages
+from mamba.dictionary.packages.reading import entry_terms, rows
 from mamba.tagger import NameRule, fold, is_english_word
 
 # Inorganic, organic, heterocyclic and polycyclic compounds, steroid hormones, coenzymes,
@@ -16,10 +17,11 @@ _SMALL_MOLECULES = (
     "D01", "D02", "D03", "D04", "D06.472.040", "D06.472.334", "D06.472.931", "D08.211", "D09",
     "D10", "D12.125", "D13.570", "D13.695", "D27.505.696.399.472.",
 )  # fmt: skip
+# Proteins, enzymes, nucleic acids, polynucleotides, glycoproteins, lipoproteins.
 _MACROMOLECULES = ("D12.776", "D08.811", "D13.444", "D13.695.578", "D09.400.430", "D10.532")
 _PEPTIDES = ("D12.644", "D06.472.699")
 _SHORT_PEPTIDES = ("D12.644.456", "D12.644.641")
-_BIOLOGIC = re.compile(r"(?:mab|cept)\b", re.IGNORECASE)
+_BIOLOGIC = re.compile(r"(?:mab|cept)\b", re.IGNORECASE)  # rituximab, etanercept
 _SALT = re.compile(
     r"(\w{6,}(?<!ium)(?<!ic)(?<!ous)(?<!yl)) (?:(?:Di)?[Hh]ydrochloride|Hydrobromide|Sulfate"
     r"|Mesylate|Maleate|Fumarate|Tartrate|Succinate|Citrate|Besylate|Sodium|Calcium|Potassium"
@@ -35,6 +37,7 @@ _ARTICLE = re.compile(r"^(?:an?|the|in|on|no)[ -]", re.IGNORECASE)
 _CODE = re.compile(r"(?:NSC|BRN|EINECS|CCRIS|HSDB|UNII)\b", re.IGNORECASE)
 _FOREIGN = re.compile(r"(?:saeure|säure|^acid[eo] |^acidum |inum|olum|onum|ilum|idum)\b", re.I)
 _FORMULA = re.compile(r"(?:[A-Z][a-z]?\d{0,2}){1,4}")
+_ATOM = re.compile(r"[A-Z][a-z]?\d*")
 # Others are more often something else: Hg in mm Hg, the surname Li, the receptor H2.
 _FAMILIAR_SYMBOLS = {"Ca", "Cd", "Cl", "Cu", "Fe", "Mg", "Mn", "Na", "Ni", "O2", "Pb", "Se", "Zn"}
 _ION = re.compile(r"([A-Z][a-z]?)\((\d?[+-])\)")
@@ -43,42 +46,52 @@ _CATION = re.compile(r"([a-z]+)\(\d\+\)")
 
 def chemicals(packages: Packages, mesh: Mesh) -> list[Draft]:
     drugs = entry_terms(packages.path("drug-named-entity-recognition", "*/*.pkl.bz2"), "drug")
-    drafts: dict[str, Draft] = {}
-    for heading in mesh.headings():
-        if not _is_chemical(heading, mesh, drugs):
-            continue
-        descriptor = heading.id in mesh.descriptors
-        draft = Draft(heading.id, "CHEMICAL", heading.name, renown=descriptor)
-        draft.obscure = not descriptor
-        draft.xrefs.update(x for x in mesh.xrefs.get(heading.id, ()) if x.startswith("CHEBI:"))
-        if descriptor:
-            _add(draft, heading.name, Rank.LABEL)
-            for name in (*natural_order([heading.name, *heading.terms]), *heading.terms):
-                _add(draft, name, Rank.SYNONYM)
-            for name in _other_forms(heading.name):
-                draft.add(name, Rank.SYNONYM)
-        else:
-            for name in (heading.name, *heading.terms):
-                if name.lower() in drugs or not _LOCANTS.search(name):
-                    _add(draft, name, Rank.SECONDARY)
-        drafts[draft.id] = draft
-
-    owners = by_name(drafts.values())
-    for drug, names in drugs.items():
-        if found := owners.get(fold(drug)):
-            for name in names:
-                # The list is in lower case, so it cannot tell a brand or an acronym from a word.
-                if name.isascii() and fold(name) not in owners and not _LOCANTS.search(name):
-                    _add(found, name if len(name) > 5 else name.upper(), Rank.BORROWED)
+    drafts = {
+        heading.id: _draft(heading, mesh, drugs)
+        for heading in mesh.headings()
+        if _is_chemical(heading, mesh, drugs)
+    }
+    _add_drug_names(drafts.values(), drugs)
     _add_chebi(packages, mesh, drafts)
     _add_pubchem_ids(packages, drafts)
     return sorted(drafts.values(), key=lambda draft: (not draft.renown, draft.id))
 
 
+def _draft(heading: Heading, mesh: Mesh, drugs: dict[str, list[str]]) -> Draft:
+    """Only a main heading has renown; the supplementary records are the long tail."""
+    main = heading.is_descriptor
+    draft = Draft(heading.id, "CHEMICAL", heading.name, renown=main, obscure=not main)
+    draft.xrefs.update(_chebi_ids(mesh.xrefs[heading.id]))
+    if main:
+        _add(draft, heading.name, Rank.LABEL)
+        for name in (*natural_order([heading.name, *heading.terms]), *heading.terms):
+            _add(draft, name, Rank.SYNONYM)
+        draft.add_all(_other_forms(heading.name), Rank.SYNONYM)
+    else:
+        for name in (heading.name, *heading.terms):
+            if name.lower() in drugs or not _LOCANTS.search(name):
+                _add(draft, name, Rank.SECONDARY)
+    return draft
+
+
+def _add_drug_names(drafts: Iterable[Draft], drugs: dict[str, list[str]]) -> None:
+    owners = by_name(drafts)
+    for drug, names in drugs.items():
+        if draft := owners.get(fold(drug)):
+            for name in names:
+                # The list is in lower case, so a short name is taken for an acronym.
+                if name.isascii() and fold(name) not in owners and not _LOCANTS.search(name):
+                    _add(draft, name if len(name) > 5 else name.upper(), Rank.BORROWED)
+
+
+def _chebi_ids(xrefs: Iterable[str]) -> list[str]:
+    return [xref for xref in xrefs if xref.startswith("CHEBI:")]
+
+
 def _is_chemical(heading: Heading, mesh: Mesh, drugs: dict[str, list[str]]) -> bool:
     if not heading.under("D") or " protein, " in heading.name:
         return False
-    if heading.id in mesh.descriptors and heading.under(*_SHORT_PEPTIDES):
+    if heading.is_descriptor and heading.under(*_SHORT_PEPTIDES):
         return True
     if _BIOLOGIC.search(heading.name) and heading.name.lower() in drugs:
         return True
@@ -86,8 +99,8 @@ def _is_chemical(heading: Heading, mesh: Mesh, drugs: dict[str, list[str]]) -> b
         return False
     if heading.under(*_SMALL_MOLECULES):
         return True
-    in_chebi = any(xref.startswith("CHEBI:") for xref in mesh.xrefs.get(heading.id, ()))
-    if heading.id in mesh.descriptors:
+    in_chebi = bool(_chebi_ids(mesh.xrefs[heading.id]))
+    if heading.is_descriptor:
         return in_chebi and heading.under(*_PEPTIDES)
     return in_chebi or heading.name.lower() in drugs
 
@@ -129,7 +142,7 @@ def _add_chebi(packages: Packages, mesh: Mesh, drafts: dict[str, Draft]) -> None
         if cation := _CATION.fullmatch(label):
             draft = owners.get(cation[1], draft)  # Papers write Ca2+ for calcium.
         if draft:
-            if not any(xref.startswith("CHEBI:") for xref in draft.xrefs):
+            if not _chebi_ids(draft.xrefs):
                 draft.xrefs.add(identifier)
         else:
             shared = (owners[key] for key in map(fold, names) if len(key) > 5 and key in owners)
@@ -142,7 +155,7 @@ def _add_chebi(packages: Packages, mesh: Mesh, drafts: dict[str, Draft]) -> None
             draft = drafts.setdefault(draft.id, draft)
             draft.xrefs.add(identifier)
         for name in (label, *names):
-            if (ion := _ION.fullmatch(name)) and draft.renown:
+            if (ion := _ION.fullmatch(name)) and draft.renown:  # Ca(2+) is also written Ca2+.
                 draft.add(ion[1] + ion[2], Rank.SECONDARY, NameRule.EXACT_CASE)
                 draft.add(name, Rank.SECONDARY, NameRule.EXACT_CASE)
             elif _FORMULA.fullmatch(name) and draft.renown and _is_plain_formula(name, formulae):
@@ -153,8 +166,7 @@ def _add_chebi(packages: Packages, mesh: Mesh, drafts: dict[str, Draft]) -> None
 
 def _is_plain_formula(name: str, formulae: list[str]) -> bool:
     """`NaCl` and `H2O2`: the compound's own atoms, in a form that is no acronym."""
-    atoms = re.compile(r"[A-Z][a-z]?\d*")
-    same = any(sorted(atoms.findall(name)) == sorted(atoms.findall(f)) for f in formulae)
+    same = any(sorted(_ATOM.findall(name)) == sorted(_ATOM.findall(f)) for f in formulae)
     if len(name) <= 2:
         return name in _FAMILIAR_SYMBOLS and same
     return same and not (name.isalpha() and name.isupper()) and not is_english_word(name)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 
@@ -12,6 +12,8 @@ from mamba.tagger import NameRule, fold, is_english_word
 _MAX_NAME_LENGTH = 70
 _MAX_EXACT_CASE_LENGTH = 4
 _MAX_WORDS_TO_VARY = 4
+TISSUE, COMPONENT = "TISSUE_AND_ORGAN", "SUBCELLULAR_STRUCTURE"
+# The strictest guard: only in its own case, and only where the document defines it.
 DEFINED = NameRule.EXACT_CASE | NameRule.DEFINED_ONLY
 _ACRONYM = re.compile(r"\S*[A-Z]\S*[A-Z]\S*|[a-z]\w?[A-Z]\S*|[A-Z][\d-]+")
 _SMALL_WORD = re.compile(r"[a-z]{3}")
@@ -36,17 +38,21 @@ class Draft:
     renown: int = 0  # Settles a tie in rank: the count of a gene's papers, a species' strains.
     obscure: bool = False  # Its names get no variants, which keeps the first start short.
     xrefs: set[str] = field(default_factory=set)
+    # By spelling: with spaces for hyphens, and in lower case unless the name's case matters.
     names: dict[str, tuple[Rank, Name]] = field(default_factory=dict)
 
     def add(
         self, text: str, rank: Rank, rules: NameRule | None = None, *, trusted: bool = False
     ) -> None:
-        """Without `rules` the name gets the general guards. The surest spelling is kept."""
+        """Add a name, unless the draft has its spelling at this rank or a surer one.
+
+        Without `rules` it gets the general guards, which are milder if it is `trusted`.
+        """
         text = " ".join(text.split())
         if not 1 < len(text) <= _MAX_NAME_LENGTH or not any(map(str.isalpha, text)):
             return
         if rules is None:
-            rules = guard(text, trusted=trusted or rank <= Rank.SYNONYM)
+            rules = _guard(text, trusted=trusted or rank <= Rank.SYNONYM)
         spelling = (text if NameRule.EXACT_CASE in rules else text.lower()).replace("-", " ")
         if spelling not in self.names or rank < self.names[spelling][0]:
             self.names[spelling] = rank, Name(text, rules)
@@ -60,18 +66,17 @@ def is_acronym(text: str) -> bool:
     return len(text) <= 10 and bool(_ACRONYM.fullmatch(text)) and not _SMALL_WORD.search(text)
 
 
-def guard(text: str, *, trusted: bool) -> NameRule:
+def _guard(text: str, *, trusted: bool) -> NameRule:
     """The shorter a name, the more other things it spells: `AS`, `Cat`, `ARMS`."""
     if len(text) > 10:
         return NameRule.NONE
     length = len(fold(text))
     if length <= 2:
         return DEFINED
-    if is_acronym(text):
+    is_short = length <= _MAX_EXACT_CASE_LENGTH
+    if is_acronym(text) or (is_short and not (text.isalpha() and text[1:].islower())):
         return NameRule.EXACT_CASE if trusted else DEFINED
-    if length <= _MAX_EXACT_CASE_LENGTH and not (text.isalpha() and text[1:].islower()):
-        return NameRule.EXACT_CASE if trusted else DEFINED
-    if length <= _MAX_EXACT_CASE_LENGTH and not trusted and not is_english_word(text):
+    if is_short and not trusted and not is_english_word(text):
         return DEFINED
     return NameRule.NONE
 
@@ -88,33 +93,21 @@ def by_name(drafts: Iterable[Draft]) -> dict[str, Draft]:
     return {key: draft for _, _, key, draft in reversed(claims)}
 
 
-def settle(drafts: Iterable[Draft]) -> Iterator[Concept]:
+def settle(drafts: Sequence[Draft]) -> Iterator[Concept]:
     """Finish the drafts of one type. A shared name is a fallback for all but its surest owner.
 
     Genes compete only within an organism: the document decides between organisms.
     """
-    drafts = list(drafts)
-    owners: dict[tuple[str, int], tuple[Rank, int, int]] = {}
-    for position, draft in enumerate(drafts):
-        claims = Counter(
-            (rank, _contest(draft, name))
-            for rank, name in draft.names.values()
-            if NameRule.DEFINED_ONLY not in name.rules
-        )
-        for (rank, key), spellings in claims.items():
-            # A name in real use is listed in several spellings: PD-1 and PD1 for PDCD1.
-            renown = draft.renown * spellings**2 if draft.type == "GENE" else draft.renown
-            claim = rank, -renown, position
-            owners[key] = min(claim, owners.get(key, claim))
+    owners = _owners(drafts)
     for position, draft in enumerate(drafts):
         names = []
         for rank, name in draft.names.values():
-            owner, rules = owners.get(_contest(draft, name)), name.rules
-            if owner is not None and owner[2] != position:
+            rules = name.rules
+            if owners.get(_contest(draft, name), position) != position:
                 if rank == Rank.BORROWED and not rules:
                     continue
                 rules |= NameRule.FALLBACK
-            # A variant is a fallback itself, so a fallback's would tie with the owner's.
+            # Variants are fallbacks, so those of a name that lost would tie with the owner's.
             minor = draft.obscure or rules != name.rules
             as_given = minor or name.text.count(" ") >= _MAX_WORDS_TO_VARY
             names.append(Name(name.text, rules, as_given))
@@ -125,5 +118,23 @@ def settle(drafts: Iterable[Draft]) -> Iterator[Concept]:
             )
 
 
+def _owners(drafts: Sequence[Draft]) -> dict[tuple[str, int], int]:
+    """For each name, the position of the draft with the best rank, and then the most renown."""
+    best: dict[tuple[str, int], tuple[Rank, int, int]] = {}
+    for position, draft in enumerate(drafts):
+        claims = Counter(
+            (rank, _contest(draft, name))
+            for rank, name in draft.names.values()
+            if NameRule.DEFINED_ONLY not in name.rules
+        )
+        for (rank, key), spellings in claims.items():
+            # A name in real use is listed in several spellings: PD-1 and PD1 for PDCD1.
+            renown = draft.renown * spellings**2 if draft.type == "GENE" else draft.renown
+            claim = rank, -renown, position
+            best[key] = min(claim, best.get(key, claim))
+    return {key: position for key, (_, _, position) in best.items()}
+
+
 def _contest(draft: Draft, name: Name) -> tuple[str, int]:
+    """Drafts compete for a name if this is the same for both."""
     return fold(name.text), draft.organism if draft.type == "GENE" else 0

@@ -27,7 +27,7 @@ _ARTICLE_AND_NUMBER = re.compile(r"A-?\d\d")  # "A 12-week trial"
 _BRACKETED = re.compile(r" \([^()]*\)")
 _SYMBOL = re.compile(r"[A-Z][A-Za-z][\w-]{1,6}")
 _NUMBERING = re.compile(r"[ -](?:\d+[A-Z]?|[A-Z]\d*)$")
-_WORDY = re.compile(r"[a-z]{4}$")
+_ENDS_IN_A_WORD = re.compile(r"[a-z]{4}$")
 _GREEK_LETTER = re.compile("alpha|beta|gamma|kappa")
 _GREEK = {"A": "alpha", "B": "beta", "G": "gamma", "D": "delta", "E": "epsilon"}
 # With fewer papers, three capitals or a word in capitals more often mean something else.
@@ -120,5 +120,5 @@ def drop_family_names(genes: Sequence[Draft]) -> None:
             for spelling, (rank, name) in gene.names.items()
             if rank == Rank.LABEL
             or endings[spelling] < _GENES_OF_A_FAMILY
-            or not _WORDY.search(name.text)
+            or not _ENDS_IN_A_WORD.search(name.text)
         }

@@ -2,25 +2,27 @@
 
 from collections.abc import Mapping, Sequence
 
-from mamba.dictionary.packages.drafts import DEFINED, Draft, Rank, is_acronym
+from mamba.dictionary.packages.drafts import COMPONENT, DEFINED, TISSUE, Draft, Rank, is_acronym
 from mamba.tagger import fold
 
-_TISSUE, _COMPONENT = "TISSUE_AND_ORGAN", "SUBCELLULAR_STRUCTURE"
 # A type's names from this rank down yield to the sure names of those types.
 _YIELDS = {
     # NCBI Gene lists "hemochromatosis" for HFE.
-    "GENE": (Rank.SYNONYM, ("DISEASE", _TISSUE, "ORGANISM", "CHEMICAL")),
+    "GENE": (Rank.SYNONYM, ("DISEASE", TISSUE, "ORGANISM", "CHEMICAL")),
     # MONDO lists "pituitary" for hypophysitis.
-    "DISEASE": (Rank.SECONDARY, (_TISSUE, "ORGANISM", "CHEMICAL")),
-    "CHEMICAL": (Rank.SECONDARY, ("DISEASE", _TISSUE, "ORGANISM")),
-    _TISSUE: (Rank.SECONDARY, (_COMPONENT,)),
-    _COMPONENT: (Rank.BORROWED, ("GENE", _TISSUE)),
+    "DISEASE": (Rank.SECONDARY, (TISSUE, "ORGANISM", "CHEMICAL")),
+    "CHEMICAL": (Rank.SECONDARY, ("DISEASE", TISSUE, "ORGANISM")),
+    TISSUE: (Rank.SECONDARY, (COMPONENT,)),
+    COMPONENT: (Rank.BORROWED, ("GENE", TISSUE)),
 }
-_SURE = {_TISSUE: Rank.SECONDARY}
-_PAPERS_OF_A_FAMOUS_GENE = 300
+# A type's sure names are those down to this rank, or by default its labels and synonyms.
+_SURE = {TISSUE: Rank.SECONDARY}
+# With this many papers, a gene keeps a three-letter alias that a disease has too.
+_PAPERS_TO_KEEP_AN_ALIAS = 300
 
 
 def yield_to_other_types(drafts: Mapping[str, Sequence[Draft]]) -> None:
+    """Take such names out of the drafts, which are given by type."""
     sure = {
         type_name: {
             fold(name.text)
@@ -49,7 +51,7 @@ def _guard_disease_acronyms(genes: Sequence[Draft], diseases: Sequence[Draft]) -
     acronyms = {n.text for d in diseases for _, n in d.names.values() if is_acronym(n.text)}
     for gene in genes:
         for spelling, (rank, name) in gene.names.items():
-            famous = gene.renown >= _PAPERS_OF_A_FAMOUS_GENE and len(name.text) == 3
+            famous = gene.renown >= _PAPERS_TO_KEEP_AN_ALIAS and len(name.text) == 3
             official = rank == Rank.LABEL or name.text.upper() == gene.name.upper()
             if name.text.upper() in acronyms and name.text.isalpha() and not (official or famous):
                 gene.names[spelling] = rank, name._replace(rules=DEFINED)

@@ -1,21 +1,18 @@
-"""Fetching pinned packages with the registries' own clients, and reading the files in them."""
+"""Fetching pinned packages with the registries' own clients."""
 
-import csv
-import hashlib
 import shutil
 import subprocess
 import sys
 import tempfile
 import zipfile
-from collections.abc import Iterator, Mapping
-from importlib import import_module
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 import msgspec
 
+from mamba.dictionary.checksums import check_sha256
 from mamba.errors import InputError, MambaError
-from mamba.files import open_text
 
 
 class Vocabulary(msgspec.Struct, forbid_unknown_fields=True, frozen=True):
@@ -58,25 +55,6 @@ class Packages:
         return self.path("emboss-data", f"usr/share/EMBOSS/data/{name}")
 
 
-def rows(path: Path, *, header: bool = False) -> Iterator[list[str]]:
-    """The rows of a TSV file, after its header if it has one."""
-    with open_text(path, newline="") as stream:
-        reader = csv.reader(stream, delimiter="\t")
-        if header:
-            next(reader)
-        yield from reader
-
-
-def extra(module: str) -> Any:
-    """A module that only rebuilding the starter needs."""
-    try:
-        return import_module(module)
-    except ImportError:
-        raise MambaError(
-            f'rebuilding the starter needs {module}: pip install ".[starter]"'
-        ) from None
-
-
 def _fetch(package: str, pin: Pin, folder: Path) -> None:
     folder.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
@@ -87,12 +65,7 @@ def _fetch(package: str, pin: Pin, folder: Path) -> None:
         else:
             _run(["apt-get", "download", f"{package}={pin.version}"], scratch)
         (archive,) = Path(scratch).iterdir()
-        with archive.open("rb") as stream:
-            digest = hashlib.file_digest(stream, "sha256").hexdigest()
-        if digest != pin.sha256:
-            raise MambaError(
-                f"{archive.name} has the SHA-256 {digest}, not the pinned {pin.sha256}"
-            )
+        check_sha256(archive, pin.sha256, archive.name)
         unpacked = Path(scratch, "unpacked")
         if pin.client == "pip":
             with zipfile.ZipFile(archive) as wheel:
