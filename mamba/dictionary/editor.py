@@ -9,13 +9,15 @@ from mamba.store.edits import Change
 from mamba.tagger import Entity, Index, IndexTagger, IndexWriter, NameRule
 
 _MAX_EDIT_LENGTH = 1000
+# The entities that have one id as their own or as a cross-reference, with their handles.
+_Candidates = list[tuple[int, Entity]]
 
 
 class Editor:
     def __init__(self, base: IndexTagger) -> None:
         self._base = base
         # Finding an id reads the whole index, so each is looked for once.
-        self._found: dict[str, list[tuple[int, Entity]]] = {}
+        self._found: dict[str, _Candidates] = {}
 
     def checked(self, changes: Iterable[Change], earlier: Sequence[Change]) -> list[Change]:
         """The changes as they are to be stored. Raises `InputError` if one is unusable."""
@@ -42,6 +44,8 @@ class Editor:
                 f"{change.entity_id} is a cross-reference of {len(ids)} entities, "
                 f"such as {examples}; give the id of one"
             )
+        if change.organism and entities and all(e.organism != change.organism for e in entities):
+            raise InputError(f"{change.entity_id} is not of the organism {change.organism}")
         types = {entity.type for entity in entities}
         if len(types) == 1 or (earlier_type and not types):
             return change._replace(type=types.pop() if types else earlier_type)
@@ -60,51 +64,49 @@ class Editor:
             return self._base.with_edits(Index(path))
 
     def _write(self, changes: Sequence[Change], writer: IndexWriter) -> None:
-        added: dict[tuple[str, str], int] = {}
+        # Later changes also find the entities that earlier ones made.
+        known = {entity_id: list(found) for entity_id, found in self._found.items()}
         for change in changes:
             if change.action == "add":
-                self._add_name(change, writer, added)
+                self._add_name(change, writer, known[change.entity_id or ""])
             elif change.action == "block":
                 writer.block(change.name, change.document_id)
             else:
                 writer.allow(change.name, change.document_id)
 
-    def _add_name(
-        self, change: Change, writer: IndexWriter, added: dict[tuple[str, str], int]
-    ) -> None:
-        """`added` has the handles of the entities that earlier changes made, by id and type."""
-        entity_id, type_name = key = change.entity_id or "", change.type or ""
-        handle = added.get(key, self._handle(entity_id, type_name, change.organism))
+    def _add_name(self, change: Change, writer: IndexWriter, candidates: _Candidates) -> None:
+        entity = Entity(change.entity_id or "", change.type or "", change.name, (), change.organism)
+        handle = _handle(entity, candidates)
         if handle is None:
-            handle = added[key] = writer.add_entity(
-                entity_id, type_name, change.name, organism=change.organism
-            )
+            handle = writer.add_entity(*entity)
+            candidates.append((handle, entity))
         writer.add_name(handle, change.name)
         if self._base.index.profile == "mamba":
             # Imported here, so that a server without edits starts sooner.
             from mamba.dictionary.variants import variants
 
-            for variant in variants(change.name, type_name):
+            for variant in variants(change.name, entity.type):
                 writer.add_name(handle, variant, NameRule.FALLBACK)
-
-    def _handle(self, entity_id: str, type_name: str, organism: int) -> int | None:
-        """The entity with this id, or else the only one that has it as a cross-reference."""
-        fitting = {
-            handle: entity.id
-            for handle, entity in self._found[entity_id]
-            if entity.type == type_name and organism in (0, entity.organism)
-        }
-        if len(fitting) == 1:
-            return next(iter(fitting))
-        return next((handle for handle, own_id in fitting.items() if own_id == entity_id), None)
 
     def _find(self, changes: Iterable[Change]) -> None:
         ids = {change.entity_id for change in changes if change.entity_id} - self._found.keys()
-        found: dict[str, list[tuple[int, Entity]]] = {entity_id: [] for entity_id in ids}
+        found: dict[str, _Candidates] = {entity_id: [] for entity_id in ids}
         for handle, entity in self._base.index.find_entities(ids):
             for entity_id in ids.intersection((entity.id, *entity.xrefs)):
                 found[entity_id].append((handle, entity))
         self._found |= found
+
+
+def _handle(wanted: Entity, candidates: _Candidates) -> int | None:
+    """The entity with the wanted id, or else the only one that has it as a cross-reference."""
+    fitting = {
+        handle: entity.id
+        for handle, entity in candidates
+        if entity.type == wanted.type and wanted.organism in (0, entity.organism)
+    }
+    if len(fitting) == 1:
+        return next(iter(fitting))
+    return next((handle for handle, own_id in fitting.items() if own_id == wanted.id), None)
 
 
 def _checked_fields(change: Change) -> Change:
