@@ -9,7 +9,7 @@ import msgspec
 import yaml
 
 from mamba.errors import InputError
-from mamba.server.config import Limits, merged
+from mamba.server import Config
 from mamba_jensenlab.deployment.index import linked_index
 from mamba_jensenlab.deployment.ini import IniFile
 from mamba_jensenlab.service.settings import DictionaryFiles
@@ -65,12 +65,13 @@ def read_ini(path: Path, *, with_dictionary: bool = True) -> dict[str, Any]:
     host, port = ini.take("SERVER", "host"), ini.take_number("SERVER", "port", least=0)
     if host and len(host.split()) > 1:
         raise ini.error("SERVER", "host", f"expected one name or address, not {host!r}")
+    www_dir = _www_dir(ini)
     plugin = {
         **_user_settings(ini),
         "styles": _styles(ini),
         "java_scripts": ini.take("GLOBALS", "java_scripts"),
         "changelog_file": ini.take_path("GLOBALS", "changelog_file"),
-        "www_dir": (www_dir := _www_dir(ini)),
+        "www_dir": www_dir,
     }
     values: dict[str, Any] = {
         "host": "127.0.0.1" if not host or host.lower() == "localhost" else host,
@@ -93,7 +94,17 @@ def read_ini(path: Path, *, with_dictionary: bool = True) -> dict[str, Any]:
     if files:
         plugin["dictionary_files"] = msgspec.structs.asdict(files)
         values["plugins"]["api"] = {"dictionary": linked_index(files)}
-    return merged(values, own)
+    _fill_in(own, values)
+    return own
+
+
+def _fill_in(given: dict[str, Any], defaults: dict[str, Any]) -> None:
+    for key, default in defaults.items():
+        if isinstance(default, dict) and isinstance(given.get(key), dict | None):
+            given[key] = given.get(key) or {}
+            _fill_in(given[key], default)
+        else:
+            given.setdefault(key, default)
 
 
 def _not_honoured(ini: IniFile, section: str, key: str, reason: str) -> None:
@@ -102,11 +113,11 @@ def _not_honoured(ini: IniFile, section: str, key: str, reason: str) -> None:
 
 def _limits(ini: IniFile) -> dict[str, int]:
     given = {ours: ini.take_number("HTTP", theirs) for theirs, ours in _LIMITS.items()}
-    limits = msgspec.structs.asdict(Limits()) | {key: n for key, n in given.items() if n}
+    limits = {key: number for key, number in given.items() if number}
     # A body can never be larger than a byte quota.
-    return limits | {
-        "body_bytes": min(limits[key] for key in ("body_bytes", "client_bytes", "bytes"))
-    }
+    defaults, bounds = Config().limits, ("body_bytes", "client_bytes", "bytes")
+    limits["body_bytes"] = min(limits.get(key, getattr(defaults, key)) for key in bounds)
+    return limits
 
 
 def _queues(ini: IniFile) -> dict[str, dict[str, int]]:
@@ -174,7 +185,7 @@ def _dictionary_files(ini: IniFile) -> DictionaryFiles:
     return DictionaryFiles(**files)
 
 
-def _own_settings(ini: IniFile) -> dict[str, object]:
+def _own_settings(ini: IniFile) -> dict[str, Any]:
     """Our own keys, with YAML values, in a section that the original ignores."""
     settings = {}
     for key in ini.names_in(_OWN_SECTION):

@@ -64,6 +64,17 @@ def test_our_own_settings_have_a_section(read):
     assert (config.trusted_proxies, config.limits.jobs) == (("127.0.0.1",), 3)
 
 
+def test_our_own_settings_beat_the_originals_and_keep_the_rest_of_their_section(read):
+    config = read(
+        "[HTTP]\nmax_http_client : 3\nmax_http_total : 4\nmax_wait : 8\n"
+        "[QUEUES]\ntagging : priority; threads=7\n"
+        "[MAMBA-NER]\nport : 81\nlimits : {requests: 5}\nqueues : {tag: {size: 9}}\ntimeouts :\n"
+    )
+    assert (config.port, config.limits.client_requests, config.limits.requests) == (81, 3, 5)
+    assert (config.queues["tag"].workers, config.queues["tag"].size) == (7, 9)
+    assert config.timeouts.idle == 8
+
+
 def test_exactly_the_keys_that_are_not_honoured_are_named_without_their_values(read, caplog):
     read(
         "[SERVER]\nport : 1\nprot : 2\nplugins : a; b\nwww_dir : absent\n"
