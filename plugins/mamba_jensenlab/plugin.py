@@ -10,6 +10,7 @@ from mamba.server import Plugin, QueueFull
 from mamba.tagger import Index
 from mamba_jensenlab.script import load_script
 from mamba_jensenlab.service import editing, names, tagging
+from mamba_jensenlab.service.changelog_import import import_changelog
 from mamba_jensenlab.service.curation import Curation
 from mamba_jensenlab.service.pages import PageStore
 from mamba_jensenlab.service.settings import JensenLabSettings
@@ -60,7 +61,7 @@ class JensenLab(Plugin):
         self.sources = server.require("sources", DocumentSources)
         self.curation = Curation(self.dictionary)
         if settings.changelog_file:
-            self.curation.import_changelog(settings.changelog_file, server.state_dir)
+            import_changelog(settings.changelog_file, self.curation, server.state_dir)
         self.pages = PageStore(server.state_dir, settings.pages)
         server.call_later(_EXPIRY_SECONDS, self._expire_pages)
 

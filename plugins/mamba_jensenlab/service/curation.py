@@ -1,27 +1,18 @@
 """The original's three edits, as live edits of our dictionary."""
 
-import hashlib
-import logging
 import re
 import threading
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import closing
 from itertools import pairwise
-from pathlib import Path
 
 from mamba.dictionary.jensenlab_types import ORGANISM, organism_of, type_name, type_number
 from mamba.dictionary.live import Change, LiveDictionary
 from mamba.errors import InputError
-from mamba.store import Database
-from mamba_jensenlab.changelog import BlockTally, Entry, read_changelog
-
-_log = logging.getLogger(__name__)
+from mamba_jensenlab.changelog import BlockTally, Entry
 
 _COMPOUND = re.compile(r"CIDs([0-9]{8,18})")
 _PROTEIN = re.compile(r"ENS[A-Z]*P[0-9]{11}")
-_IMPORTS_VERSION = 1
-_IMPORTS_SCHEMA = "CREATE TABLE imported (line BLOB PRIMARY KEY) WITHOUT ROWID"
 
 
 class Curation:
@@ -51,41 +42,11 @@ class Curation:
             # AddName stores an addition and, right after it, an allowance for its document.
             for added, allowed in pairwise(edit.change for edit in self._dictionary.edits()):
                 number = type_number(added.type, added.organism) if added.type else None
-                if (
-                    number is not None
-                    and allowed[:2] == ("allow", added.name)
-                    and allowed.document_id
-                ):
+                is_pair = allowed.action == "allow" and allowed.name == added.name
+                if is_pair and allowed.document_id and number is not None:
                     types[allowed.document_id].add(number)
             self._added_types = fingerprint, types
         return types.get(document_id, set())
-
-    def import_changelog(self, path: Path, state_dir: Path) -> None:
-        """Make each line's edit once, however often the server starts and the file grows."""
-        database = Database(
-            state_dir / "changelog-imports.sqlite", _IMPORTS_SCHEMA, _IMPORTS_VERSION
-        )
-        # The transaction also makes a second process wait, and then find the lines done.
-        with closing(database), database.write() as db:
-            done = {line for [line] in db.execute("SELECT line FROM imported")}
-            new = [(key, entry) for key, entry in _keyed(read_changelog(path)) if key not in done]
-            applied = self._apply_usable(new, path) if new else []
-            db.executemany("INSERT INTO imported VALUES (?)", ([key] for key in applied))
-        if applied:
-            _log.info("Imported %d edits from %s", len(applied), path)
-
-    def _apply_usable(self, lines: Sequence[tuple[bytes, Entry]], path: Path) -> list[bytes]:
-        """Each `apply` compiles all edits, so unusable lines are singled out by halving."""
-        try:
-            self.apply([entry for _, entry in lines])
-        except InputError as error:
-            if half := len(lines) // 2:
-                return self._apply_usable(lines[:half], path) + self._apply_usable(
-                    lines[half:], path
-                )
-            _log.warning("%s: skipped %s of %r: %s", path, *lines[0][1][:2], error)
-            return []
-        return [key for key, _ in lines]
 
     def _changes(self, entry: Entry, tally: BlockTally) -> Iterator[Change]:
         name, document_id = entry.name, entry.document_id
@@ -120,11 +81,3 @@ def _as_curie(number: int, identifier: str) -> str:
     if number > 0 and _PROTEIN.fullmatch(identifier):
         return f"STRING:{number}.{identifier}"
     return identifier
-
-
-def _keyed(entries: Iterator[Entry]) -> Iterator[tuple[bytes, Entry]]:
-    """A line is known by its content and by how often that has come before."""
-    seen: Counter[Entry] = Counter()
-    for entry in entries:
-        seen[entry] += 1
-        yield hashlib.sha256("\t".join(map(str, (seen[entry], *entry))).encode()).digest(), entry
