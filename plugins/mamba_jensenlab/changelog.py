@@ -58,10 +58,13 @@ def _entry(cells: list[str]) -> Entry:
 def append_entry(path: StrPath, entry: Entry) -> None:
     added = entry.action == "AddName"
     details = (entry.entity_type, entry.identifier) if added else (entry.document_id,)
-    time = entry.time or datetime.now().strftime("%d%m%Y %H:%M:%S.%f")
+    time = datetime.now().strftime("%d%m%Y %H:%M:%S.%f")
     cells = (one_line(str(cell)) for cell in (time, entry.action, entry.name, *details))
-    with Path(path).open("a", encoding="utf-8") as stream:
-        stream.write("\t".join(cells) + "\n")
+    line = ("\t".join(cells) + "\n").encode()
+    with Path(path).open("a+b") as stream:
+        # An editor may have left the last line without its ending.
+        stream.seek(max(stream.tell() - 1, 0))
+        stream.write(line if stream.read(1) in (b"", b"\n") else b"\n" + line)
 
 
 class BlockTally:

@@ -14,7 +14,7 @@ from mamba_jensenlab.corpus.lexicon import Lexicon, entity_of
 from mamba_jensenlab.corpus.offsets import byte_offsets, code_point_offsets
 from mamba_jensenlab.matching import Candidate, find_matches, resolve_name
 from mamba_jensenlab.render.entities import entities_reply
-from mamba_jensenlab.render.markup import leftovers, tagged_html
+from mamba_jensenlab.render.markup import leftovers, tagged_html, with_leftovers_masked
 from mamba_jensenlab.render.open_annotation import open_annotation
 from mamba_jensenlab.script import load_script
 from mamba_jensenlab.styles import Styles
@@ -24,7 +24,6 @@ __all__ = ["Tagger"]
 _Text = str | bytes
 _Entities = tuple[tuple[int, str | int], ...]
 _Match = tuple[int, int, _Entities | None]
-_Options = tuple[bool, bool, bool, int, bool, bool]
 
 
 class Tagger:
@@ -123,10 +122,8 @@ class Tagger:
     ) -> list[_Match]:
         """First the markup to delete, with None for its entities, and then the matches."""
         text = _document(document)
-        options = auto_detect, allow_overlap, protect_tags, max_tokens
-        found = self._find(
-            text, document_id, entity_types, (*options, tokenize_characters, ignore_blacklist)
-        )
+        options = auto_detect, allow_overlap, protect_tags, max_tokens, tokenize_characters
+        found = self._find(text, document_id, entity_types, *options, ignore_blacklist)
         deleted: list[_Match] = [(*span, None) for span in leftovers(text)] if protect_tags else []
         offset = int if utf8_coordinates else byte_offsets(text)
         return [(offset(start), offset(end) - 1, what) for start, end, what in (*deleted, *found)]
@@ -145,10 +142,8 @@ class Tagger:
         format: str = "xml",
     ) -> str:
         text = _document(document)
-        options = auto_detect, allow_overlap, protect_tags, max_tokens
-        found = self._find(
-            text, document_id, entity_types, (*options, tokenize_characters, ignore_blacklist)
-        )
+        options = auto_detect, allow_overlap, protect_tags, max_tokens, tokenize_characters
+        found = self._find(text, document_id, entity_types, *options, ignore_blacklist)
         return entities_reply(text, found, format)
 
     def get_html(
@@ -168,10 +163,8 @@ class Tagger:
         force_important: bool = False,
         html_footer: str = "",
     ) -> str:
-        options = auto_detect, allow_overlap, protect_tags, max_tokens
-        matches = self.get_matches(
-            document, document_id, entity_types, *options, tokenize_characters, ignore_blacklist
-        )
+        options = auto_detect, allow_overlap, protect_tags, max_tokens, tokenize_characters
+        matches = self.get_matches(document, document_id, entity_types, *options, ignore_blacklist)
         looks = basename, add_events, extra_classes, force_important, html_footer
         return self.create_html(document, document_id, matches, *looks)
 
@@ -219,27 +212,36 @@ class Tagger:
     ) -> str:
         """Its offsets count characters, and their ends are exclusive."""
         text = _document(document, document_charset or "utf-8")
-        options = auto_detect, allow_overlap, protect_tags, max_tokens
-        found = self._find(
-            text, document_id, entity_types, (*options, tokenize_characters, ignore_blacklist)
-        )
+        options = auto_detect, allow_overlap, protect_tags, max_tokens, tokenize_characters
+        found = self._find(text, document_id, entity_types, *options, ignore_blacklist)
         index = None if annotation_index is None else int(annotation_index)
         return open_annotation(found, None if document_id is None else _text(document_id), index)
 
     def _find(
-        self, text: str, document_id: object, entity_types: Iterable[int], options: _Options
+        self,
+        text: str,
+        document_id: object,
+        entity_types: Iterable[int],
+        auto_detect: bool,
+        allow_overlap: bool,
+        protect_tags: bool,
+        max_tokens: int,
+        tokenize_characters: bool,
+        ignore_blacklist: bool,
     ) -> list[tuple[int, int, _Entities]]:
         if isinstance(entity_types, str | bytes):
             raise InputError(f"entity_types is a list such as [9606, -26], not {entity_types!r}")
-        id, (_, _, protect_tags, _, _, ignore_blacklist) = _text(document_id), options
+        id = _text(document_id)
+        options = auto_detect, allow_overlap, protect_tags, max_tokens, tokenize_characters
         types = {*map(int, entity_types), *self._added_types.get(id, ())}
         own_pattern = self._stop_pattern and not ignore_blacklist
         found = find_matches(
             self._lexicon.tagger(),
-            _without_leftovers(text) if protect_tags else text,
+            with_leftovers_masked(text) if protect_tags else text,
             id,
             types,
             *options,
+            ignore_blacklist,
             is_stopped=partial(self.is_blocked, document_id=id) if own_pattern else None,
         )
         return [(start, end, self._pairs(candidates)) for start, end, candidates in found]
@@ -282,13 +284,3 @@ def _document(value: object, charset: str = "utf-8") -> str:
     if not isinstance(value, str):
         raise TypeError(f"a document is str or bytes, not {type(value).__name__}")
     return value
-
-
-def _without_leftovers(text: str) -> str:
-    """Of the same length. An earlier run's list of entities must not be tagged."""
-    pieces: list[str] = []
-    position = 0
-    for start, end in leftovers(text):
-        pieces += text[position:start], "<x>".ljust(end - start)
-        position = end
-    return "".join([*pieces, text[position:]])

@@ -43,6 +43,12 @@ def without_leftovers(text: str) -> str:
     return _spliced(text, [(start, end, "") for start, end in leftovers(text)], str)
 
 
+def with_leftovers_masked(text: str) -> str:
+    """Each becomes a tag of the same length, so offsets hold and nothing in it is matched."""
+    masks = [(start, end, "<x>".ljust(end - start)) for start, end in leftovers(text)]
+    return _spliced(text, masks, str)
+
+
 def tagged_html(
     text: str,
     mentions: Mentions,

@@ -120,6 +120,15 @@ def test_the_changelog_is_replayed_and_appended_to(tagger):
     assert len(Path("changes.log").read_text().splitlines()) == 2
 
 
+def test_an_edit_is_not_glued_to_a_last_line_without_an_ending(tagger):
+    Path("changes.log").write_text("24122015 10:00:00.000000\tAddName\tflu\t-26\tDOID:9")
+    tagger.load_changelog("changes.log")
+    tagger.block_name("gout", 7)
+    later = loaded()
+    later.load_changelog("changes.log")
+    assert later.get_matches("flu gout", 7, [-26]) == [(0, 2, ((-26, "DOID:9"),))]
+
+
 def test_a_stop_pattern_of_ones_own():
     tagger = loaded(re_stop="^(.* .*|mouse)$")
     tagger.add_name("AR", *GOUT)
