@@ -2,10 +2,11 @@
 
 import io
 import math
+import os
 import sys
 from collections import Counter
-from collections.abc import Callable
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
@@ -15,6 +16,7 @@ import click
 from mamba.cli.build_progress import TerminalReporter
 from mamba.errors import InputError
 from mamba.files import open_binary
+from mamba.formats.compression import COMPRESSORS
 from mamba.tagger import IndexTagger
 from mamba_jensenlab.corpus.dictionary import open_dictionary
 from mamba_jensenlab.corpus.documents import read_documents
@@ -124,6 +126,9 @@ def _refuse_to_overwrite(values: dict[str, Any]) -> None:
         for other, other_path in files.items():
             if other != name and other_path.resolve() == path.resolve():
                 raise InputError(f"--{name} and --{other} are the same file".replace("_", "-"))
+        with suppress(OSError):
+            if not values["documents"] and os.path.samestat(path.stat(), os.fstat(0)):
+                raise InputError(f"{path} is both an output and standard input")
 
 
 def _open_dictionary(options: _Options) -> IndexTagger:
@@ -138,12 +143,19 @@ def _open_dictionary(options: _Options) -> IndexTagger:
         )
 
 
+@contextmanager
+def _created(path: Path) -> Iterator[IO[bytes]]:
+    compressor = COMPRESSORS.get(path.suffix.lower(), nullcontext)
+    with path.open("wb") as file, compressor(file) as stream:
+        yield stream
+
+
 def _tag(tagger: CorpusTagger, scores: PairScores, options: _Options) -> None:
     skipped: Counter[str] = Counter()
     with ExitStack() as stack:
 
         def created(path: Path | None) -> IO[bytes] | None:
-            return stack.enter_context(path.open("wb")) if path else None
+            return stack.enter_context(_created(path)) if path else None
 
         path = options.documents
         source = stack.enter_context(open_binary(path)) if path else sys.stdin.buffer

@@ -1,5 +1,9 @@
+import bz2
 import gzip
+import lzma
 import os
+import subprocess
+import sys
 import threading
 from pathlib import Path
 
@@ -81,6 +85,26 @@ def test_files_may_be_compressed():
     Path("documents.tsv.gz").write_bytes(gzip.compress(lines("gout").encode()))
     run("", "--documents=documents.tsv.gz", "--out-matches=matches.tsv")
     assert rows(Path("matches.tsv").read_text())[0][5] == "gout"
+
+
+@pytest.mark.parametrize(("suffix", "codec"), [(".gz", gzip), (".bz2", bz2), (".xz", lzma)])
+def test_outputs_are_compressed_as_their_names_ask(suffix, codec):
+    tables = ("matches", "segments", "pairs")
+    for ending in ("", suffix):
+        run(lines("aspirin in gout"), *(f"--out-{table}={table}{ending}" for table in tables))
+    for table in tables:
+        unpacked = codec.decompress(Path(table + suffix).read_bytes())
+        assert unpacked == Path(table).read_bytes() != b""
+
+
+def test_the_file_on_standard_input_is_not_overwritten():
+    documents = Path("documents.tsv")
+    documents.write_text(lines("gout"))
+    command = [sys.executable, "-m", "mamba", "tagcorpus", *REQUIRED, f"--out-matches={documents}"]
+    with documents.open() as stream:
+        result = subprocess.run(command, stdin=stream, capture_output=True, text=True)
+    assert "documents.tsv is both an output and standard input" in result.stderr
+    assert documents.read_text() == lines("gout")
 
 
 def test_stop_lists():

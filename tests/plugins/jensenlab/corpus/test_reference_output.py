@@ -32,7 +32,7 @@ def run(**flags):
 
 def assert_rows_agree(path, name):
     ours, theirs = set(Path(path).read_bytes().splitlines()), set(reference(name).splitlines())
-    assert len(ours & theirs) >= 0.97 * max(len(ours), len(theirs))
+    assert len(ours & theirs) >= 0.999 * max(len(ours), len(theirs))
 
 
 def scores(table):
