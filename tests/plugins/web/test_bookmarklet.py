@@ -15,6 +15,7 @@ ARTICLE = """<!DOCTYPE html><meta charset="utf-8"><title>lung</title>
 <table><tr><td>cystic<td>fibrosis</table>
 <p id="last" onclick="this.dataset.clicks = 1"><span>zebrafish</span> make insulin
 <p hidden>asthma</p><p style="visibility: hidden">asthma</p>
+<details><summary>More</summary>asthma<p>asthma</details><div hidden="until-found">asthma</div>
 <input value="asthma"><textarea>asthma</textarea><div contenteditable>my private asthma</div>
 """
 NAMES = ["TP53", "aspirin", "asthma", "cystic fibrosis", "insulin", "insulin", "lung", "p53"]

@@ -57,6 +57,9 @@ def test_pmids_are_taken_as_people_write_them(visitor, efetch):
     link = visitor.page.get_by_role("link", name="PMID 11")
     expect(link).to_have_attribute("href", "https://pubmed.ncbi.nlm.nih.gov/11/")
 
+    visitor.fetch("""['12', "11"] (PMID 12) pubmed.ncbi.nlm.nih.gov/11/""")
+    visitor.sees("lung", "TP53", "asthma")
+
     visitor.fetch("11 10.1000/182")
     expect(visitor.error).to_contain_text("“10.1000/182” is not a PMID")
 

@@ -65,6 +65,7 @@ def test_a_chosen_name_shows_its_entity_links_and_other_candidates(visitor):
     visitor.marks.nth(1).click()
     expect(visitor.details.locator("h2")).to_have_text("TP53")
     expect(visitor.details.locator(".candidates li")).to_contain_text(["NCBIGene:22059 · Mouse"])
+    expect(visitor.details).not_to_contain_text("fits as well")
     links = visitor.details.locator(".ids a").evaluate_all("links => links.map(a => a.href)")
     assert links == [
         "https://www.ncbi.nlm.nih.gov/gene/7157",
@@ -75,7 +76,9 @@ def test_a_chosen_name_shows_its_entity_links_and_other_candidates(visitor):
     expect(visitor.details).to_contain_text("Written “TP53”, mention 1 of 2")
 
     visitor.marks.nth(2).click()
-    expect(visitor.details.locator(".candidates li")).to_contain_text(["ChemicalMESH:D007328"])
+    expect(visitor.details.locator(".candidates li")).to_contain_text(
+        ["ChemicalMESH:D007328 · fits as well"]
+    )
 
 
 def test_an_abbreviation_has_the_identifiers_of_its_long_form(visitor):

@@ -35,12 +35,14 @@ export class PageText {
     if (this.isSelection && !this.#selected.intersectsNode(node)) return;
     if (node.nodeType === Node.TEXT_NODE && isVisible) this.#take(node);
     if (node.nodeType !== Node.ELEMENT_NODE || node.matches(NOT_READ)) return;
-    const { display, visibility } = getComputedStyle(node);
-    if (display === "none") return;
+    const { display, visibility, contentVisibility } = getComputedStyle(node);
+    if (display === "none" || contentVisibility === "hidden") return;
     // No name runs over a blank line.
     const gap = /^(inline|contents|ruby)/.test(display) ? "" : "\n\n";
     this.#separate(node.localName === "br" ? "\n" : gap);
-    for (const child of node.childNodes) this.#read(child, visibility === "visible");
+    const isFolded = node.matches("details:not([open])");
+    const children = isFolded ? node.querySelectorAll(":scope > summary") : node.childNodes;
+    for (const child of children) this.#read(child, visibility === "visible");
     this.#separate(gap);
   }
 

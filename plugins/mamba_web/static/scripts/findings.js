@@ -32,6 +32,9 @@ export class Findings {
       const [start, end] = [inUnits(annotation.start), inUnits(annotation.end)];
       return this.#mention(annotation, text.slice(start, end), start, end, heading);
     });
+    for (const together of Map.groupBy(mentions, ({ start }) => start).values()) {
+      for (const mention of together) mention.readings = together;
+    }
     const starts = new Map([[0, ""], ...sections.map(({ name, start }) => [inUnits(start), name])]);
     for (const block of blocks(text, mentions, starts)) {
       this.#place(block.start ? block : { ...block, heading, address });
@@ -45,7 +48,8 @@ export class Findings {
       this.entities.set(key, { key, type, ids, name: name || text, ...seen });
     }
     const entity = this.entities.get(key);
-    const mention = { entity, text, start, end, page: 0 };
+    // A name of several types has a mention for each. They are one another's `readings`.
+    const mention = { entity, text, start, end, page: 0, readings: [] };
     entity.mentions.push(mention);
     entity.texts.add(text);
     if (heading) entity.documents.add(heading);

@@ -6,10 +6,10 @@ const MOST_SPELLINGS = 6;
 
 // `{own, others}`, each shaped like an entity of /v1/lookup. An other that is `tied` fits the
 // mention as well as `own` does.
-export async function meaningsOf({ text, entity }, signal) {
+export async function meaningsOf({ text, entity, readings }, signal) {
   const lookUp = async (name) =>
     (await get(`v1/lookup?${new URLSearchParams({ name })}`, { signal })).entities;
-  const isReported = ({ type, id }) => type === entity.type && entity.ids.includes(id);
+  const isReported = (candidate) => isPartOf(entity, candidate);
   const candidates = await lookUp(text);
   const known = candidates.filter(isReported);
   // An abbreviation that the text defines is no name in the dictionary, but its long form is.
@@ -21,5 +21,8 @@ export async function meaningsOf({ text, entity }, signal) {
     (id) => known.find((each) => each.id === id) ?? { id, type: entity.type, xrefs: [] },
   );
   const rest = candidates.filter((each) => !isReported(each));
-  return { own, others: [...tied.map((each) => ({ ...each, tied: true })), ...rest] };
+  const fits = (each) => readings.some((reading) => isPartOf(reading.entity, each));
+  return { own, others: [...tied, ...rest].map((each) => ({ ...each, tied: fits(each) })) };
 }
+
+const isPartOf = (entity, { type, id }) => type === entity.type && entity.ids.includes(id);

@@ -9,7 +9,7 @@ import { counted, number } from "./words.js";
 // Any article is shorter, and so is tagged whole, with all the abbreviations that it defines.
 const LONG_TEXT = 250_000;
 const PART = 100_000;
-const ARTICLE_LINK = /https?:\/\/\S*ncbi\.nlm\.nih\.gov\/(?:[a-z]+\/)*((?:PMC)?\d+)[^\s,;]*/gi;
+const ARTICLE_LINK = /[^\s,;]*ncbi\.nlm\.nih\.gov\/(?:[a-z]+\/)*((?:PMC)?\d+)[^\s,;]*/gi;
 
 export const textSource = (text) => ({
   title: "your text",
@@ -85,7 +85,7 @@ function articleIds(typed) {
   const words = typed
     .replace(ARTICLE_LINK, " $1 ")
     .replace(/\bPMC?IDs?:?/gi, " ")
-    .split(/[\s,;]+/)
+    .split(/[\s,;'"()[\]]+/)
     .map((word) => word.replace(/\.$/, ""))
     .filter(Boolean);
   const odd = words.find((word) => !/^(PMC)?\d+$/i.test(word));
