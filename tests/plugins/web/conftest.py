@@ -4,14 +4,10 @@ import pytest
 
 from mamba.tagger import IndexWriter
 from tests.jobs.mocks import Efetch
+from tests.plugins.chromium import chromium
 from tests.plugins.web.visitor import TOKEN, Visitor
 from tests.servers import PATIENCE, ServerProcess
-from tests.tools import program
 
-QUIET_CHROMIUM = [
-    "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
-    "--disable-component-update", "--disable-sync",
-]  # fmt: skip
 # Id, type, preferred name, cross-references, organism, names.
 ENTITIES = [
     ("NCBIGene:7157", "GENE", "TP53", ("HGNC:11998", "UniProt:P04637"), 9606, ["TP53", "p53"]),
@@ -68,15 +64,10 @@ def server(server_with):
         yield server
 
 
-# Not for the session: Playwright keeps an event loop running, which other tests must not meet.
 @pytest.fixture(scope="package")
 def browser():
-    from playwright.sync_api import expect, sync_playwright
-
-    chromium = program("chromium")
-    expect.set_options(timeout=1000 * PATIENCE)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=QUIET_CHROMIUM)
+    with chromium() as browser:
+        yield browser
 
 
 @pytest.fixture(scope="package")

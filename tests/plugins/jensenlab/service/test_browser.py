@@ -1,21 +1,18 @@
 """What only a browser can show: which script runs, and that the popup works in a frame."""
 
-import shutil
 from urllib.parse import urlencode
 
 import pytest
+from playwright.sync_api import expect
 
 from tests.jobs.mocks import Answer
-
-sync_api = pytest.importorskip("playwright.sync_api")
+from tests.plugins.chromium import chromium
 
 
 @pytest.fixture(scope="module")
 def browser():
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("chromium is not installed")
-    with sync_api.sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
+    with chromium() as browser:
+        yield browser
 
 
 @pytest.fixture
@@ -63,6 +60,6 @@ def test_the_popup_copies_and_saves_in_a_cross_site_frame(server, site, page):
     assert saving.value.suggested_filename == "entities.tsv"
     assert saving.value.path().read_text(encoding="utf-8") == expected
     popup.locator("#extract_copy_to_clipboard").click()
-    sync_api.expect(popup.locator("#extract_copy_to_clipboard")).to_have_text("Copied")
+    expect(popup.locator("#extract_copy_to_clipboard")).to_have_text("Copied")
     page.locator("textarea").press("ControlOrMeta+v")
-    sync_api.expect(page.locator("textarea")).to_have_value(expected)
+    expect(page.locator("textarea")).to_have_value(expected)
