@@ -126,7 +126,8 @@ class _Table:
         if not _LETTER_OR_DIGIT.search(name):
             raise InputError(f"the name {name!r} has no letter or digit")
         type_name, organism = self._type(self._source.type or row["type"])
-        if taxon := row.get("taxon", "").removeprefix("NCBITaxon:"):
+        # pandas writes 9606.0 once the column has an empty cell.
+        if taxon := row.get("taxon", "").removeprefix("NCBITaxon:").removesuffix(".0"):
             if is_taxon(taxon):
                 organism = int(taxon)
             else:

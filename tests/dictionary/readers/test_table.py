@@ -140,6 +140,12 @@ def test_a_recipe_can_supply_the_type_and_the_headings(tmp_path):
     assert (concept.organism, concept.xrefs) == (9606, ["A:1", "B:2"])
 
 
+@pytest.mark.parametrize("taxon", ["9606", "NCBITaxon:9606", "9606.0"])
+def test_the_spellings_of_a_taxon(tmp_path, taxon):
+    path = write(tmp_path / "t.csv", f"name,id,type,taxon\nTP53,X:1,GENE,{taxon}\n")
+    assert concepts_of(path)["X:1"].organism == 9606
+
+
 def test_a_workbook(tmp_path):
     path = workbook(
         tmp_path / "t.xlsx",
