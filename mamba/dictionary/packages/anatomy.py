@@ -16,7 +16,7 @@ from mamba.dictionary.packages.pinned import Packages
 from mamba.dictionary.variants import variants
 from mamba.tagger import fold, is_english_word
 
-# MeSH's trees: anatomy, cell structures, and what is left out of the first: cultured cells and the
+# MeSH's trees: anatomy, cell structures, and what is no tissue: those, cultured cells, and the
 # structures of plants, fungi, bacteria and viruses.
 _MESH_ANATOMY, _MESH_CELL_STRUCTURES = "A", "A11.284"
 _MESH_NOT_TISSUES = (_MESH_CELL_STRUCTURES, "A11.251", "A18", "A19", "A20", "A21")
