@@ -94,7 +94,7 @@ def format_by_content(name: StrPath, head: bytes) -> str:
 
 
 def likely_table(head: bytes, options: ReadOptions) -> str | None:
-    """The table format that a text seems to be in. Excel saves TSV as .txt, but so is prose."""
+    """The table format that a text seems to be in. Only a hint: Excel saves TSV as .txt."""
     lines = [line for line in head.decode("utf-8-sig", "replace").splitlines() if line.strip()]
     if len(lines) < 2:
         return None
@@ -106,7 +106,7 @@ def likely_table(head: bytes, options: ReadOptions) -> str | None:
 
 
 def unpacked(start: bytes) -> bytes:
-    """The head of a stream that starts so, and may be gzipped. Damage is left for its reader."""
+    """The first bytes of a stream, unzipped if need be. Damage is left for its reader to report."""
     with suppress(zlib.error):
         if start.startswith(GZIP_MAGIC):
             return zlib.decompressobj(wbits=31).decompress(start, HEAD_BYTES)

@@ -1,5 +1,6 @@
 """HTML: the text that a page shows in, and a page with the names highlighted out."""
 
+import codecs
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
@@ -10,7 +11,7 @@ from lxml import etree
 from mamba.document import Document, Mention
 from mamba.formats.characters import xml_escaped
 from mamba.formats.markup import Blocks, collapsed
-from mamba.formats.source import NOT_UTF8, Source, undecoded
+from mamba.formats.source import Source
 from mamba.formats.visibility import is_block, is_hidden
 from mamba.formats.writer import FlatWriter
 
@@ -35,12 +36,10 @@ def _markup(source: Source) -> str:
     # As in a browser: these labels mean windows-1252, and a label that can be read is not UTF-16.
     if encoding in ("iso-8859-1", "latin1", "us-ascii"):
         encoding = "windows-1252"
-    if encoding.startswith("utf") or data.startswith(b"\xef\xbb\xbf"):
-        text = data.decode("utf-8-sig", "surrogateescape")
-        if (position := undecoded(text)) is not None:
-            raise source.error(text.count("\n", 0, position) + 1, NOT_UTF8)
-        return text
+    if encoding.startswith("utf") or data.startswith(codecs.BOM_UTF8):
+        return source.as_text(data)
     try:
+        # Encoding again refuses the lone surrogates that a label such as `unicode_escape` gives.
         return data.decode(encoding).encode().decode()
     except (LookupError, UnicodeError):
         raise source.error(None, f"cannot be read as {encoding}; save the file as UTF-8") from None

@@ -67,7 +67,7 @@ def _parse(source: Source, count: int, data: Any) -> tuple[Document, list[_Annot
     options = source.options
     if not isinstance(data, dict):
         raise InputError('expected an object such as {"id": "1", "text": "..."}')
-    if {"version", "layers", "texts"} <= data.keys():
+    if {"version", "layers"} <= data.keys():  # A serialized document.
         document = from_dict(data)
         if not options.annotations:
             document.remove_layer(ENTITIES)

@@ -4,6 +4,9 @@ import msgspec
 
 from mamba.document import OffsetUnit
 
+#: The values of `--bioc-offsets` and of the query parameter `bioc_offsets`.
+BIOC_OFFSETS = {"code-points": OffsetUnit.CODE_POINTS, "bytes": OffsetUnit.UTF8}
+
 
 class ReadOptions(msgspec.Struct, frozen=True, kw_only=True):
     # For tables with a header and for JSON Lines. Unset, the usual names are looked for.

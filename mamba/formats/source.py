@@ -63,9 +63,9 @@ class Source:
             else:
                 self.reject(number, NOT_UTF8)
 
-    def text(self) -> str:
-        """All of the stream, with its line ends as they are."""
-        text = self.decoded(newline="").read()
+    def as_text(self, data: bytes) -> str:
+        """The whole file's bytes as text, with its line ends as they are."""
+        text = data.decode("utf-8-sig", "surrogateescape")
         if (position := undecoded(text)) is not None:
             raise self.error(text.count("\n", 0, position) + 1, NOT_UTF8)
         return text

@@ -7,4 +7,4 @@ from mamba.formats.source import Source
 
 
 def read(source: Source) -> Iterator[Document]:
-    yield Document(source.stem, source.text())
+    yield Document(source.stem, source.as_text(source.stream.read()))

@@ -25,13 +25,13 @@ _HIDING_STYLE = re.compile(
 )
 
 
-def is_hidden(tag: str, attributes: Mapping[str, str | None]) -> bool:
+def is_hidden(tag: str, attributes: Mapping[str, str]) -> bool:
     """Whether an element shows none of the text within it."""
     return tag not in _VOID and (
         tag in _NEVER_SHOWN
         or "hidden" in attributes
         or (tag == "dialog" and "open" not in attributes)
-        or bool(_HIDING_STYLE.search(attributes.get("style") or ""))
+        or bool(_HIDING_STYLE.search(attributes.get("style", "")))
     )
 
 

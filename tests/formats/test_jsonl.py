@@ -4,7 +4,7 @@ import pytest
 
 from mamba.document import Document, serialize, to_dict
 from mamba.errors import InputError
-from tests.formats.samples import awkward, parse, texts, translated, written
+from tests.formats.samples import awkward, layered, parse, texts, translated, written
 
 
 def test_round_trip_with_a_line_for_each_document():
@@ -29,6 +29,11 @@ def test_other_layers_and_texts_are_spelled_out():
 
 def test_a_serialized_document_is_read_whole():
     assert to_dict(*parse(serialize(translated()), "jsonl")) == to_dict(translated())
+
+
+def test_a_serialized_document_may_leave_out_its_further_texts():
+    stored = {key: value for key, value in to_dict(layered()).items() if key != "texts"}
+    assert to_dict(*parse(json.dumps(stored), "jsonl")) == to_dict(layered())
 
 
 @pytest.mark.parametrize(
