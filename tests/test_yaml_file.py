@@ -28,7 +28,7 @@ def test_a_repeated_key_is_refused_at_any_depth(read, as_text):
         read("a:\n- x: 1\n  'x': 2", as_text=as_text)
 
 
-@pytest.mark.parametrize("text", ["2024-13-01", "!!bool x", "!!timestamp x", "\0", "[" * 2000])
+@pytest.mark.parametrize("text", ["2024-13-01", "!!bool x", "!!timestamp x", "\0", "- " * 2000])
 def test_any_fault_is_one_line_that_names_the_file(read, text):
     with pytest.raises(InputError, match=r"\A.*a\.yaml.*\Z"):
         read(text)

@@ -13,7 +13,7 @@ from typing import Any
 
 import click
 
-from mamba.document import ENTITIES, OffsetUnit
+from mamba.document import ENTITIES
 from mamba.errors import InputError, MambaError
 from mamba.formats import (
     READ_FORMATS,
@@ -25,6 +25,7 @@ from mamba.formats import (
     output_format,
 )
 from mamba.formats.compression import compression_of
+from mamba.formats.options import BIOC_OFFSETS
 from mamba.jobs.corpus.finder import InputFinder
 from mamba.jobs.corpus.inputs import STANDARD_INPUT, Checkpoints, Input, Pmids
 from mamba.jobs.corpus.output import FileOutput, Output, StreamOutput
@@ -37,8 +38,8 @@ _INTERRUPTED = 130
 _STANDARD_OUTPUT = 1
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _TABLES = (".tsv", ".csv", ".parquet")
+_NEVER_TSV = (".xlsx", ".xls", ".zip", ".ann")
 _PATH = click.Path(path_type=Path, readable=False)
-_OFFSET_UNITS = {"code-points": OffsetUnit.CODE_POINTS, "bytes": OffsetUnit.UTF8}
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,11 @@ class _Options:
     timings: bool
     quiet: bool
 
+    @property
+    def output_path(self) -> Path | None:
+        """None for standard output."""
+        return None if str(self.output) in ("-", "/dev/stdout") else self.output
+
 
 @click.command()
 @click.argument("files", nargs=-1, metavar="[FILE|FOLDER]...")
@@ -81,14 +87,14 @@ class _Options:
     "source_format",
     type=click.Choice(READ_FORMATS, False),
     metavar="FORMAT",
-    help=f"By default, told from each file. One of {', '.join(READ_FORMATS)}.",
+    help=f"By default, detected for each file. One of {', '.join(READ_FORMATS)}.",
 )
 @click.option(
     "--to",
     "target_format",
     type=click.Choice(WRITE_FORMATS, False),
     metavar="FORMAT",
-    help=f"By default, told from OUT, else tsv, or jsonl for a pipeline."
+    help=f"By default, by OUT's extension, else tsv, or jsonl for a pipeline."
     f" One of {', '.join(WRITE_FORMATS)}.",
 )
 @click.option("-o", "--output", type=_PATH, metavar="OUT", help="By default, standard output.")
@@ -118,7 +124,7 @@ class _Options:
 )
 @click.option(
     "--bioc-offsets",
-    type=click.Choice(list(_OFFSET_UNITS)),
+    type=click.Choice(list(BIOC_OFFSETS)),
     default="code-points",
     help="What BioC offsets count, in and out.",
 )
@@ -152,14 +158,14 @@ def command(**values: Any) -> None:
     """
     options = _Options(**values)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    if sys.stdout is None and not _output_path(options):
+    if sys.stdout is None and not options.output_path:
         raise InputError("standard output is closed; name a file with -o")
     # A bar would be drawn through text that goes to the same terminal.
-    is_shown = not _output_path(options) and sys.stdout.isatty()
-    progress = Progress(quiet=options.quiet or is_shown, bar=sys.stderr.isatty())
+    to_terminal = not options.output_path and sys.stdout.isatty()
+    progress = Progress(quiet=options.quiet or to_terminal, bar=sys.stderr.isatty())
     try:
         with ExitStack() as stack:
-            plan = _plan(options, is_shown)
+            plan = _plan(options, to_terminal)
             inputs = _inputs(options, plan, progress, stack)
             output = _output(options, plan, inputs, stack)
             _run(options, Run(plan, inputs, output, progress), output, progress)
@@ -168,21 +174,17 @@ def command(**values: Any) -> None:
     except OSError as error:
         if error.errno not in _NO_ROOM or error.filename:
             raise
-        target = _output_path(options) or "the output"
+        target = options.output_path or "the output"
         raise MambaError(f"cannot write {target}: {error.strerror}") from None
     except KeyboardInterrupt:
         sys.exit(_INTERRUPTED)
-
-
-def _output_path(options: _Options) -> Path | None:
-    return None if str(options.output) in ("-", "/dev/stdout") else options.output
 
 
 def _split(values: Sequence[str]) -> tuple[str, ...]:
     return tuple(filter(None, map(str.strip, ",".join(values).split(","))))
 
 
-def _plan(options: _Options, is_shown: bool) -> Plan:
+def _plan(options: _Options, to_terminal: bool) -> Plan:
     definition = None
     if options.pipeline:
         from mamba.pipeline.definition import Definition
@@ -190,7 +192,7 @@ def _plan(options: _Options, is_shown: bool) -> Plan:
         if options.types or options.overlaps or not (options.abbreviations and options.context):
             raise InputError("with --pipeline, types and switches go in its step `entities`")
         definition = Definition.read(options.pipeline)
-    writer = _writer(options, is_shown)
+    writer = _writer(options, to_terminal)
     return Plan(
         writer=writer,
         compression=compression_of(options.output, writer) if options.output else None,
@@ -205,17 +207,16 @@ def _plan(options: _Options, is_shown: bool) -> Plan:
     )
 
 
-def _writer(options: _Options, is_shown: bool) -> Writer:
-    path = _output_path(options)
+def _writer(options: _Options, to_terminal: bool) -> Writer:
+    path = options.output_path
     format = options.target_format or (path and output_format(path))
-    if is_shown and not format and not options.pipeline:
+    if to_terminal and not format and not options.pipeline:
         return TerminalWriter(colour=not os.environ.get("NO_COLOR") and os.getenv("TERM") != "dumb")
-    if path and not format and (path.suffix.lower() in (".xlsx", ".xls", ".zip", ".ann")):
+    if path and not format and path.suffix.lower() in _NEVER_TSV:
         raise InputError(f"cannot tell the format from {path}; name one with --to")
     format = format or ("jsonl" if options.pipeline else "tsv")
-    offsets = _OFFSET_UNITS[options.bioc_offsets]
-    writer = get_writer(format, WriteOptions(bioc_offsets=offsets))
-    if is_shown and writer.needs_assembly:
+    writer = get_writer(format, WriteOptions(bioc_offsets=BIOC_OFFSETS[options.bioc_offsets]))
+    if to_terminal and writer.needs_assembly:
         raise InputError(f"{format} is not for a terminal; name a file or folder with -o")
     return writer
 
@@ -235,10 +236,10 @@ def _inputs(options: _Options, plan: Plan, progress: Progress, stack: ExitStack)
     reading = ReadOptions(
         id_column=options.id_column,
         text_columns=_split(options.text_columns),
-        bioc_offsets=_OFFSET_UNITS[options.bioc_offsets],
+        bioc_offsets=BIOC_OFFSETS[options.bioc_offsets],
         annotations=bool(pipeline and pipeline.takes_entities),
     )
-    output = _output_path(options) or _STANDARD_OUTPUT
+    output = options.output_path or _STANDARD_OUTPUT
     finder = InputFinder(options.source_format, reading, plan.writer, output, progress.note, stack)
     for other in filter(None, (*options.pmids, options.dictionary, options.pipeline)):
         finder.refuse_output(Path(other))
@@ -247,7 +248,7 @@ def _inputs(options: _Options, plan: Plan, progress: Progress, stack: ExitStack)
 
 
 def _output(options: _Options, plan: Plan, inputs: Sequence[Input], stack: ExitStack) -> Output:
-    path = _output_path(options)
+    path = options.output_path
     if path is None:
         return StreamOutput(plan, sys.stdout.buffer)
     if path.exists() and not (path.is_file() or path.is_dir()):  # A pipe or a device.
@@ -274,7 +275,7 @@ def _run(options: _Options, run: Run, output: Output, progress: Progress) -> Non
         if options.timings:
             click.echo(run.timings.table(), err=True)
     tally = output.tally
-    if tally.failures or _output_path(options):
+    if tally.failures or options.output_path:
         skipped = f"; skipped {tally.failures:,}" if tally.failures else ""
         progress.note(
             f"Found {counted(tally.entities, 'name')} in {counted(tally.documents, 'document')}"

@@ -32,8 +32,7 @@ class Entities(Processor):
             from mamba.dictionary.starter import Tagger
 
             tagger = Tagger()
-        if types is not None:
-            tagger.check_types(types)
+        tagger.check_types(types)
         self.tagger = tagger
         self.writes = (layer,)
         self._entity_types = types

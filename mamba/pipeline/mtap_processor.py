@@ -12,9 +12,8 @@ try:
     import mtap
     from mtap.descriptors import label_property, labels, parameter
 except ModuleNotFoundError as error:
-    if __name__ == "__main__":
-        sys.exit('the MTAP processor needs mtap: pip install ".[mtap]" in a clone')
-    raise ImportError('the MTAP processor needs mtap: pip install ".[mtap]" in a clone') from error
+    message = 'the MTAP processor needs mtap: pip install ".[mtap]" in a clone'
+    raise (SystemExit if __name__ == "__main__" else ImportError)(message) from error
 
 __all__ = ["MambaProcessor"]
 

@@ -31,8 +31,7 @@ class EntityComponent:
         from mamba.dictionary.starter import Tagger
 
         self._tagger = Tagger(dictionary)
-        if types is not None:
-            self._tagger.check_types(types)
+        self._tagger.check_types(types)
         self._types = types
         self._switches: dict[str, Any] = switches
         self._spans_key = spans_key

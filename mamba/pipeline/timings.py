@@ -37,11 +37,11 @@ class Timings:
                 )
 
     def table(self) -> str:
-        rows = [("step", "documents", "skipped", "failed", "seconds", "ms each")]
+        rows = [["step", "documents", "skipped", "failed", "seconds", "ms each"]]
         for step, documents, seconds, skipped, failed in self:
             each = 1000 * seconds / max(1, documents + failed)
             counts = (f"{count:,}" for count in (documents, skipped, failed))
-            rows.append((step, *counts, f"{seconds:.3f}", f"{each:.3f}"))  # type: ignore[arg-type]
+            rows.append([step, *counts, f"{seconds:.3f}", f"{each:.3f}"])
         width = max(len(row[0]) for row in rows)
         return "\n".join(
             step.ljust(width) + "".join(f" {cell:>11}" for cell in cells) for step, *cells in rows

@@ -76,9 +76,7 @@ class InputFinder:
         for path in self._walk(folder, ()):
             if not _is_readable(path):
                 others.append(path)
-            elif (table := format_by_extension(path)) in ("tsv", "csv") and _is_result(
-                path, get_writer(table)
-            ):
+            elif _is_result_table(path):
                 self.warn(f"{path}: passed over, as it holds the names that a run has found")
             else:
                 files.append(path)
@@ -112,10 +110,8 @@ class InputFinder:
             raise InputError(f"{path} is both an input and the output; remove it, or name another")
 
     def _is_output(self, file: Path | int) -> bool:
-        status = self._output_status and _status(file)
-        return bool(
-            status and self._output_status and os.path.samestat(status, self._output_status)
-        )
+        output = self._output_status
+        return bool(output and (status := _status(file)) and os.path.samestat(status, output))
 
     @cached_property
     def _output_status(self) -> os.stat_result | None:
@@ -172,6 +168,11 @@ def _status(file: Path | int) -> os.stat_result | None:
 
 def _is_readable(path: Path) -> bool:
     return without_compression(path).suffix.lower() in READ_EXTENSIONS
+
+
+def _is_result_table(path: Path) -> bool:
+    format = format_by_extension(path)
+    return format in ("tsv", "csv") and _is_result(path, get_writer(format))
 
 
 def _is_result(path: Path, writer: Writer) -> bool:

@@ -17,7 +17,7 @@ from mamba.formats import Deletion, ReadOptions, read_records
 from mamba.pipeline.checkpoints import ReadCheckpoints
 
 STANDARD_INPUT = "-"
-_RECORDS_BETWEEN_LOOKS = 64
+_RECORDS_PER_PROGRESS_CHECK = 64
 
 
 class Failure(NamedTuple):
@@ -55,7 +55,7 @@ class File:
             return stream
 
         for number, record in enumerate(_read(opened, self.name, self.format, self.options)):
-            if number % _RECORDS_BETWEEN_LOOKS == 0 and isinstance(record, Document):
+            if number % _RECORDS_PER_PROGRESS_CHECK == 0 and isinstance(record, Document):
                 # The descriptor's position counts compressed bytes, as the size does.
                 share = os.lseek(descriptor, 0, os.SEEK_CUR) / max(1, self.size)
             if number >= start:
@@ -112,6 +112,7 @@ class Checkpoints:
             yield number, found if isinstance(found, Document) else Failure(str(found)), 0
 
     def keep(self, numbers: Iterable[int]) -> None:
+        """Spare these records, which have failed, from `delete_before`."""
         for number in numbers:
             del self._ids[number]
 

@@ -32,7 +32,7 @@ class Tally(msgspec.Struct, frozen=True):
     documents: int = 0
     entities: int = 0
     failures: int = 0
-    #: Of the spool.
+    #: How many bytes of the spool these documents take.
     size: int = 0
 
 

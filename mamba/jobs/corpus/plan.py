@@ -78,7 +78,7 @@ class Engine:
                 context=plan.context,
             )
         used = [tagger().fingerprint] if tagger.cache_info().currsize else []
-        #: Of the dictionary, and of the files that the pipeline names, such as term lists.
+        #: Changes with the dictionary and with the files that the pipeline names, such as terms.
         self.fingerprint = " ".join([*used, *(_digest(f) for f in sorted(files) if f.is_file())])
 
     def encode(self, document: Document, timings: Timings) -> tuple[bytes, int]:

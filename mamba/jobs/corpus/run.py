@@ -13,11 +13,20 @@ from mamba.jobs.corpus.output import Output
 from mamba.jobs.corpus.plan import Plan
 from mamba.jobs.corpus.progress import Progress, counted
 from mamba.jobs.corpus.revisions import Change, Revisions, changes_in, oldest_first
-from mamba.jobs.corpus.tasks import BATCH_SIZE, Part, Task, WholeFile, batches, items_of, perform
+from mamba.jobs.corpus.tasks import (
+    BATCH_SIZE,
+    Part,
+    Position,
+    Task,
+    WholeFile,
+    batches,
+    items_of,
+    perform,
+)
 from mamba.jobs.corpus.workers import DaskWorkers, LocalWorkers, Workers, available_cores
 from mamba.pipeline.timings import Timings
 
-_WORTH_STARTING_WORKERS = 1 << 20
+_BYTES_WORTH_STARTING_WORKERS = 1 << 20
 # A pipeline's steps may be a thousand times slower than the tagger.
 _PIPELINE_BATCH_SIZE = 32 * 1024
 # Parsing these takes longer than tagging them, so one reader could not keep the workers busy.
@@ -62,11 +71,13 @@ class Run:
         count = threads or available_cores()
         files = {index: each for index, each in enumerate(self._inputs) if isinstance(each, File)}
         workers: Workers
+        # `whole` holds the files that workers read for themselves. This process reads the others.
         if scheduler:
             workers = DaskWorkers(scheduler, self._progress.warn)
             whole = {index: file for index, file in files.items() if file.stamp}
         else:
-            workers = LocalWorkers(count, 0 if self._plan.pipeline else _WORTH_STARTING_WORKERS)
+            least_size = 0 if self._plan.pipeline else _BYTES_WORTH_STARTING_WORKERS
+            workers = LocalWorkers(count, least_size)
             whole = {index: file for index, file in files.items() if file.format in _MARKUP}
             whole = whole if count > 1 and len(whole) > 1 else {}
         pubmed = {index: file for index, file in files.items() if file.format == "pubmed-xml"}
@@ -94,7 +105,7 @@ class Run:
     def _tasks(self, whole: dict[int, File], revisions: Revisions) -> Iterator[Task]:
         first, first_record = self._output.tally.next
 
-        def remainder(index: int) -> tuple[tuple[int, int], frozenset[int] | None]:
+        def remainder(index: int) -> tuple[Position, frozenset[int] | None]:
             source = self._inputs[index]
             is_pubmed = isinstance(source, File) and source.format == "pubmed-xml"
             start = index, first_record if index == first else 0

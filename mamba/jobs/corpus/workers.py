@@ -7,6 +7,7 @@ import threading
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import chain
 from typing import Any, Protocol, TypeVar
 
@@ -113,7 +114,6 @@ class DaskWorkers(Workers):
 
     def map(self, function: Callable[[T], R], tasks: Iterable[T]) -> Iterator[R]:
         from concurrent.futures import CancelledError
-        from functools import partial
 
         from distributed import KilledWorker
 

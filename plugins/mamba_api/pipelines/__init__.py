@@ -11,8 +11,9 @@ from mamba.pipeline.runner import Pipeline
 from mamba.server import Plugin, Settings
 from mamba.store import CheckpointStore
 from mamba.tagger import IndexTagger
+from mamba_api.pipelines.listing import ListPipelines
 from mamba_api.pipelines.pubannotation import PubAnnotation
-from mamba_api.pipelines.routes import Documents, ListPipelines, RunPipeline
+from mamba_api.pipelines.routes import Documents, RunPipeline
 
 __all__ = ["Pipelines"]
 

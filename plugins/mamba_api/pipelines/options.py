@@ -5,7 +5,6 @@ from typing import Annotated, Any, Literal, TypeVar
 import msgspec
 from msgspec import Meta, field
 
-from mamba.document import OffsetUnit
 from mamba.errors import InputError
 from mamba.formats import READ_FORMATS, WRITE_FORMATS
 from mamba.pipeline.entities import Entities
@@ -22,7 +21,7 @@ def _one_of(names: tuple[str, ...], description: str) -> Meta:
 
 class FormatOptions(msgspec.Struct):
     source_format: Annotated[
-        str, _one_of(READ_FORMATS, "By default, told from `name`, the media type and the body.")
+        str, _one_of(READ_FORMATS, "By default, detected from `name`, media type and body.")
     ] = field(name="from", default="")
     to: Annotated[str, _one_of(WRITE_FORMATS, "By default, jsonl.")] = ""
     name: Annotated[str, Meta(description="The file's name, which a plain text takes as id.")] = ""
@@ -32,10 +31,6 @@ class FormatOptions(msgspec.Struct):
     on_error: Annotated[
         Literal["stop", "skip"], Meta(description="What to do when a document fails.")
     ] = "stop"
-
-    @property
-    def bioc_unit(self) -> OffsetUnit:
-        return OffsetUnit.UTF8 if self.bioc_offsets == "bytes" else OffsetUnit.CODE_POINTS
 
 
 class TaggerOptions(msgspec.Struct):

@@ -1,4 +1,4 @@
-"""`/v1/documents` and `/v1/pipelines`: documents in any format, annotated, in any format."""
+"""`/v1/documents` and `/v1/pipelines/NAME`: documents in any format, annotated, in another."""
 
 import json
 import logging
@@ -7,16 +7,14 @@ from contextlib import ExitStack
 from tempfile import SpooledTemporaryFile
 from typing import IO, TYPE_CHECKING, Any
 
-import msgspec
-
 from mamba.document import Document, serialize
 from mamba.errors import InputError, MambaError
 from mamba.formats import WriteOptions, Writer, get_writer
+from mamba.formats.options import BIOC_OFFSETS
 from mamba.pipeline.remote import MEDIA_TYPE
-from mamba.pipeline.runner import DocumentError, Pipeline
+from mamba.pipeline.runner import DocumentError
 from mamba.server import Handler, HttpError, Outcome, Response
 from mamba.store import StoreError
-from mamba_api.openapi import json_reply
 from mamba_api.pipelines.options import FormatOptions, TaggerOptions, described, parameters_of, take
 from mamba_api.pipelines.turns import Work, body_of, in_turns
 from mamba_api.pipelines.upload import uploaded, within_limit
@@ -64,7 +62,7 @@ class _Conversion(Handler):
         self._options = options = take(parameters, FormatOptions)
         if parameters:
             raise InputError(f"unknown parameter {next(iter(parameters))!r}")
-        writing = WriteOptions(bioc_offsets=options.bioc_unit)
+        writing = WriteOptions(bioc_offsets=BIOC_OFFSETS[options.bioc_offsets])
         if self.request.media_type == MEDIA_TYPE and not options.to:
             self._writer: Writer = _Serialized(writing)
         else:
@@ -180,43 +178,6 @@ class RunPipeline(_Conversion):
         reply = yield from self._convert(documents(), self._encode)
         source.delete(done)
         return reply
-
-
-class StepSummary(msgspec.Struct):
-    name: str
-    reads: list[str]
-    writes: list[str]
-    documents: int = 0
-    seconds: float = 0
-    skipped: int = 0
-    failed: int = 0
-
-
-class PipelineSummaries(msgspec.Struct):
-    pipelines: dict[str, list[StepSummary]]
-
-
-class ListPipelines(Handler):
-    path = "/v1/pipelines"
-    openapi = {  # noqa: RUF012
-        "get": {
-            "summary": "The configured pipelines",
-            "responses": {"200": json_reply("Each step, with its totals.", PipelineSummaries)},
-        }
-    }
-    plugin: "Pipelines"
-
-    def start(self) -> Outcome:
-        summaries = {name: _summary(each) for name, each in self.plugin.pipelines.items()}
-        return Response.json(PipelineSummaries(summaries))
-
-
-def _summary(pipeline: Pipeline) -> list[StepSummary]:
-    totals = {timing.step: timing[1:] for timing in pipeline.timings}
-    return [
-        StepSummary(name, list(step.reads), list(step.writes), *totals.get(name, ()))
-        for name, step in pipeline.steps.items()
-    ]
 
 
 def _refusal(error: MambaError) -> HttpError:

@@ -8,6 +8,7 @@ from mamba.document import Document, deserialize
 from mamba.errors import MambaError
 from mamba.formats import ReadOptions, read_records
 from mamba.formats.detection import GZIP_MAGIC, format_by_content, format_by_extension, unpacked
+from mamba.formats.options import BIOC_OFFSETS
 from mamba.formats.source import Record
 from mamba.pipeline.remote import MEDIA_TYPE
 from mamba.server import HttpError, Request
@@ -55,7 +56,7 @@ def uploaded(
     reading = ReadOptions(
         id_column=options.id_column or None,
         text_columns=tuple(split_types([options.text_columns]) or ()),
-        bioc_offsets=options.bioc_unit,
+        bioc_offsets=BIOC_OFFSETS[options.bioc_offsets],
         annotations=annotations,
         max_bytes=max_bytes,
     )
