@@ -10,6 +10,7 @@ from urllib.parse import urljoin
 from mamba import __version__
 from mamba.outbound.errors import RefusedError, TooLargeError, TransferError
 from mamba.outbound.policy import AddressPolicy, host_of, split_url
+from mamba.outbound.watchdog import WATCHDOG
 
 if TYPE_CHECKING:  # requests is slow to import, so the first transfer does it.
     import requests
@@ -71,6 +72,7 @@ class HttpClient:
         self._settings = settings
         self._transfers: set[Transfer] = set()
         self._lock = threading.Lock()
+        WATCHDOG.start()
 
     def check(self, url: str, *, trusted: bool = False, seconds: float = 1) -> None:
         """Raise `RefusedError` now for a URL that a later transfer would refuse.
@@ -135,7 +137,8 @@ class HttpClient:
     def _transfer(self, trusted: bool) -> Iterator["Transfer"]:
         from mamba.outbound.transfer import Transfer
 
-        with closing(Transfer(self._policy, trusted, self._timeout)) as transfer:
+        transfer = Transfer(self._policy, trusted, self._timeout)
+        with closing(transfer), WATCHDOG.watching(transfer.deadline, transfer.cut):
             with self._lock:
                 self._transfers.add(transfer)
             try:

@@ -12,36 +12,33 @@ from requests.adapters import HTTPAdapter
 from urllib3 import HTTPConnectionPool, HTTPSConnectionPool
 from urllib3.connection import HTTPConnection, HTTPSConnection
 
+from mamba.outbound.errors import RefusedError
 from mamba.outbound.policy import AddressPolicy
 
 
 class Transfer:
-    """A socket time-out starts again with every byte, so a timer shuts the sockets instead."""
+    """Its sockets have no time-out. Someone must call `cut` at the `deadline`."""
 
     def __init__(self, policy: AddressPolicy, trusted: bool, seconds: float) -> None:
         self._policy = policy
         self._trusted = trusted
-        self._deadline = time.monotonic() + seconds
+        self.deadline = time.monotonic() + seconds
         self._sockets: list[socket.socket] = []
         self._lock = threading.Lock()
-        self._timer = threading.Timer(seconds, self.cut)
-        self._timer.daemon = True
-        self._timer.start()
 
     @property
     def seconds_left(self) -> float:
-        return self._deadline - time.monotonic()
+        return self.deadline - time.monotonic()
 
     def cut(self) -> None:
         """End the transfer now, from any thread."""
         with self._lock:
-            self._deadline = 0
+            self.deadline = 0
             for watched in self._sockets:
                 with suppress(OSError):
                     watched.shutdown(socket.SHUT_RDWR)
 
     def close(self) -> None:
-        self._timer.cancel()
         with self._lock:
             while self._sockets:
                 self._sockets.pop().close()
@@ -88,7 +85,7 @@ def checked_addresses(
     addresses = _resolve(host, seconds)
     allowed = []
     for address in addresses:
-        with suppress(ValueError):
+        with suppress(RefusedError):
             policy.check_address(host, port, address)
             allowed.append(address)
     if not allowed:
@@ -108,8 +105,10 @@ def _resolve(host: str, seconds: float) -> list[str]:
         except (OSError, ValueError):
             answer.set_exception(socket.gaierror(socket.EAI_NONAME, "its name was not found"))
 
-    # getaddrinfo has no time-out of its own.
-    threading.Thread(target=look_up, daemon=True).start()
+    try:
+        threading.Thread(target=look_up, daemon=True).start()  # getaddrinfo takes no time-out.
+    except RuntimeError:  # With no room for a thread, the system's own time-out must do.
+        look_up()
     return answer.result(seconds)
 
 

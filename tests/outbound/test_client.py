@@ -120,6 +120,29 @@ def test_one_deadline_ends_a_trickle_of_headers_or_body(head):
             HttpClient(AddressPolicy([host]), timeout=0.3).fetch(f"http://{host}/")
 
 
+def test_a_deadline_holds_beside_a_later_one(mock):
+    mock.gate.clear()
+    patient = client_for(mock, timeout=1000)
+    with ThreadPoolExecutor() as pool:
+        waiting = pool.submit(patient.fetch, mock.url)
+        wait_until(lambda: mock.calls)
+        with pytest.raises(TransferError, match=r"within 0\.05 s"):
+            client_for(mock, timeout=0.05).fetch(mock.url)
+        mock.gate.set()
+        assert waiting.result().body == b"hello"
+
+
+def test_a_transfer_needs_no_new_thread(mock, monkeypatch):
+    def start_unless_ours(thread):
+        if threading.current_thread() is ours:
+            raise RuntimeError("can't start new thread")
+        start(thread)
+
+    client, ours, start = client_for(mock), threading.current_thread(), threading.Thread.start
+    monkeypatch.setattr(threading.Thread, "start", start_unless_ours)
+    assert client.fetch(f"http://localhost:{mock.server_port}/").body == b"hello"
+
+
 def test_a_short_reply_is_an_error_that_quotes_no_key(mock):
     mock.script.append(Answer([b"half"], headers={"Content-Length": "8"}))
     with pytest.raises(TransferError, match=mock.host) as raised:
