@@ -71,6 +71,7 @@ plugins:
       enabled: true         # false: PMIDs come only from the local copy and the cache.
       # url, api_key and email default to MAMBA_EFETCH_URL, NCBI_API_KEY and NCBI_EMAIL.
       requests_per_second:  # Empty: just under NCBI's 3, or its 10 with an api_key.
+      ids_per_request: 200  # At most. PMC is asked for no more than 10.
   becalm:
     secret:                 # What requests must show as becalm_key. Empty: not checked.
     apikey:                 # Defaults for the custom_parameters of the same names.

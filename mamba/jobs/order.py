@@ -7,6 +7,7 @@ from itertools import pairwise
 import msgspec
 from msgspec import Struct
 
+from mamba.jobs.settings import JobSettings
 from mamba.jobs.sources import DocumentServer, Missing, Pmc, PubMed, Record
 
 AnySource = PubMed | Pmc | DocumentServer
@@ -42,15 +43,19 @@ class Order(Struct, frozen=True, kw_only=True):
         options = msgspec.Raw(msgspec.json.encode(self.options))
         return Plan([source for source, _ in self.ids], options, self.callback, self.cached)
 
-    def batches(self, size: int, parallel: int) -> Iterator[tuple[int, list[bytes]]]:
-        """Each batch's source number, and a line of JSON for each of its documents."""
+    def batches(self, settings: JobSettings, parallel: int) -> Iterator[tuple[int, list[bytes]]]:
+        """Each batch's source number, and a line of JSON for each of its documents.
+
+        `parallel` is how many batches are downloaded from one host at a time.
+        """
+        size = settings.batch_documents
         for documents in _by_length(self.given, size):
             yield GIVEN, list(map(msgspec.json.encode, documents))
         for number, (source, ids) in enumerate(self.ids):
             if isinstance(source, DocumentServer):
                 cuts = even_cuts(len(ids), size, parallel)
             else:  # NCBI counts requests, so the fewer the better.
-                cuts = even_cuts(len(ids), source.batch_size, 1)
+                cuts = even_cuts(len(ids), min(source.batch_size, settings.ncbi.ids_per_request), 1)
             for start, end in pairwise(cuts):
                 yield number, list(map(msgspec.json.encode, ids[start:end]))
 

@@ -7,6 +7,7 @@ from typing import Any, ClassVar, NamedTuple
 
 from mamba.errors import InputError
 from mamba.jobs.sources import Missing, Record
+from mamba.jobs.sources.records import INTERNAL_ERROR, OUT_OF_MEMORY
 from mamba.outbound import Reply
 from mamba.tagger import IndexTagger, Matches
 
@@ -47,10 +48,16 @@ class Output(ABC):
     def encode(self, documents: Sequence[Record | Missing]) -> bytes:
         """Tag one batch and return its part of the results. Several threads may be in here."""
 
-    def encode_around_faults(self, documents: list[Record | Missing]) -> bytes:
-        """`encode`, after replacing in `documents` each one that makes it fail."""
+    def encode_around_faults(self, documents: list[Record | Missing], *, last_try: bool) -> bytes:
+        """`encode`, after replacing in `documents` each one that makes it fail.
+
+        Other work may have taken the memory, so only the `last_try` blames a document for its lack.
+        """
         try:
             return self.encode(documents)
+        except MemoryError:
+            if not last_try:
+                raise
         except Exception:
             self.encode([])  # Raises if no document is to blame.
         documents[:] = map(self._tried, documents)
@@ -61,9 +68,11 @@ class Output(ABC):
             self.encode([document])
         except InputError as error:
             return Missing(document.id, str(error))
+        except MemoryError:
+            return Missing(document.id, OUT_OF_MEMORY)
         except Exception:
             log.exception("the document %.80r could not be tagged", document.id)
-            return Missing(document.id, "an internal error; the server's log has the details")
+            return Missing(document.id, INTERNAL_ERROR)
         return document
 
     def rejection(self, reply: Reply) -> Rejection | None:

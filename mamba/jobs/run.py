@@ -19,6 +19,7 @@ from mamba.jobs.order import CHARACTERS_PER_DOCUMENT, GIVEN, Plan
 from mamba.jobs.output import Output
 from mamba.jobs.settings import JobSettings
 from mamba.jobs.sources import DocumentServer, DocumentSources, Fetch, Missing, Record
+from mamba.jobs.sources.records import INTERNAL_ERROR, OUT_OF_MEMORY
 from mamba.jobs.taggers import Taggers
 from mamba.outbound import HttpClient
 from mamba.server import Lease, Priority, QueueFull, Server
@@ -31,7 +32,8 @@ from mamba.tagger import IndexTagger
 log = logging.getLogger(__name__)
 
 _FULL_QUEUE_SECONDS = 0.2
-_BAD_DISK_SECONDS = 2
+_SHORTAGE_SECONDS = 1  # Until the next try, if disk or memory was lacking.
+_MEMORY_ATTEMPTS = 3
 # Enough to use NCBI's rate limit, and few enough to leave turns for other jobs.
 _NCBI_BATCHES = 4
 _decode_ids = msgspec.json.Decoder(list[str]).decode
@@ -60,7 +62,7 @@ class Run:
         self, shop: Workshop, job: Job, kind: type[Output], claim: Claim, lease: Lease
     ) -> None:
         self.job = job
-        #: When to stop this run for a new one, after the disk has failed it.
+        #: When to stop this run for a new one, after a shortage of disk or memory.
         self.retry_at = math.inf
         self._shop = shop
         self._store = shop.store
@@ -132,7 +134,7 @@ class Run:
 
     def _begin(self, batch: Batch) -> None:
         if batch.source == GIVEN:
-            self._queue("tag", lambda: self._tag(batch, _decode_documents(self._input(batch))))
+            self._queue("tag", partial(self._tag, batch))
         else:
             host = self._shop.sources.host(self._plan.sources[batch.source])
             self._queue("download", partial(self._download, batch, host), host)
@@ -148,26 +150,35 @@ class Run:
             source, ids = self._plan.sources[batch.source], _decode_ids(self._input(batch))
             fetch = self._shop.sources.start(source, ids, cached=self._plan.cached)
         if (delay := fetch.step()) is None:
-            self._queue("tag", partial(self._tag, batch, fetch.documents))
+            self._queue("tag", partial(self._tag, batch, fetch))
         else:
             self._later(delay, "download", partial(self._download, batch, host, fetch), host)
 
-    def _tag(self, batch: Batch, documents: list[Record | Missing]) -> None:
-        missing = []
+    def _tag(self, batch: Batch, fetch: Fetch | None = None, attempt: int = 1) -> None:
         try:
-            content = self._output.encode_around_faults(documents)
-            missing = [document for document in documents if isinstance(document, Missing)]
-            self._store.add_result(
-                self._claim, batch, content, len(missing), msgspec.json.encode(missing)
-            )
+            self._store_result(batch, fetch, last_try=attempt == _MEMORY_ATTEMPTS)
         except (InputError, QuotaError) as error:
             self._error = str(error)
+        except MemoryError:
+            if attempt < _MEMORY_ATTEMPTS:
+                log.warning("job %.8s waits for memory", self.job.id)
+                again = partial(self._tag, batch, fetch, attempt + 1)
+                self._later(_SHORTAGE_SECONDS * attempt, "tag", again)
+                return
+            self._error = OUT_OF_MEMORY
+        self._advance(finished=1)
+
+    def _store_result(self, batch: Batch, fetch: Fetch | None, *, last_try: bool) -> None:
+        documents = fetch.documents if fetch else _decode_documents(self._input(batch))
+        content = self._output.encode_around_faults(documents, last_try=last_try)
+        missing = [document for document in documents if isinstance(document, Missing)]
+        failures = msgspec.json.encode(missing)
+        self._store.add_result(self._claim, batch, content, len(missing), failures)
         if missing:
             log.warning(
                 "job %.8s: %d documents could not be had; %.80r: %s",
                 *(self.job.id, len(missing), missing[0].id, missing[0].reason),
             )
-        self._advance(finished=1)
 
     def _settle(self) -> None:
         """Every batch that was started has ended."""
@@ -199,9 +210,9 @@ class Run:
         self._lease.release()  # Before the client can see that it may send another.
         try:
             self._store.end(self.job.id, State.FAILED if error else State.DONE, error)
-        except StoreError as failure:  # A new run would call back again, and again.
-            log.error("job %.8s waits for the disk: %s", self.job.id, failure)
-            self._later(_BAD_DISK_SECONDS, "parse", partial(self._end, error), None)
+        except (StoreError, MemoryError) as shortage:  # A new run would repeat the callback.
+            self._later(_SHORTAGE_SECONDS, "parse", partial(self._end, error))
+            self._log_wait(shortage)
             return
         if error:
             log.warning("job %.8s failed: %s", self.job.id, error)
@@ -209,19 +220,23 @@ class Run:
             self._store.drop_results(self.job.id)
         self.stop()
 
-    def _later(self, delay: float, queue: str, task: Callable[[], None], lane: str | None) -> None:
+    def _later(
+        self, delay: float, queue: str, task: Callable[[], None], lane: str | None = None
+    ) -> None:
         self._shop.server.call_later(delay, partial(self._queue, queue, task, lane))
 
     def _queue(self, queue: str, task: Callable[[], None], lane: str | None = None) -> None:
         if self._stopped:
             return
-        work = partial(self._perform, task)
         try:
+            work = partial(self._perform, task)
             self._shop.server.submit(
                 queue, work, client=self.job.client, priority=self._priority, lane=lane
             )
         except QueueFull:
             self._later(_FULL_QUEUE_SECONDS, queue, task, lane)
+        except MemoryError as shortage:
+            self._start_over(shortage)
 
     def _perform(self, task: Callable[[], None]) -> None:
         if self._stopped:
@@ -229,18 +244,26 @@ class Run:
         try:
             try:
                 task()
-            except (NotFoundError, StoreError, OSError):
+            except (NotFoundError, StoreError, OSError, MemoryError):
                 raise
             except BaseException:
-                self._end("an internal error; the server's log has the details")
+                self._end(INTERNAL_ERROR)
                 raise
         except NotFoundError:  # It was cancelled or deleted.
             self.stop()
-        except (StoreError, OSError) as error:
-            if not self._stopped:
-                log.error("job %.8s waits for the disk: %s", self.job.id, error)
-                self._stopped = True
-                self.retry_at = time.monotonic() + _BAD_DISK_SECONDS
+        except (StoreError, OSError, MemoryError) as shortage:
+            self._start_over(shortage)
+
+    def _start_over(self, shortage: Exception) -> None:
+        """Have the runner replace this run shortly. It does so without a queue or a new thread."""
+        if not self._stopped:
+            self.retry_at = time.monotonic() + _SHORTAGE_SECONDS
+            self._stopped = True
+            self._log_wait(shortage)
+
+    def _log_wait(self, shortage: Exception) -> None:
+        what = "memory" if isinstance(shortage, MemoryError) else f"the disk: {shortage}"
+        log.error("job %.8s waits for %s", self.job.id, what)
 
 
 def _fingerprint(tagger: IndexTagger, options: bytes) -> str:

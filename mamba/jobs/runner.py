@@ -4,6 +4,8 @@ import logging
 import threading
 import time
 from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from functools import partial
 
 import msgspec
 
@@ -15,7 +17,7 @@ from mamba.jobs.settings import JobSettings
 from mamba.jobs.sources import DocumentServer, DocumentSources
 from mamba.jobs.taggers import Taggers
 from mamba.outbound import HttpClient, RefusedError
-from mamba.server import Lease, Server
+from mamba.server import Lease, QueueFull, Server
 from mamba.store.job_tables import Job, State
 from mamba.store.jobs import JobStore
 from mamba.tagger import IndexTagger
@@ -64,30 +66,17 @@ class JobRunner:
     def submit(self, kind: type[Output], order: Order, client: str) -> Job:
         """On return the job is on disk, and counts against `client` until it ends or pauses."""
         self._check_hosts(order)
-        lease = self._server.lease(client)
-        try:
-            batches = order.batches(self.settings.batch_documents, self._parallel)
-            plan = msgspec.json.encode(order.plan())
-            job = self.store.create(kind.kind, client, plan, batches, order.limit)
-        except BaseException:
-            lease.release()
-            raise
-        self._adopt(job, lease)
-        return job
+        batches = order.batches(self.settings, self._parallel)
+        plan = msgspec.json.encode(order.plan())
+        return self._admit(
+            client, partial(self.store.create, kind.kind, client, plan, batches, order.limit)
+        )
 
     def want_more(self, job_id: str, count: int) -> Job:
         """Let a job go `count` documents further before it pauses."""
         job = self.store.get(job_id)
-        if job.state != State.PAUSED:
-            return self.store.want_more(job_id, count)
-        lease = self._server.lease(job.client)
-        try:
-            job = self.store.want_more(job_id, count)
-        except BaseException:
-            lease.release()
-            raise
-        self._adopt(job, lease)
-        return job
+        extend = partial(self.store.want_more, job_id, count)
+        return self._admit(job.client, extend) if job.state == State.PAUSED else extend()
 
     def cancel(self, job_id: str) -> Job:
         """Any results that could be read stay."""
@@ -110,6 +99,8 @@ class JobRunner:
                 run.stop()
         for job in unattended.values():
             self._adopt(job)
+        if runs:
+            self._ask_for_workers()
         self._shop.taggers.prune()
 
     def close(self) -> None:
@@ -130,22 +121,46 @@ class JobRunner:
                 which = "the callback" if place is order.callback else "the document server"
                 raise InputError(f"{which}: {error}") from None
 
-    def _adopt(self, job: Job, lease: Lease | None = None) -> None:
-        """If this fails, the job is still on disk for the next `look_around`."""
-        kind, claim = self._kinds.get(job.kind), None
-        if kind and not self._server.draining:
-            try:
-                claim = self.store.claim(job.id)
-            except OSError as error:
-                log.error("job %.8s cannot start yet: %s", job.id, error.strerror)
-        if kind and claim:
-            lease = lease or self._server.lease(job.client, force=True)
-            run = Run(self._shop, job, kind, claim, lease)
-            with self._lock:
-                self._runs.add(run)
-            run.start()
-        elif lease:
-            lease.release()
+    def _admit(self, client: str, save: Callable[[], Job]) -> Job:
+        """If `client` may have another job, `save` it and run it."""
+        lease, is_running = self._server.lease(client), False
+        try:
+            job = save()
+            is_running = self._adopt(job, lease)
+        finally:
+            if not is_running:
+                lease.release()
+        return job
+
+    def _adopt(self, job: Job, lease: Lease | None = None) -> bool:
+        """Whether the job now runs here. If not, it is on disk for the next `look_around`."""
+        kind = self._kinds.get(job.kind)
+        if not kind or self._server.draining:
+            return False
+        try:
+            with ExitStack() as on_failure:
+                if not (claim := self.store.claim(job.id)):
+                    return False
+                on_failure.callback(claim.release)
+                lease = lease or self._server.lease(job.client, force=True)
+                on_failure.callback(lease.release)
+                run = Run(self._shop, job, kind, claim, lease)
+                on_failure.callback(run.stop)
+                with self._lock:
+                    self._runs.add(run)
+                run.start()
+                on_failure.pop_all()
+        except (OSError, MemoryError) as error:
+            log.error("job %.8s cannot start yet: %r", job.id, error)
+            return False
+        return True
+
+    def _ask_for_workers(self) -> None:
+        """A queue whose first thread could not start tries again only when it is given a task."""
+        for name, queue in self._server.status().queues.items():
+            if queue.waiting and not queue.running:
+                with suppress(QueueFull):
+                    self._server.submit(name, lambda: None, client="")
 
     def _window(self) -> int:
         share = self.settings.batches_in_memory // max(1, len(self._runs))

@@ -1,10 +1,12 @@
 """The Pi's profile under a cap on private memory. loadtests.raspberry_pi has the large index."""
 
 import json
+from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
 
+from mamba.server.config_file import find_config, read_config
 from tests.jobs.mocks import Documents, Mock
 from tests.jobs.setups import (
     fetch_job,
@@ -69,6 +71,14 @@ def test_a_job_of_5000_documents_writes_its_results_but_not_their_texts(pi, docu
     assert 0 < bytes_written(pi) - before < 5000 * len(ABSTRACT) / 2
 
 
-def test_a_job_may_bring_its_5000_documents_along(pi):
-    job = start_job(pi, documents=[{"text": ABSTRACT}] * 5000)
-    assert [len(line["annotations"]) for line in streamed(pi, job)] == [20] * 5000
+def test_the_longest_texts_fit_side_by_side(pi):
+    sentence = "It concerns asthma in the mouse, as ever. "  # As many names as abstracts can have.
+    most = read_config(find_config("raspberry-pi"))["limits"]["body_bytes"]
+    count = most // len(sentence) - 1
+    text, plain = sentence * count, {"Content-Type": "text/plain"}
+    paths = ["/v1/annotate", "/v1/documents?to=bioc-xml", "/v1/documents?to=conll"] * 2
+    job = start_job(pi, documents=[{"text": text}])
+    with ThreadPoolExecutor(len(paths)) as pool:
+        replies = pool.map(lambda path: pi.post(path, data=text, headers=plain), paths)
+        assert [reply.status_code for reply in replies] == [200] * len(paths)
+    assert [len(line["annotations"]) for line in streamed(pi, job)] == [2 * count]

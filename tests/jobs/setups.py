@@ -92,7 +92,8 @@ def wait_for_job(server, job, **expected):
 
 
 def streamed(server, job, **query):
-    return [json.loads(line) for line in server.get(f"{job}/stream", params=query).iter_lines()]
+    lines = server.get(f"{job}/stream", params=query).content.splitlines()
+    return [json.loads(line) for line in lines]
 
 
 def get_annotations(receiver, documents, wanted, custom=None, /, **parameters):

@@ -6,7 +6,7 @@ from typing import Protocol
 
 from msgspec.structs import replace
 
-from mamba.jobs.sources.records import Missing, Record
+from mamba.jobs.sources.records import INTERNAL_ERROR, OUT_OF_MEMORY, Missing, Record
 from mamba.jobs.sources.settings import Retries
 from mamba.jobs.sources.source import BadReplyError
 from mamba.outbound import RefusedError, Reply, TooLargeError, TransferError
@@ -92,10 +92,11 @@ class Fetch:
             reason, may_pass, may_be_one_document = str(error), True, False
         except RefusedError as error:
             reason, may_pass, may_be_one_document = str(error), False, False
+        except MemoryError:
+            reason, may_pass, may_be_one_document = OUT_OF_MEMORY, True, True
         except Exception:
             log.exception("a download from %s failed", self._origin.host)
-            reason = "an internal error; the server's log has the details"
-            may_pass, may_be_one_document = True, True
+            reason, may_pass, may_be_one_document = INTERNAL_ERROR, True, True
 
         if may_pass and self._failures + 1 < self._retries.attempts:
             self._failures += 1

@@ -6,6 +6,9 @@ from msgspec import Struct
 
 from mamba.document import Document, Section
 
+INTERNAL_ERROR = "an internal error; the server's log has the details"
+OUT_OF_MEMORY = "the server ran out of memory; send less text at a time"
+
 
 class Record(Struct, frozen=True, array_like=True, tag="record"):
     """A `Document` without layers: cheap to make and to store."""

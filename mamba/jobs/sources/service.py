@@ -127,8 +127,8 @@ class _Origin:
         if self._cache and ids:
             try:
                 return _decode_records(self._cache.get([self._key_prefix + id for id in ids]))
-            except (StoreError, msgspec.DecodeError) as error:
-                log.warning("the document cache was passed over: %s", error)
+            except (StoreError, msgspec.DecodeError, MemoryError) as error:
+                log.warning("the document cache was passed over: %r", error)
         return []
 
 
@@ -142,6 +142,6 @@ def fetch_pubmed(
     remaining = iter(pmids)
     with closing(DocumentSources(client, folder, config)) as sources:
         sources.expire()
-        while batch := list(islice(remaining, PubMed.batch_size)):
+        while batch := list(islice(remaining, config.ncbi.ids_per_request)):
             for found in sources.get(PubMed(), batch):
                 yield found.to_document() if isinstance(found, Record) else found

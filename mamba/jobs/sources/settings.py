@@ -16,6 +16,7 @@ class NcbiSettings(Struct, frozen=True, forbid_unknown_fields=True):
     api_key: str = field(default_factory=lambda: os.environ.get("NCBI_API_KEY", ""))
     email: str = field(default_factory=lambda: os.environ.get("NCBI_EMAIL", ""))
     requests_per_second: Annotated[float, Meta(gt=0)] | None = None
+    ids_per_request: Annotated[int, Meta(gt=0, le=200)] = 200
 
 
 class Retries(Struct, frozen=True, forbid_unknown_fields=True):

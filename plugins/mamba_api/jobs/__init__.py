@@ -2,6 +2,7 @@
 
 import logging
 import threading
+from contextlib import suppress
 from itertools import count
 
 from prometheus_client import Counter
@@ -90,12 +91,16 @@ class Jobs(Plugin):
         for round_ in count():
             if self._closing.wait(_ROUND_SECONDS):
                 return
-            try:
-                self.runner.look_around()
-                if round_ % _ROUNDS_BETWEEN_EXPIRIES == 0:
-                    for store in (self.runner.store, self.checkpoints, self.sources):
-                        store.expire()
-            except (StoreError, OSError) as error:
-                log.error("the state folder failed: %s", error)
-            except Exception:
-                log.exception("looking after the jobs failed")
+            with suppress(MemoryError):  # Even logging can raise it, and this thread must live.
+                self._do_round(expire=round_ % _ROUNDS_BETWEEN_EXPIRIES == 0)
+
+    def _do_round(self, *, expire: bool) -> None:
+        try:
+            self.runner.look_around()
+            if expire:
+                for store in (self.runner.store, self.checkpoints, self.sources):
+                    store.expire()
+        except (StoreError, OSError) as error:
+            log.error("the state folder failed: %s", error)
+        except Exception:
+            log.exception("looking after the jobs failed")
