@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 import msgspec
-from msgspec import Raw, Struct
+from msgspec import Struct
 
 from mamba.jobs.output import Output, tag_records
 from mamba.jobs.sources import Missing, Record
 from mamba.tagger import IndexTagger
 
-_encode_lines = msgspec.json.Encoder().encode_lines
+_encode = msgspec.json.encode
 
 
 class Options(Struct, frozen=True):
@@ -39,15 +39,17 @@ class JsonLines(Output):
             abbreviations=options.abbreviations,
             context=options.context,
         )
-        return _encode_lines(
+        return b"".join(
             self._line(document, next(found).to_json())
             if isinstance(document, Record)
-            else {"id": document.id, "annotations": (), "error": document.reason}
+            else _encode({"id": document.id, "annotations": (), "error": document.reason}) + b"\n"
             for document in documents
         )
 
-    def _line(self, record: Record, annotations: bytes) -> dict[str, object]:
-        line: dict[str, object] = {"id": record.id, "annotations": Raw(annotations)}
+    def _line(self, record: Record, annotations: bytes) -> bytes:
+        """The large part goes around msgspec, whose encoder crashes if memory runs out."""
+        text = b""
         if self._options.include_text:
-            line |= {"text": record.text, "sections": [s._asdict() for s in record.sections]}
-        return line
+            sections = [section._asdict() for section in record.sections]
+            text = b',"text":%b,"sections":%b' % (_encode(record.text), _encode(sections))
+        return b'{"id":%b,"annotations":%b%b}\n' % (_encode(record.id), annotations, text)
