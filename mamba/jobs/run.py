@@ -87,6 +87,7 @@ class Run:
         self._shop.on_stop(self)
 
     def _resume(self) -> None:
+        """Go on with the tagger that made the results so far, if this process still has it."""
         self._plan = plan = msgspec.json.decode(self._store.plan(self.job.id), type=Plan)
         taggers, options = self._shop.taggers, bytes(plan.options)
         earlier = {_fingerprint(t, options): t for t in taggers.kept()} if self.job.done else {}
@@ -100,6 +101,7 @@ class Run:
         return Priority.INTERACTIVE if is_small else Priority.BULK
 
     def _go_on(self, job: Job, position: int) -> None:
+        """Do what the job's state calls for. The documents before `position` are done."""
         self.job = job
         if job.state == State.RUNNING:
             self._waiting.extend(self._store.unfinished(job.id, position, job.wanted))
@@ -116,6 +118,7 @@ class Run:
             self.stop()
 
     def _advance(self, finished: int) -> None:
+        """Count `finished` batches as ended, and begin as many as the window has room for."""
         with self._lock:
             self._under_way -= finished
             if self._error or self._shop.server.draining:

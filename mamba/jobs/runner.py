@@ -80,7 +80,8 @@ class JobRunner:
 
     def cancel(self, job_id: str) -> Job:
         """Any results that could be read stay."""
-        job = self.store.end(self.store.get(job_id).id, State.CANCELLED)
+        self.store.get(job_id)  # Ending an expired job would renew it.
+        job = self.store.end(job_id, State.CANCELLED)
         self._stop(job_id)
         if (kind := self._kinds.get(job.kind)) and not kind.keeps_results:
             self.store.drop_results(job_id)
@@ -88,7 +89,8 @@ class JobRunner:
 
     def delete(self, job_id: str) -> None:
         self._stop(job_id)  # First, as a file that is still open would free no space.
-        self.store.delete(self.store.get(job_id).id)
+        self.store.get(job_id)  # The id will name a file, so it must be a real job's.
+        self.store.delete(job_id)
 
     def look_around(self) -> None:
         """Follow what other processes did to our jobs, and take over the jobs of dead ones."""

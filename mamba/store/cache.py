@@ -40,6 +40,7 @@ class DocumentCache:
 
     def get(self, keys: Sequence[str]) -> bytes:
         """A JSON array of the values that are present, in any order."""
+        # The + keeps SQLite from choosing the index by expiry.
         [[values]] = self._database.read(
             f"""SELECT CAST(group_concat(json) AS BLOB) FROM documents
                 WHERE +expires > ? AND key IN ({",".join("?" * len(keys))})""",

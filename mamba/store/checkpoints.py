@@ -34,8 +34,10 @@ CREATE INDEX by_expiry ON checkpoints (expires);
 {usage_schema("checkpoints")}
 """
 _INFO = "id, document_id, routing_key, crc, length(content), created, expires"
+_EXPIRE = "DELETE FROM checkpoints WHERE expires <= ?"
 _ROW_BYTES = 256  # So that empty checkpoints are not free.
-_MAX_KEY_LENGTH = 1000
+MAX_KEY_LENGTH = 1000
+NO_SUCH_CHECKPOINT = "no checkpoint has this id; it may have expired"
 
 
 class CheckpointInfo(Struct, frozen=True):
@@ -76,8 +78,8 @@ class CheckpointStore:
         """Store `content` under a new id."""
         if not routing_key:
             raise InputError("the routing key is empty")
-        if max(len(routing_key), len(document_id)) > _MAX_KEY_LENGTH:
-            raise InputError(f"a routing key or document id is over {_MAX_KEY_LENGTH} characters")
+        if max(len(routing_key), len(document_id)) > MAX_KEY_LENGTH:
+            raise InputError(f"a routing key or document id is over {MAX_KEY_LENGTH} characters")
         crc = zlib.crc32(content)
         now = self._clock()
         expires = now + self._limits.keep_hours * 3600
@@ -87,7 +89,7 @@ class CheckpointStore:
         keys = [_blob(info.id), _blob(document_id), _blob(routing_key)]
         charged = _ROW_BYTES + len(content) + 2 * sum(map(len, keys))
         with self._database.write() as db:
-            db.execute("DELETE FROM checkpoints WHERE expires <= ?", (now,))
+            db.execute(_EXPIRE, (now,))
             check_quota(db, client, charged, self._limits, "checkpoints")
             db.execute(
                 "INSERT INTO checkpoints VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
@@ -101,7 +103,7 @@ class CheckpointStore:
             (_blob(checkpoint_id), self._clock()),
         )
         if not rows:
-            raise NotFoundError("no checkpoint has this id; it may have expired")
+            raise NotFoundError(NO_SUCH_CHECKPOINT)
         checkpoint = Checkpoint(*_fields(rows[0]))
         if zlib.crc32(checkpoint.content) != checkpoint.crc:
             raise DamagedError(f"checkpoint {checkpoint.id} is damaged: its CRC does not match")
@@ -137,7 +139,7 @@ class CheckpointStore:
     def expire(self) -> None:
         """Free the space of expired checkpoints, which are already out of sight."""
         with self._database.write(sync=False) as db:
-            db.execute("DELETE FROM checkpoints WHERE expires <= ?", (self._clock(),))
+            db.execute(_EXPIRE, (self._clock(),))
 
     def close(self) -> None:
         self._database.close()

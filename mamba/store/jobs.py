@@ -168,7 +168,7 @@ class JobStore:
         return Claim.take(job_id, self._folder / job_id)
 
     def resume(self, claim: Claim, fingerprint: str) -> Job:
-        """Forget the results that a power cut damaged; and all, if others would follow them."""
+        """Forget the results that a power cut damaged, or all if `fingerprint` is not theirs."""
         job = self.get(claim.job_id)
         trusted = 0 if job.state == State.DELIVERING else job.synced
         results = self.results(job.id)
@@ -239,7 +239,7 @@ class JobStore:
         return self._clock() + self._limits.keep_hours * 3600
 
     def _select(self, condition: str, *values: object) -> list[Job]:
-        rows = self._database.read(
+        rows = self._database.read(  # The + keeps SQLite from choosing the index by expiry.
             f"SELECT {JOB_COLUMNS} FROM jobs WHERE +expires > ? AND {condition}",
             (self._clock(), *values),
         )

@@ -32,25 +32,39 @@ def json_reply(description: str, schema: object) -> dict[str, object]:
 
 
 def query_parameter(
-    name: str, description: str, kind: str = "string", *, required: bool = False
+    name: str, description: str, kind: str = "string", *, required: bool = False, **bounds: object
 ) -> dict[str, object]:
     return {
         "name": name,
         "in": "query",
         "description": description,
         "required": required,
-        "schema": {"type": kind},
+        "schema": {"type": kind, **bounds},
+    }
+
+
+def operation(
+    summary: str,
+    reply: object,
+    *parameters: object,
+    body: object = None,
+    status: int = 200,
+    media_type: str = "application/json",
+) -> dict[str, object]:
+    """`reply` and `body` are schemas, or None if there is no such content."""
+    content = {"content": {media_type: {"schema": reply}}} if reply else {}
+    request = {"required": True, "content": {"application/json": {"schema": body}}}
+    return {
+        "summary": summary,
+        "parameters": parameters,
+        **({"requestBody": request} if body else {}),
+        "responses": {str(status): {"description": summary, **content}},
     }
 
 
 class OpenApi(Handler):
     path = "/openapi.json"
-    openapi = {  # noqa: RUF012
-        "get": {
-            "summary": "This description",
-            "responses": {"200": json_reply("OpenAPI 3.1.", {"type": "object"})},
-        }
-    }
+    openapi = {"get": operation("This description", {"type": "object"})}  # noqa: RUF012
 
     def start(self) -> Outcome:
         return Response(_document(self.server.handlers), "application/json")
@@ -86,14 +100,14 @@ def _completed(handler: type[Handler], path: str) -> Mapping[str, Any]:
     item = dict(handler.openapi)
     errors = _ERRORS if handler.render_error is Handler.render_error else {"description": "Error."}
     for method in item.keys() & _METHODS:
-        operation = item[method]
-        parameters = list(operation.get("parameters", ()))
+        given = item[method]
+        parameters = list(given.get("parameters", ()))
         declared = {each.get("name") for each in (*parameters, *item.get("parameters", ()))}
         parameters += [
             {"name": name, "in": "path", "required": True, "schema": {"type": "string"}}
             for name in re.findall(r"\{(\w+)\}", path)
             if name not in declared
         ]
-        responses = {"4XX": errors, "5XX": errors, **operation.get("responses", {})}
-        item[method] = {**operation, "parameters": parameters, "responses": responses}
+        responses = {"4XX": errors, "5XX": errors, **given.get("responses", {})}
+        item[method] = {**given, "parameters": parameters, "responses": responses}
     return item

@@ -74,6 +74,7 @@ class Fetch:
         return documents
 
     def _ask(self, pending: list[list[str]]) -> float:
+        """Request the last list of ids, put back what must be asked again, and return the wait."""
         ids, retry_after = pending.pop(), ""
         try:
             reply = self._origin.ask(ids)

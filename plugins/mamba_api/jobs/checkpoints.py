@@ -11,10 +11,14 @@ from mamba.document import ENTITIES, Document, deserialize, entities_of, seriali
 from mamba.errors import InputError
 from mamba.server import Response
 from mamba.store import CheckpointInfo, NotFoundError
-from mamba_api.jobs.route import ID, LIMIT, NUMERIC_CURSOR, Route, moment, operation, parameter
+from mamba.store.checkpoints import MAX_KEY_LENGTH, NO_SUCH_CHECKPOINT
+from mamba_api.jobs.route import LIMIT, NUMERIC_CURSOR, Route, moment
+from mamba_api.openapi import operation, query_parameter
 
 _MAX_CRC = 2**32 - 1
-_ROUTING_KEY = parameter("routing_key", required=True, minLength=1, maxLength=1000)
+_ROUTING_KEY = query_parameter(
+    "routing_key", "Where checkpoints wait.", required=True, minLength=1, maxLength=MAX_KEY_LENGTH
+)
 
 
 class PlainAnnotation(Struct, forbid_unknown_fields=True):
@@ -61,13 +65,11 @@ class CheckpointStatus(Struct):
 
     @classmethod
     def of(cls, info: CheckpointInfo) -> Self:
-        keys = (
-            key.encode(errors="replace").decode() for key in (info.document_id, info.routing_key)
-        )
+        # A key stored from Python may hold a lone surrogate, which JSON in UTF-8 cannot.
         return cls(
             info.id,
-            next(keys),
-            next(keys),
+            info.document_id.encode(errors="replace").decode(),
+            info.routing_key.encode(errors="replace").decode(),
             info.crc,
             info.size,
             moment(info.created),
@@ -88,8 +90,8 @@ class Checkpoints(Route):
             "Store a document",
             CheckpointStatus,
             _ROUTING_KEY,
-            parameter("document_id", maxLength=1000),
-            parameter("crc", type="integer", minimum=0, maximum=_MAX_CRC),
+            query_parameter("document_id", "The body's own if absent.", maxLength=MAX_KEY_LENGTH),
+            query_parameter("crc", "The body's CRC-32.", "integer", minimum=0, maximum=_MAX_CRC),
             body={"anyOf": [PlainDocument, {"type": "object", "required": ["version"]}]},
             status=201,
         ),
@@ -132,8 +134,8 @@ class OneCheckpoint(Route):
     path = "/v1/checkpoints/{id}"
     methods = ("GET", "DELETE")
     openapi: ClassVar[Mapping[str, Any]] = {
-        "get": operation("The serialized document", {"type": "object"}, ID),
-        "delete": operation("Delete a checkpoint", None, ID, status=204),
+        "get": operation("The serialized document", {"type": "object"}),
+        "delete": operation("Delete a checkpoint", None, status=204),
     }
 
     def get(self) -> Response:
@@ -144,5 +146,5 @@ class OneCheckpoint(Route):
 
     def delete(self) -> Response:
         if not self.plugin.checkpoints.delete(self.request.params["id"]):
-            raise NotFoundError("no checkpoint has this id; it may have expired")
+            raise NotFoundError(NO_SUCH_CHECKPOINT)
         return Response(status=204)

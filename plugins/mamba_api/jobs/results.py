@@ -13,10 +13,14 @@ from mamba.store import DamagedError, NotFoundError
 from mamba.store.job_tables import Job, State
 from mamba.store.jobs import JobStore
 from mamba_api.jobs.lines import JsonLines
-from mamba_api.jobs.route import ID, LIMIT, MAX_PAGE, Route, operation, parameter
+from mamba_api.jobs.route import LIMIT, MAX_PAGE, Route
+from mamba_api.openapi import operation, query_parameter
 
+# The job's restarts, if known, and then a position.
 _CURSOR = r"(?:([0-9]{1,9})-)?([0-9]{1,9})"
-_CURSOR_PARAMETER = parameter("cursor", pattern=f"^{_CURSOR}$")
+_CURSOR_PARAMETER = query_parameter(
+    "cursor", "The previous page's, or how many documents to skip.", pattern=f"^{_CURSOR}$"
+)
 _PAGE_BYTES = 4_000_000
 # Another process may be running the job, so a waiting stream has to look for itself.
 _SHORTEST_POLL, _LONGEST_POLL = 0.02, 0.5
@@ -50,7 +54,10 @@ class Reader:
         return f"{self._restarts}-{self._position}" if self._position else "0"
 
     def read(self, limit: int) -> list[bytes]:
-        """Lines from one batch. If there are none, `job` is its state from before the look."""
+        """Up to `limit` lines, all from one batch.
+
+        `job` is read first, so if it has ended and there are no lines, none will come.
+        """
         self.job = self._store.get(self.job.id)
         if self._restarts is None or not self._position:
             self._restarts = self.job.restarts
@@ -87,7 +94,7 @@ class _ResultRoute(Route):
 class Results(_ResultRoute):
     path = "/v1/jobs/{id}/results"
     openapi: ClassVar[Mapping[str, Any]] = {
-        "get": operation("A page of a job's results", ResultPage, ID, _CURSOR_PARAMETER, LIMIT)
+        "get": operation("A page of a job's results", ResultPage, _CURSOR_PARAMETER, LIMIT)
     }
 
     def get(self) -> Response:
@@ -108,7 +115,6 @@ class ResultStream(_ResultRoute):
         "get": operation(
             "A job's results as JSON Lines, until it ends or pauses",
             {"type": "string"},
-            ID,
             _CURSOR_PARAMETER,
             media_type=JsonLines.content_type,
         )

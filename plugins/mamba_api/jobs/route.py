@@ -1,17 +1,23 @@
 """What the routes of this plugin share."""
 
-from collections.abc import Mapping
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from mamba.errors import InputError
 from mamba.jobs.http_errors import as_http_errors
 from mamba.server import Handler, Outcome
+from mamba_api.openapi import query_parameter
 
 if TYPE_CHECKING:
     from mamba_api.jobs import Jobs
 
 MAX_PAGE = 1000
+#: JSON readers keep whole numbers exact up to here.
+MAX_NUMBER = 2**53
+LIMIT = query_parameter("limit", "The most in a page.", "integer", minimum=1, maximum=MAX_PAGE)
+NUMERIC_CURSOR = query_parameter(
+    "cursor", "The previous page's `next`.", "integer", minimum=0, maximum=MAX_NUMBER
+)
 
 
 class Route(Handler):
@@ -25,7 +31,7 @@ class Route(Handler):
             outcome: Outcome = getattr(self, "get" if method == "head" else method)()
         return outcome
 
-    def number(self, name: str, default: int, least: int = 0, most: int = 2**53) -> int:
+    def number(self, name: str, default: int, least: int = 0, most: int = MAX_NUMBER) -> int:
         """A query parameter."""
         text = self.request.query.get(name, str(default))
         if not (text.isdecimal() and len(text) < 20 and least <= int(text) <= most):
@@ -38,32 +44,3 @@ class Route(Handler):
 
 def moment(seconds: float) -> datetime:
     return datetime.fromtimestamp(int(seconds), UTC)
-
-
-def parameter(name: str, where: str = "query", *, required: bool = False, **schema: Any) -> Any:
-    """For OpenAPI, as are the rest."""
-    schema = {"type": "string", **schema}
-    return {"name": name, "in": where, "required": required or where == "path", "schema": schema}
-
-
-ID = parameter("id", "path")
-LIMIT = parameter("limit", type="integer", minimum=1, maximum=MAX_PAGE)
-NUMERIC_CURSOR = parameter("cursor", type="integer", minimum=0, maximum=2**53)
-
-
-def operation(
-    summary: str,
-    reply: Any,
-    *parameters: Any,
-    body: Any = None,
-    status: int = 200,
-    media_type: str = "application/json",
-) -> Mapping[str, Any]:
-    content = {"content": {media_type: {"schema": reply}}} if reply else {}
-    request = {"required": True, "content": {"application/json": {"schema": body}}}
-    return {
-        "summary": summary,
-        "parameters": list(parameters),
-        **({"requestBody": request} if body else {}),
-        "responses": {str(status): {"description": summary, **content}},
-    }

@@ -7,12 +7,13 @@ from msgspec import Meta, Struct
 
 from mamba.server import HttpError, Response
 from mamba.store.job_tables import Job, State
-from mamba_api.jobs.route import ID, Route, operation
+from mamba_api.jobs.route import MAX_NUMBER, Route
 from mamba_api.jobs.status import JobStatus
+from mamba_api.openapi import operation
 
 
 class MoreRequest(Struct, forbid_unknown_fields=True):
-    count: Annotated[int, Meta(gt=0, le=2**53)]
+    count: Annotated[int, Meta(gt=0, le=MAX_NUMBER)]
 
 
 class _JobRoute(Route):
@@ -24,8 +25,8 @@ class OneJob(_JobRoute):
     path = "/v1/jobs/{id}"
     methods = ("GET", "DELETE")
     openapi: ClassVar[Mapping[str, Any]] = {
-        "get": operation("A job's status", JobStatus, ID),
-        "delete": operation("Stop a job and delete its results", None, ID, status=204),
+        "get": operation("A job's status", JobStatus),
+        "delete": operation("Stop a job and delete its results", None, status=204),
     }
 
     def get(self) -> Response:
@@ -40,7 +41,7 @@ class Cancel(_JobRoute):
     path = "/v1/jobs/{id}/cancel"
     methods = ("POST",)
     openapi: ClassVar[Mapping[str, Any]] = {
-        "post": operation("Stop a job and keep its results so far", JobStatus, ID)
+        "post": operation("Stop a job and keep its results so far", JobStatus)
     }
 
     def post(self) -> Response:
@@ -51,7 +52,7 @@ class More(_JobRoute):
     path = "/v1/jobs/{id}/more"
     methods = ("POST",)
     openapi: ClassVar[Mapping[str, Any]] = {
-        "post": operation("Ask for the next documents of a job", JobStatus, ID, body=MoreRequest)
+        "post": operation("Ask for the next documents of a job", JobStatus, body=MoreRequest)
     }
 
     def post(self) -> Response:

@@ -11,8 +11,9 @@ from mamba.jobs.sources import DocumentServer, Pmc, PubMed, Record
 from mamba.server import Response
 from mamba_api.annotate_request import InputDocument
 from mamba_api.jobs.lines import JsonLines, Options
-from mamba_api.jobs.route import LIMIT, NUMERIC_CURSOR, Route, operation
+from mamba_api.jobs.route import LIMIT, MAX_NUMBER, NUMERIC_CURSOR, Route
 from mamba_api.jobs.status import JobStatus
+from mamba_api.openapi import operation
 
 Id = Annotated[str, Meta(max_length=1000)] | int
 
@@ -33,7 +34,7 @@ class JobRequest(Struct, forbid_unknown_fields=True):
     abbreviations: bool = True
     context: bool = True
     include_text: bool = False
-    limit: Annotated[int, Meta(ge=0, le=2**53)] | None = None
+    limit: Annotated[int, Meta(ge=0, le=MAX_NUMBER)] | None = None
     callback: str | None = None
     cache: bool = True
 
@@ -43,13 +44,13 @@ class JobRequest(Struct, forbid_unknown_fields=True):
         return len(self.documents) + len(self.pmids) + len(self.pmcids) + on_server
 
     def order(self, *, trusted: bool) -> Order:
+        if not self.total:
+            raise InputError("give documents, pmids, pmcids, or a server with ids")
         groups: list[tuple[AnySource, list[Id]]] = [(PubMed(), self.pmids), (Pmc(), self.pmcids)]
         if self.server:
             groups.append(
                 (DocumentServer(self.server.url, self.server.key, trusted), self.server.ids)
             )
-        if not self.total:
-            raise InputError("give documents, pmids, pmcids, or a server with ids")
         return Order(
             options=Options(
                 self.types, self.overlaps, self.abbreviations, self.context, self.include_text
