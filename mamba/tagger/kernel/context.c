@@ -7,7 +7,7 @@ enum { HUMAN = 9606 };
 static uint32_t *set_slot(const Numbers *set, uint32_t number) {
     for (size_t at = number * UINT32_C(0x9e3779b1) >> 7;; at++) {
         uint32_t *slot = &set->items[at & (set->count - 1)];
-        if (!*slot || *slot == number + 1) return slot;
+        if ((!*slot) | (*slot == number + 1)) return slot;
     }
 }
 
@@ -18,19 +18,37 @@ static Sense *senses_of(const Scan *scan, const Hit *match) {
     return scan->chosen_senses.items + match->senses.first;
 }
 
-static void keep_named_entities(Scan *scan) {
-    Hit *matches = scan->chosen.items;
-    clear_table(scan, &scan->named, scan->chosen.count);
-    for (size_t i = 0; i < scan->chosen.count; i++)
-        if (matches[i].senses.count == 1) set_add(&scan->named, senses_of(scan, &matches[i])->entity);
+/* Lists the matches that have several senses, and collects the entities of the others. */
+static void sort_by_ambiguity(Scan *scan) {
+    const Hit *matches = scan->chosen.items;
+    const size_t count = scan->chosen.count;
+    scan->ambiguous.count = 0;
+    RESERVE(scan, scan->ambiguous, count);
+    /* Filled from both ends, without a branch. */
+    uint32_t *places = scan->ambiguous.items, ambiguous = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        places[ambiguous] = places[count - 1 - (i - ambiguous)] = i;
+        ambiguous += matches[i].senses.count > 1;
+    }
+    scan->ambiguous.count = ambiguous;
+    clear_table(scan, &scan->named, count * 2);
+    for (size_t i = ambiguous; i < count; i++)
+        set_add(&scan->named, senses_of(scan, &matches[places[i]])->entity);
+}
 
-    for (size_t i = 0; i < scan->chosen.count; i++) {
-        if (matches[i].senses.count == 1) continue;
-        Sense *senses = senses_of(scan, &matches[i]);
+static Hit *ambiguous_match(const Scan *scan, size_t number) {
+    return &scan->chosen.items[scan->ambiguous.items[number]];
+}
+
+static void keep_named_entities(Scan *scan) {
+    sort_by_ambiguity(scan);
+    for (size_t i = 0; i < scan->ambiguous.count; i++) {
+        Hit *match = ambiguous_match(scan, i);
+        Sense *senses = senses_of(scan, match);
         uint32_t kept = 0;
-        for (uint32_t k = 0; k < matches[i].senses.count; k++)
+        for (uint32_t k = 0; k < match->senses.count; k++)
             if (set_has(&scan->named, senses[k].entity)) senses[kept++] = senses[k];
-        if (kept) matches[i].senses.count = kept;
+        if (kept) match->senses.count = kept;
     }
 }
 
@@ -87,9 +105,9 @@ void narrow_by_context(Scan *scan) {
     if (scan->options->jensenlab.taxa.data) return; /* The caller has chosen the organisms. */
 
     bool narrowed = false;
-    for (size_t i = 0; i < scan->chosen.count; i++) {
-        Hit *match = &scan->chosen.items[i];
-        uint32_t genes = match->senses.count > 1 ? genes_to_choose_from(scan, match) : 0;
+    for (size_t i = 0; i < scan->ambiguous.count; i++) {
+        Hit *match = ambiguous_match(scan, i);
+        uint32_t genes = genes_to_choose_from(scan, match);
         if (!genes) continue;
         if (!narrowed) collect_organisms(scan);
         narrowed = true;

@@ -29,14 +29,3 @@ unsigned encode_utf8(uint32_t character, uint8_t *out) {
     out[0] = (uint8_t)(LEAD[size] | character);
     return size;
 }
-
-uint32_t take_utf8(Bytes *text) {
-    uint32_t character = text->data[0];
-    size_t size = 1u + (character >= 0xc0) + (character >= 0xe0) + (character >= 0xf0);
-    if (size > text->size) size = text->size;
-    if (size > 1) character &= 0x7fu >> size;
-    for (size_t at = 1; at < size; at++) character = character << 6 | (text->data[at] & 0x3f);
-    text->data += size;
-    text->size -= size;
-    return character;
-}

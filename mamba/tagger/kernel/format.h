@@ -87,6 +87,10 @@ static inline uint64_t filter_bits(uint64_t hash) {
     return one << (hash >> 58) | one << (hash >> 52 & 63) | one << (hash >> 46 & 63);
 }
 
+static inline bool filter_holds(uint64_t word, uint64_t hash) {
+    return word >> (hash >> 58) & word >> (hash >> 52 & 63) & word >> (hash >> 46 & 63) & 1;
+}
+
 static inline size_t home_slot(uint64_t hash, size_t slot_count) {
     return (size_t)((hash >> 32) * (uint32_t)slot_count >> 32);
 }

@@ -1,9 +1,10 @@
 /* Reads each candidate's record: which of its names the span spells, and what the block and
    allow lists say. */
 #include "entries.h"
+#include "spelling.h"
 
 /* The built-in blocking rules and a recipe's apply only if `guarded`. */
-static void add_name(Scan *scan, Span span, Entry entry, bool guarded) {
+__attribute__((always_inline)) static inline void add_name(Scan *scan, Span span, Entry entry, bool guarded) {
     static const unsigned NEEDED[] = {FOLDS_ALIKE, SAME_CASE, VERBATIM};
     /* A single letter never matches, even one that folds to a word: `α`. */
     if (guarded && (entry.kind == NAME_NEVER ||
@@ -24,7 +25,7 @@ static void add_name(Scan *scan, Span span, Entry entry, bool guarded) {
 }
 
 /* Adds the senses of candidates that share a span, and returns what the lists say of its text. */
-static inline Listing read_span(Scan *scan, Candidates span, bool guarded) {
+__attribute__((always_inline)) static inline Listing read_span(Scan *scan, Candidates span, bool guarded) {
     Verdict verdict = {UNLISTED, 0};
     for (const Candidate *candidate = span.at; candidate < span.end; candidate++)
         for (Record record = record_of(scan, *candidate); record.more;) {
@@ -60,7 +61,7 @@ static void add_hit(Scan *scan, Candidates span) {
 void find_hits(Scan *scan) {
     scan->hits.count = scan->senses.count = 0;
     for (uint32_t from = 0, tokens = token_count(scan); from < tokens; from += CHUNK) {
-        Candidates rest = find_candidates(scan, from, tokens - from < CHUNK ? tokens : from + CHUNK);
+        Candidates rest = find_candidates(scan, from, CHUNK);
         while (rest.at < rest.end) add_hit(scan, take_span(&rest));
     }
 }
@@ -72,4 +73,22 @@ void look_up_whole_text(Scan *scan) {
     if (all.at == all.end || all.at->span.last != token_count(scan) - 1) return;
     read_span(scan, take_span(&all), false);
     senses_since(scan, 0);
+}
+
+size_t hits_before(const Scan *scan, size_t count, uint32_t token) {
+    const Hit *hits = scan->hits.items;
+    size_t row = 0;
+    if (!count) return 0;
+    for (; count > 1; count -= count / 2)
+        row += hits[row + count / 2].span.first < token ? count / 2 : 0;
+    return row + (hits[row].span.first < token);
+}
+
+Hit *hit_at(const Scan *scan, size_t count, Span span) {
+    for (size_t i = hits_before(scan, count, span.first); i < count; i++) {
+        Hit *hit = &scan->hits.items[i];
+        if (hit->span.first > span.first) break;
+        if (hit->span.last == span.last && !hit->hyphen_before && !hit->hyphen_after) return hit;
+    }
+    return NULL;
 }

@@ -135,7 +135,7 @@ void find_jensenlab_hits(Scan *scan) {
     if (options->jensenlab.by_character) split_into_characters(scan);
     scan->hits.count = scan->senses.count = 0;
     for (uint32_t from = 0, tokens = token_count(scan); from < tokens; from += CHUNK) {
-        Candidates rest = find_candidates(scan, from, tokens - from < CHUNK ? tokens : from + CHUNK);
+        Candidates rest = find_candidates(scan, from, CHUNK);
         while (rest.at < rest.end) {
             Candidates from_token = {rest.at, rest.at};
             while (rest.at < rest.end && rest.at->span.first == from_token.at->span.first)

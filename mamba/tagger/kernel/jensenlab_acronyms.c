@@ -17,21 +17,6 @@ static Bytes ascii_of(const Scan *scan, Span span) {
     return (Bytes){scan->ascii.items + start, scan->ends.items[span.last] - start};
 }
 
-/* The hit of just this span among the first `count`, which are in order. */
-static Hit *hit_at(const Scan *scan, size_t count, Span span) {
-    Hit *hits = scan->hits.items;
-    size_t low = 0;
-    for (size_t high = count; low < high;) {
-        size_t middle = low + (high - low) / 2;
-        if (hits[middle].span.first < span.first) low = middle + 1;
-        else high = middle;
-    }
-    for (; low < count && hits[low].span.first == span.first; low++)
-        if (hits[low].span.last == span.last && !hits[low].hyphen_before && !hits[low].hyphen_after)
-            return &hits[low];
-    return NULL;
-}
-
 static bool read_bracket(const Scan *scan, uint32_t opening, Span *inside) {
     *inside = (Span){opening + 1, opening};
     while (inside->last + 1 < token_count(scan) && inside->last - opening < LONGEST_ACRONYM &&

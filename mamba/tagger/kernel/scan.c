@@ -3,29 +3,36 @@
 
 #include "jensenlab.h"
 
-/* Keeps the leftmost longest hits, or all, with their senses of the wanted types. */
-static void choose_hits(Scan *scan) {
-    const Options *options = scan->options;
+/* Keeps the leftmost longest hits, or all, with their senses of the wanted types. Returns the
+   rules that any of those has. */
+static unsigned choose_hits(Scan *scan) {
+    const bool *wanted = scan->options->wanted, overlaps = scan->options->overlaps;
     scan->chosen.count = scan->chosen_senses.count = 0;
-    uint32_t free_from = 0;
-    for (size_t i = 0; i < scan->hits.count; i++) {
-        Hit hit = scan->hits.items[i];
-        if (hit_start(scan, &hit) < free_from) continue;
+    RESERVE(scan, scan->chosen, scan->hits.count);
+    uint32_t free_from = 0, chosen = 0, rules = 0;
+    for (size_t i = 0, hits = scan->hits.count; i < hits; i++) {
+        const Hit *hit = &scan->hits.items[i];
+        if (hit_start(scan, hit) < free_from) continue;
 
-        limit_senses(scan, scan->chosen_senses.count);
-        RESERVE(scan, scan->chosen_senses, hit.senses.count);
-        Range wanted = {(uint32_t)scan->chosen_senses.count, 0};
-        for (uint32_t k = 0; k < hit.senses.count; k++) {
-            Sense sense = scan->senses.items[hit.senses.first + k];
-            scan->chosen_senses.items[wanted.first + wanted.count] = sense;
-            wanted.count += options->wanted[sense.type] & is_active(sense);
+        const uint32_t first = (uint32_t)scan->chosen_senses.count, count = hit->senses.count;
+        limit_senses(scan, first);
+        RESERVE(scan, scan->chosen_senses, count);
+        const Sense *senses = scan->senses.items;
+        Sense *kept = scan->chosen_senses.items;
+        uint32_t end = first;
+        for (uint32_t k = hit->senses.first, last = k + count; k < last; k++) {
+            kept[end] = senses[k];
+            rules |= senses[k].rules;
+            end += wanted[senses[k].type] & is_active(senses[k]);
         }
-        if (!wanted.count) continue;
-        scan->chosen_senses.count += wanted.count;
-        hit.senses = wanted;
-        PUSH(scan, scan->chosen, hit);
-        if (!options->overlaps) free_from = hit_end(scan, &hit);
+        if (end == first) continue;
+        scan->chosen_senses.count = end;
+        scan->chosen.items[chosen] = *hit;
+        scan->chosen.items[chosen++].senses = (Range){first, end - first};
+        if (!overlaps) free_from = hit_end(scan, hit);
     }
+    scan->chosen.count = chosen;
+    return rules;
 }
 
 /* One match for each type of each chosen hit. */
@@ -57,9 +64,9 @@ static void find_matches(Scan *scan) {
         if (scan->options->abbreviations) apply_abbreviations(scan);
     }
     if (scan->options->jensenlab.taxa.data) keep_wanted_taxa(scan);
-    choose_hits(scan);
+    unsigned rules = choose_hits(scan);
     if (scan->options->context) narrow_by_context(scan);
-    drop_fallbacks(scan);
+    if (rules & RULE_FALLBACK) drop_fallbacks(scan);
     write_matches(scan);
 }
 

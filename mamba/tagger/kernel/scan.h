@@ -92,7 +92,7 @@ struct Scan {
 
     VECTOR(Hit) chosen;
     Senses chosen_senses;
-    Numbers named, organisms;
+    Numbers ambiguous, named, organisms;
 
     Numbers taxa;
 
@@ -118,27 +118,34 @@ static inline void limit_senses(Scan *scan, size_t count) {
 void tokenize(Scan *scan);
 bool is_word(const Scan *scan, uint32_t token);
 bool starts_with_capital(const Scan *scan, uint32_t token);
+bool spans_break(const Scan *scan, Span span);
 
-/* probe.c: spans that may be names, a chunk of first tokens at a time */
+/* walk.c: adds to `hashed` the spans that may be names, a chunk of first tokens at a time */
 enum { CHUNK = 512 };
+void walk_filters(Scan *scan, uint32_t layer, uint32_t from, uint32_t to);
+
+/* probe.c: their records */
 /* By first token, longest first, those of one span together. */
 typedef struct {
     const Candidate *at, *end;
 } Candidates;
-Candidates find_candidates(Scan *scan, uint32_t from, uint32_t to);
-
-/* spelling.c: how closely a span follows a name with the same hash */
-typedef enum { UNLIKE, FOLDS_ALIKE, SAME_CASE, VERBATIM } Likeness;
-Likeness compare_spelling(const Scan *scan, Span span, Bytes name);
-bool spans_break(const Scan *scan, Span span);
+/* Those that start at up to `count` tokens, from `from` on. */
+Candidates find_candidates(Scan *scan, uint32_t from, uint32_t count);
 
 /* hits.c */
 void find_hits(Scan *scan);
 void look_up_whole_text(Scan *scan);
+/* Among the first `count` hits, which are in order: how many start before a token, and the one of
+   just this span. */
+size_t hits_before(const Scan *scan, size_t count, uint32_t token);
+Hit *hit_at(const Scan *scan, size_t count, Span span);
 
-/* long_forms.c */
+/* definitions.c */
 void find_definitions(Scan *scan);
 bool read_short_form(const Scan *scan, Span span, ShortForm *form);
+
+/* long_forms.c: adds a definition, if the words of `window` spell out the short form */
+bool define(Scan *scan, const ShortForm *form, Span short_form, Span window);
 
 /* abbreviations.c */
 void apply_abbreviations(Scan *scan);
@@ -192,6 +199,9 @@ static inline uint32_t character_at(const Text *text, size_t at) {
 static inline bool is_digit(unsigned byte) { return byte - '0' < 10; }
 static inline bool is_upper(unsigned byte) { return byte - 'A' < 26; }
 static inline bool is_lower(unsigned byte) { return byte - 'a' < 26; }
+
+static inline bool is_opening(uint8_t byte) { return byte == '(' || byte == '['; }
+static inline bool is_closing(uint8_t byte) { return byte == ')' || byte == ']'; }
 
 static inline bool same_span(Span a, Span b) { return a.first == b.first && a.last == b.last; }
 

@@ -1,6 +1,7 @@
 /* The spacing rule, and letter case: does this span really spell that name? */
+#include "spelling.h"
+
 #include "fold.h"
-#include "scan.h"
 
 /* Ordinary words make shorter names by chance (`no-go`, `NOGO`), and longer ones by
    compounding (`anti-thrombin`). */
@@ -80,22 +81,6 @@ static bool is_verbatim(const Scan *scan, Span span, Bytes name) {
     return at == end && !name.size;
 }
 
-/* The usual case: an ASCII name that the text has letter for letter. Both are padded. */
-static inline Likeness compare_ascii(const uint8_t *text, Bytes name) {
-    const uint64_t each = UINT64_C(0x0101010101010101);
-    uint64_t differences = 0, faults = 0;
-    for (size_t at = 0; at < name.size; at += 8) {
-        uint64_t inside = FIRST_BYTES[name.size - at < 8 ? name.size - at : 8];
-        uint64_t written = load64(text + at) & inside;
-        uint64_t different = written ^ (load64(name.data + at) & inside);
-        uint64_t lower = (written | each * 0x20) & each * 0x7f;
-        uint64_t letters = (lower + each * (0x80 - 'a')) & ~(lower + each * (0x7f - 'z'));
-        differences |= different;
-        faults |= (different & ~((letters & each * 0x80) >> 2)) | (written & each * 0x80);
-    }
-    return (Likeness)(!faults * (FOLDS_ALIKE + !differences * (VERBATIM - FOLDS_ALIKE)));
-}
-
 static bool is_function_word(const Scan *scan, uint32_t token) {
     return is_lower(scan->ascii.items[scan->ends.items[token] - 1]) &&
            word_flags(scan, token_key(scan, token)) & WORD_FUNCTION;
@@ -109,28 +94,12 @@ static bool pairs_function_word_with_number(const Scan *scan, Span span) {
             gap_before(scan, span.last) == GAP_SPACE && is_function_word(scan, span.last));
 }
 
-/* Kept out of line, so that the usual case stays a small function. */
-__attribute__((noinline)) static Likeness compare_closely(const Scan *scan, Span span, Bytes name,
-                                                          Likeness likeness) {
+Likeness compare_closely(const Scan *scan, Span span, Bytes name, Likeness likeness) {
     if (likeness == UNLIKE) {
         if (!folds_alike(scan, span, name)) return UNLIKE;
         if (is_verbatim(scan, span, name)) return VERBATIM;
         likeness = has_same_case(scan, span, name) ? SAME_CASE : FOLDS_ALIKE;
     }
-    return span.first != span.last && pairs_function_word_with_number(scan, span) ? UNLIKE : likeness;
-}
-
-Likeness compare_spelling(const Scan *scan, Span span, Bytes name) {
-    uint32_t start = scan->starts.items[span.first];
-    Likeness likeness = UNLIKE;
-    if (scan->ends.items[span.last] - start == name.size)
-        likeness = compare_ascii(scan->ascii.items + start, name);
-    bool settled = (likeness == VERBATIM) | ((likeness != UNLIKE) & (span.first == span.last));
-    return settled ? likeness : compare_closely(scan, span, name, likeness);
-}
-
-bool spans_break(const Scan *scan, Span span) {
-    for (uint32_t token = span.first + 1; token <= span.last; token++)
-        if (gap_before(scan, token) == GAP_BREAK) return true;
-    return false;
+    if (span.first != span.last && pairs_function_word_with_number(scan, span)) return UNLIKE;
+    return likeness;
 }

@@ -19,19 +19,25 @@ static void copy_as_ascii(Scan *scan) {
     memset(ascii + text.length, ' ', PADDING);
 }
 
+/* The builtin is a library call, unless the build may assume a recent processor. */
+static inline unsigned count_bits(uint64_t bits) {
+    const uint64_t each = UINT64_C(0x0101010101010101);
+    bits -= bits >> 1 & each * 0x55;
+    bits = (bits & each * 0x33) + (bits >> 2 & each * 0x33);
+    return (unsigned)(((bits + (bits >> 4)) & each * 0x0f) * each >> 56);
+}
+
 /* Appends the position of each set bit. Writing eight at a time, needed or not, spares the
    processor most guesses about when the loop ends. */
 static inline void push_positions(Scan *scan, Numbers *numbers, uint32_t base, uint64_t bits) {
     RESERVE(scan, *numbers, 64);
     uint32_t *out = numbers->items + numbers->count;
-    size_t count = 0;
+    numbers->count += count_bits(bits);
     while (bits)
         for (unsigned step = 0; step < 8; step++) {
             *out++ = base + (uint32_t)__builtin_ctzll(bits | UINT64_C(1) << 63);
-            count += bits != 0;
             bits &= bits - 1;
         }
-    numbers->count += count;
 }
 
 static void tokenize_ascii(Scan *scan, uint32_t from, uint32_t to) {
@@ -56,9 +62,10 @@ static void tokenize_ascii(Scan *scan, uint32_t from, uint32_t to) {
     uint32_t *key_starts = scan->key_starts.items;
     uint8_t *key = scan->key.items;
     for (size_t token = first; token < count; token++) {
-        uint32_t start = starts[token], length = ends[token] - start, copied = 0;
-        do lower16(key + size + copied, ascii + start + copied);
-        while ((copied += 16) < length);
+        size_t start = starts[token], length = ends[token] - start;
+        lower16(key + size, ascii + start);
+        for (size_t done = 16; done < length; done += 16)
+            lower16(key + size + done, ascii + start + done);
         key_starts[token] = (uint32_t)size;
         size += length;
     }
@@ -148,6 +155,12 @@ Gap gap_before(const Scan *scan, uint32_t token) {
         previous = character;
     }
     return gap;
+}
+
+bool spans_break(const Scan *scan, Span span) {
+    for (uint32_t token = span.first + 1; token <= span.last; token++)
+        if (gap_before(scan, token) == GAP_BREAK) return true;
+    return false;
 }
 
 static Class first_class(const Scan *scan, uint32_t token) {

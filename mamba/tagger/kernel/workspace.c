@@ -13,7 +13,7 @@ void scan_free(Scan *scan) {
         scan->candidates.items, scan->hits.items, scan->senses.items, scan->definitions.items,
         scan->definition_slots.items, scan->uses.items, scan->chosen.items,
         scan->chosen_senses.items, scan->named.items, scan->organisms.items, scan->matches.items,
-        scan->entities.items, scan->located.items, scan->taxa.items,
+        scan->entities.items, scan->located.items, scan->taxa.items, scan->ambiguous.items,
     };
     for (size_t i = 0; i < sizeof buffers / sizeof *buffers; i++) free(buffers[i]);
     free(scan);
