@@ -111,20 +111,6 @@ _NEEDS_ESCAPE = re.compile("[\\\\\x00-\x1f\x85\u2028\u2029\ud800-\udfff]")
 _ESCAPES = {"\\": "\\\\", "\t": "\\t", "\n": "\\n", "\r": "\\r"}
 
 
-def _byte_classes() -> bytes:
-    """Maps tabs and line feeds to a tab, what can begin a formula to `=`, what needs an escape
-    to `!`, and all else to a dot."""
-    table = bytearray(b"!" * 32 + b"." * 224)
-    for members, symbol in ((b"\t\n", b"\t"), (b"=+-@\"' ", b"="), (b"\\", b"!")):
-        for member in members:
-            table[member] = ord(symbol)
-    return bytes(table)
-
-
-_BYTE_CLASSES = _byte_classes()
-_WIDE_SUSPECT = re.compile("[\x85\u2028\u2029\ud800-\udfff]|\t[^\\S\t\n]")
-
-
 class FormatWriter(FlatWriter):
     extension = ".tsv"
     media_type = "text/tab-separated-values; charset=utf-8"
@@ -135,18 +121,6 @@ class FormatWriter(FlatWriter):
         # The tagger's matches can write themselves, unless a cell needs care.
         if hasattr(mentions, "to_plain_tsv") and (plain := mentions.to_plain_tsv(id_)):
             return bytes(plain)
-        rows = [
-            f"{id_}\t{start}\t{end}\t{text}\t{type_}\t{join(ids)}\t{name}\n"
-            for start, end, text, type_, ids, name in mentions
-        ]
-        # Few cells need care, and one look at all the rows costs far less than a look at each.
-        block = "".join(rows)
-        if block.isascii() or not _WIDE_SUSPECT.search(block):
-            data = block.encode()
-            classes = data.translate(_BYTE_CLASSES)
-            intact = classes.count(b"\t") == len(COLUMNS) * len(rows)
-            if intact and b"!" not in classes and b"\t=" not in classes:
-                return data
         return "".join(
             f"{id_}\t{start}\t{end}\t{_cell(text)}\t{_cell(type_)}\t{_cell(join(ids))}"
             f"\t{_cell(name)}\n"
@@ -155,6 +129,8 @@ class FormatWriter(FlatWriter):
 
 
 def _cell(text: str) -> str:
+    if text[:1].isalnum() and text.isprintable() and "\\" not in text:
+        return text  # Most cells, and far sooner than the patterns can say so.
     return defused(_NEEDS_ESCAPE.sub(_escape, text))
 
 

@@ -53,7 +53,7 @@ class Matches(RawMatches, Sequence[Match]):
 
 
 class Meanings(dict[bytes, _Meaning]):
-    """For `Matches.spans`: remembers what `read` makes of the handles of a span's entities."""
+    """For `spans` and `tally`: remembers what `read` makes of the handles of a span's entities."""
 
     def __init__(self, read: Callable[[Sequence[int]], _Meaning]) -> None:
         self._read = read

@@ -1,10 +1,9 @@
-"""Matches in JensenLab's terms: numeric types, their identifiers, and HTML left alone."""
+"""Matches in JensenLab's terms: numeric types and their identifiers."""
 
-import re
 from array import array
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 from weakref import WeakKeyDictionary
 
 from mamba.dictionary.jensenlab_ids import expected_id
@@ -16,23 +15,13 @@ from mamba.dictionary.jensenlab_types import (
     type_number,
 )
 from mamba.errors import InputError
-from mamba.tagger import Entity, IndexTagger
+from mamba.tagger import Entity, IndexTagger, Matches
 from mamba.tagger.jensenlab import JensenLabOptions
 from mamba.tagger.results import Meanings
-
-__all__ = ["Candidate", "Found", "find_matches", "resolve_name", "selection"]
+from mamba_jensenlab.tags import without_markup
 
 _LARGEST_NUMBER = 2**32 - 1
 _MOST_TYPES_TO_REMEMBER = 64
-# Quotes swap states and `<` ends a tag, so no stretch is searched more than a few times.
-_MARKUP = re.compile(
-    r"""<(?: !--.*?(?:-->|\Z)
-           | head(?=[\s>]).*?(?:</head\s*>|(?=<body)|\Z)
-           | (pre|script|style|textarea)(?=[\s>]).*?(?:</\1\s*>|\Z)
-           | [/!?]?[a-z](?:(?:[^<>"']|"[^"]*+"|'[^']*+')*+|[^<>]*+)> )
-      | &\#?[a-z0-9]{2,8};""",
-    re.VERBOSE | re.DOTALL | re.IGNORECASE | re.ASCII,
-)
 
 
 class Candidate(NamedTuple):
@@ -44,7 +33,11 @@ class Candidate(NamedTuple):
 # Start and end in code points, the end exclusive.
 Found = tuple[int, int, tuple[Candidate, ...]]
 
-_meanings: WeakKeyDictionary[IndexTagger, Meanings[tuple[Candidate, ...]]] = WeakKeyDictionary()
+# As in `selection`, from `max_tokens` on.
+Rules = tuple[int, bool, bool, bool]
+
+_Kept = TypeVar("_Kept")
+_meanings: WeakKeyDictionary[IndexTagger, dict[object, Meanings[Any]]] = WeakKeyDictionary()
 
 
 def find_matches(
@@ -59,56 +52,73 @@ def find_matches(
     tokenize_characters: bool = False,
     ignore_blacklist: bool = False,
     *,
-    breaks: Sequence[int] = (),
-    limit: int | None = None,
     is_stopped: Callable[[str], bool] | None = None,
-    skip_repeats: bool = False,
 ) -> list[Found]:
     """The matches in text order, each with its candidates of the wanted types.
 
     The options from `max_tokens` on are for an index of the `jensenlab` profile.
     `is_stopped` takes the place of its stop pattern.
-    No match runs over one of `breaks`, and more than `limit` matches raise `InputError`.
-    `skip_repeats` leaves out most matches whose text and candidates an earlier one has.
     """
-    if protect_tags and ("<" in text or "&" in text):
-        text, tags = _without_markup(text)
-        breaks = sorted([*breaks, *tags])
-    ours = tagger.index.profile == "mamba"
-    meanings = _meanings_of(tagger)
+    text, breaks = without_markup(text) if protect_tags else (text, [])
+    own_pattern = is_stopped is not None
+    rules = max_tokens, tokenize_characters, ignore_blacklist, ignore_blacklist or own_pattern
+    overlaps = allow_overlap or own_pattern
 
-    def scan(types: Collection[int], detect: bool) -> list[Found]:
-        names, options = selection(
-            tagger,
-            types,
-            detect,
-            max_tokens,
-            tokenize_characters,
-            ignore_blacklist,
-            ignore_blacklist or is_stopped is not None,
-        )
-        matches = tagger.tag(
-            text,
-            names,
-            overlaps=allow_overlap or is_stopped is not None,
-            abbreviations=ours,
-            context=ours and options.taxa is not None,  # It would choose among the organisms.
-            breaks=breaks,
-            document_id=document_id,
-            jensenlab=options,
-        )
-        if limit is not None and len(matches) > limit:
-            raise InputError(f"the document has more than {limit:,} matches; send it in parts")
-        found = matches.spans(meanings, skip_repeats)
+    def find(types: frozenset[int], detect: bool) -> list[Found]:
+        matches = scan(tagger, text, document_id, types, detect, breaks, overlaps, rules)
+        found = mentions(tagger, matches)
         return list(_unstopped(text, found, is_stopped, allow_overlap)) if is_stopped else found
 
     wanted = frozenset(entity_types)
-    # The kernel detects organisms by itself, unless what it finds has to pass through here.
-    if auto_detect and (is_stopped or not wanted):
-        triggers = scan([_trigger(tagger.types, ours)], False)
-        taxa = {each.entity.organism for _, _, candidates in triggers for each in candidates}
-        return scan(wanted | taxa - {0}, False)
-    return scan(wanted, auto_detect)
+    if auto_detect and own_pattern:  # The kernel would detect organisms that the pattern stops.
+        return find(wanted | _taxa(find(_triggers(tagger), False)), False)
+    return find(wanted, auto_detect)
+
+
+def scan(
+    tagger: IndexTagger,
+    text: str,
+    document_id: str | None,
+    types: frozenset[int],
+    auto_detect: bool,
+    breaks: Sequence[int] = (),
+    overlaps: bool = False,
+    rules: Rules = (5, False, False, False),
+) -> Matches:
+    """The kernel's matches of these numeric types. None runs over one of `breaks`."""
+    if auto_detect and not types:  # No types means all, unless the text names an organism.
+        triggers = scan(
+            tagger, text, document_id, _triggers(tagger), False, breaks, overlaps, rules
+        )
+        types, auto_detect = _taxa(mentions(tagger, triggers)), False
+    names, options = selection(tagger, types, auto_detect, *rules)
+    ours = tagger.index.profile == "mamba"
+    return tagger.tag(
+        text,
+        names,
+        overlaps=overlaps,
+        abbreviations=ours,
+        context=ours and options.taxa is not None,  # It would choose among the organisms.
+        breaks=breaks,
+        document_id=document_id,
+        jensenlab=options,
+    )
+
+
+def mentions(tagger: IndexTagger, matches: Matches) -> list[Found]:
+    return matches.spans(meanings(tagger, tuple))
+
+
+def meanings(
+    tagger: IndexTagger, keep_as: Callable[[tuple[Candidate, ...]], _Kept]
+) -> Meanings[_Kept]:
+    """What `keep_as` makes of a span's candidates, remembered for as long as the tagger lives."""
+    try:
+        return _meanings[tagger][keep_as]
+    except KeyError:
+        read, profile = tagger.read_entity, tagger.index.profile  # The tagger must be free to go.
+        fresh = Meanings(lambda handles: keep_as(_candidates(map(read, handles), profile)))
+        return _meanings.setdefault(tagger, {}).setdefault(keep_as, fresh)
 
 
 def resolve_name(tagger: IndexTagger, name: str) -> tuple[Candidate, ...]:
@@ -140,7 +150,7 @@ def _select(
     ours: bool,
     types: frozenset[int],
     auto_detect: bool,
-    rules: tuple[int, bool, bool, bool],
+    rules: Rules,
 ) -> tuple[tuple[str, ...], JensenLabOptions]:
     if not types and not auto_detect:
         numbered = tuple(name for name in known if type_number(name) is not None)
@@ -158,15 +168,13 @@ def _trigger(known: Collection[str], ours: bool) -> int:
     return ORGANISM if ours and type_name(ORGANISM_TRIGGER) not in known else ORGANISM_TRIGGER
 
 
-def _without_markup(text: str) -> tuple[str, list[int]]:
-    """The text with spaces for its markup, and the offsets that no match may cross."""
-    breaks = []
+def _triggers(tagger: IndexTagger) -> frozenset[int]:
+    return frozenset([_trigger(tagger.types, tagger.index.profile == "mamba")])
 
-    def blank(markup: re.Match[str]) -> str:
-        breaks.append(markup.start())
-        return " " * len(markup[0])
 
-    return _MARKUP.sub(blank, text), breaks
+def _taxa(found: Iterable[Found]) -> frozenset[int]:
+    entities = (each.entity for _, _, candidates in found for each in candidates)
+    return frozenset(entity.organism for entity in entities if entity.organism)
 
 
 def _unstopped(
@@ -177,15 +185,6 @@ def _unstopped(
         if (allow_overlap or start >= free_from) and not is_stopped(text[start:end]):
             free_from = end
             yield start, end, candidates
-
-
-def _meanings_of(tagger: IndexTagger) -> Meanings[tuple[Candidate, ...]]:
-    meanings = _meanings.get(tagger)
-    if meanings is None:
-        read, profile = tagger.read_entity, tagger.index.profile  # The tagger must be free to go.
-        meanings = Meanings(lambda handles: _candidates(map(read, handles), profile))
-        _meanings[tagger] = meanings
-    return meanings
 
 
 def _candidates(entities: Iterable[Entity], profile: str) -> tuple[Candidate, ...]:

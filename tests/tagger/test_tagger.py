@@ -128,14 +128,30 @@ def test_fold_and_tokenize():
     ]
 
 
-def test_spans_can_leave_out_repeats_of_the_same_text(tagger):
+def test_a_tally_has_each_distinct_text_once(tagger):
     names = Meanings(lambda handles: [tagger.read_entity(each).id for each in handles])
     matches = tagger.tag("TP53 tp53 TP53 asthma")
     assert len(matches.spans(names)) == 4
-    assert matches.spans(names, True) == [(0, 4, ["X:1"]), (5, 9, ["X:1"]), (15, 21, ["X:2"])]
+    assert matches.tally(names) == (
+        ["TP53", "tp53", "asthma"],
+        [2, 1, 1],
+        [["X:1"], ["X:1"], ["X:2"]],
+    )
+    assert tagger.tag("").tally(names) == ([], [], [])
 
 
-@given(st.lists(st.text("ab1=-' \\\té\u2028", min_size=1, max_size=4), min_size=3, max_size=3))
+def test_matches_that_a_loop_keeps_are_not_filled_again(tagger):
+    matches = tagger.tag("TP53 asthma " * 400)
+    kept = [match for number, match in enumerate(matches) if number % 3 == 0]
+    assert kept == matches[::3]
+    assert [hash(match) for match in matches] == [hash(tuple(match)) for match in matches[:]]
+
+
+@given(
+    st.lists(
+        st.text("ab1=-' \\\té\u2028\x85\xa0\x7f😀", min_size=1, max_size=4), min_size=3, max_size=3
+    )
+)
 @example(["a", "a", "a"])
 def test_matches_write_the_same_tsv_as_the_format_does(tmp_path_factory, cells):
     name, id, document_id = cells

@@ -49,12 +49,18 @@ int read_text(PyObject *string, Text *text);
 PyObject *raise_status(const Scanner *scanner, Status status);
 /* Takes `found` over. */
 PyObject *matches_new(Scanner *scanner, PyObject *text, Found *found);
+/* Takes over `spare`, an old match to fill again, unless that is NULL. */
+PyObject *build_match(const Matches *self, size_t number, PyObject *spare);
 PyObject *matches_to_plain_tsv(Matches *self, PyObject *document);
 PyObject *matches_to_json(Matches *self, PyObject *unused);
 PyObject *read_fields_as_slots(PyObject *module, PyObject *match_class);
-PyObject *matches_spans(Matches *self, PyObject *args);
+PyObject *matches_spans(Matches *self, PyObject *meanings);
+PyObject *matches_tally(Matches *self, PyObject *meanings);
+PyObject *offset_number(uint32_t offset);
 PyObject *is_stop_string(PyObject *module, PyObject *string);
 PyObject *records_of(PyObject *module, PyObject *args);
+
+void prefetch_entities(const Matches *self);
 
 /* A converter for "O&", into JensenLabOptions. */
 int read_jensenlab_options(PyObject *tuple, void *address);

@@ -1,7 +1,5 @@
-/* Matches as spans, each with what a caller has made of its entities before. */
+/* Matches as spans or as distinct texts, each with what a caller has made of its entities before. */
 #include "binding.h"
-
-enum { SEEN_SLOTS = 256 };
 
 typedef struct {
     uint32_t start, end;
@@ -18,50 +16,91 @@ static SpanEntities take_span(const Found *found, size_t *at) {
     return span;
 }
 
-/* A slot holds only its latest span, so now and then a repeat passes. */
-static bool is_repeat(SpanEntities *seen, const Text *text, SpanEntities span) {
-    const uint32_t length = span.end - span.start;
-    const uint8_t *data = text->data;
-    const uint32_t hash = load32(span.handles.data) * 2654435761u >> 16;
-    SpanEntities *slot = &seen[(hash + length + data[(size_t)span.start * text->width]) % SEEN_SLOTS];
-    bool same = slot->end - slot->start == length && slot->handles.size == span.handles.size &&
-                !memcmp(slot->handles.data, span.handles.data, span.handles.size) &&
-                !memcmp(data + (size_t)slot->start * text->width,
-                        data + (size_t)span.start * text->width, (size_t)length * text->width);
-    *slot = span;
-    return same;
-}
-
-static PyObject *build_span(SpanEntities span, PyObject *meanings) {
+static PyObject *meaning_of(SpanEntities span, PyObject *meanings) {
     PyObject *key =
         PyBytes_FromStringAndSize((const char *)span.handles.data, (Py_ssize_t)span.handles.size);
     PyObject *meaning = key ? PyObject_GetItem(meanings, key) : NULL;
-    PyObject *start = meaning ? PyLong_FromLong((long)span.start) : NULL;
-    PyObject *end = start ? PyLong_FromLong((long)span.end) : NULL;
-    PyObject *built = end ? PyTuple_Pack(3, start, end, meaning) : NULL;
     Py_XDECREF(key);
+    return meaning;
+}
+
+/* Takes `item` over, which may be NULL after a failure. */
+static bool append(PyObject *list, PyObject *item) {
+    bool done = item && !PyList_Append(list, item);
+    Py_XDECREF(item);
+    return done;
+}
+
+static PyObject *build_span(SpanEntities span, PyObject *meanings) {
+    PyObject *meaning = meaning_of(span, meanings);
+    PyObject *start = meaning ? offset_number(span.start) : NULL;
+    PyObject *end = start ? offset_number(span.end) : NULL;
+    PyObject *built = end ? PyTuple_Pack(3, start, end, meaning) : NULL;
     Py_XDECREF(meaning);
     Py_XDECREF(start);
     Py_XDECREF(end);
     return built;
 }
 
-PyObject *matches_spans(Matches *self, PyObject *args) {
-    PyObject *meanings;
-    int skip_repeats = 0;
-    Text text;
-    if (!PyArg_ParseTuple(args, "O|p", &meanings, &skip_repeats) || read_text(self->text, &text) < 0)
-        return NULL;
-    SpanEntities seen[SEEN_SLOTS];
-    if (skip_repeats) memset(seen, 0, sizeof seen);
-
+PyObject *matches_spans(Matches *self, PyObject *meanings) {
     PyObject *spans = PyList_New(0);
-    for (size_t at = 0; spans && at < self->found.count;) {
-        SpanEntities span = take_span(&self->found, &at);
-        if (skip_repeats && is_repeat(seen, &text, span)) continue;
-        PyObject *built = build_span(span, meanings);
-        if (!built || PyList_Append(spans, built) < 0) Py_CLEAR(spans);
-        Py_XDECREF(built);
-    }
+    for (size_t at = 0; spans && at < self->found.count;)
+        if (!append(spans, build_span(take_span(&self->found, &at), meanings))) Py_CLEAR(spans);
     return spans;
+}
+
+/* One text that spans have. Every rule gives equal texts in a document the same entities. */
+typedef struct {
+    SpanEntities first;
+    uint32_t count;
+} Name;
+
+static Bytes text_of(const Text *text, SpanEntities span) {
+    return (Bytes){(const uint8_t *)text->data + (size_t)span.start * text->width,
+                   (size_t)(span.end - span.start) * text->width};
+}
+
+/* Fills `names` in the order of first occurrence. `slots` has `mask + 1` zeros, and holds their
+   places plus one. */
+static size_t count_names(const Found *found, const Text *text, Name *names, uint32_t *slots,
+                          size_t mask) {
+    uint32_t count = 0;
+    for (size_t at = 0; at < found->count;) {
+        SpanEntities span = take_span(found, &at);
+        Bytes written = text_of(text, span);
+        size_t slot = (size_t)hash_key(written) & mask;
+        for (; slots[slot]; slot = (slot + 1) & mask) {
+            Bytes known = text_of(text, names[slots[slot] - 1].first);
+            if (known.size == written.size && !memcmp(known.data, written.data, known.size)) break;
+        }
+        if (!slots[slot]) {
+            names[count] = (Name){span, 0};
+            slots[slot] = ++count;
+        }
+        names[slots[slot] - 1].count++;
+    }
+    return count;
+}
+
+PyObject *matches_tally(Matches *self, PyObject *meanings) {
+    Text text;
+    if (read_text(self->text, &text) < 0) return NULL;
+    size_t slot_count = 16;
+    while (slot_count < self->found.count * 2) slot_count *= 2;
+    uint32_t *slots = PyMem_Calloc(slot_count, sizeof *slots);
+    Name *names = PyMem_New(Name, self->found.count);
+    PyObject *tally = slots && names ? Py_BuildValue("[][][]") : PyErr_NoMemory();
+
+    size_t count = tally ? count_names(&self->found, &text, names, slots, slot_count - 1) : 0;
+    for (const Name *name = names; tally && count--; name++) {
+        PyObject **lists = ((PyTupleObject *)tally)->ob_item;
+        SpanEntities span = name->first;
+        if (!append(lists[0], PyUnicode_Substring(self->text, span.start, span.end)) ||
+            !append(lists[1], PyLong_FromUnsignedLong(name->count)) ||
+            !append(lists[2], meaning_of(span, meanings)))
+            Py_CLEAR(tally);
+    }
+    PyMem_Free(slots);
+    PyMem_Free(names);
+    return tally;
 }

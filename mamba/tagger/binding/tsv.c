@@ -1,35 +1,54 @@
 /* Writes matches as tab-separated rows, if no cell needs the care of formats/tsv.py. */
 #include "buffer.h"
 
+#include "../kernel/fold.h"
 #include "../kernel/scan.h"
 
-enum { NUMBERS_AND_TABS = 32 };
+enum { NUMBERS_AND_TABS = 32, LONGEST_MENTION = 256 };
 
-/* With a separator after it. False if it is not plain ASCII, or could start a formula. */
+/* Spaces of every kind may hide a formula's first character. */
+static bool is_plain_beyond_ascii(Bytes cell) {
+    for (const uint8_t *start = cell.data; cell.size;) {
+        bool is_first = cell.data == start;
+        uint32_t character = take_utf8(&cell);
+        if (character == 0x85 || character - 0x2028 < 2 || character - 0xd800 < 0x800 ||
+            (is_first && Py_UNICODE_ISSPACE(character)))
+            return false;
+    }
+    return true;
+}
+
+/* With a separator after it. False if it needs an escape, or could start a formula. */
 static bool write_cell(Buffer *out, Bytes cell, uint8_t separator) {
     if (!cell.size || strchr("=+-@\"' ", cell.data[0])) return false;
     if (!make_room(out, cell.size + NUMBERS_AND_TABS)) return false;
-    bool plain = true;
-    for (size_t at = 0; at < cell.size; at++)
-        plain &= ((uint8_t)(cell.data[at] - ' ') < 0x7f - ' ') & (cell.data[at] != '\\');
+    uint8_t escapes = 0, all_bits = 0;
+    for (size_t at = 0; at < cell.size; at++) {
+        escapes |= (cell.data[at] < ' ') | (cell.data[at] == '\\');
+        all_bits |= cell.data[at];
+    }
     memcpy(out->at, cell.data, cell.size);
     out->at += cell.size;
     *out->at++ = separator;
-    return plain;
+    return !escapes && (all_bits < 0x80 || is_plain_beyond_ascii(cell));
 }
 
 static bool write_row(Buffer *out, const Matches *self, const Text *text, Match match) {
-    uint8_t name[256];
-    if (match.end - match.start > sizeof name) return false;
-    for (uint32_t at = match.start; at < match.end; at++)
-        name[at - match.start] = (uint8_t)Py_MIN(character_at(text, at), NOT_ASCII);
+    uint8_t mention[LONGEST_MENTION * 4];
+    size_t size = 0;
+    if (match.end - match.start > LONGEST_MENTION) return false;
+    for (uint32_t at = match.start; at < match.end; at++) {
+        uint32_t character = character_at(text, at);
+        if (character < 0x80) mention[size++] = (uint8_t)character;
+        else size += encode_utf8(character, mention + size);
+    }
     write_number(out, match.start);
     WRITE(out, "\t");
     write_number(out, match.end);
     WRITE(out, "\t");
 
     PyObject *type = PyTuple_GET_ITEM(self->scanner->type_names, match.type);
-    if (!PyUnicode_IS_ASCII(type) || !write_cell(out, (Bytes){name, match.end - match.start}, '\t') ||
+    if (!PyUnicode_IS_ASCII(type) || !write_cell(out, (Bytes){mention, size}, '\t') ||
         !write_cell(out, (Bytes){PyUnicode_DATA(type), (size_t)PyUnicode_GET_LENGTH(type)}, '\t'))
         return false;
 

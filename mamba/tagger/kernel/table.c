@@ -6,7 +6,12 @@ static inline uint64_t take_block(uint64_t state, Bytes *key) {
     unsigned rest = key->size > BLOCK_SIZE ? CONTINUES : (unsigned)key->size;
     unsigned size = rest == CONTINUES ? BLOCK_SIZE : rest;
     uint64_t block = 0;
-    for (unsigned at = 0; at < size; at++) block |= (uint64_t)key->data[at] << at * 8;
+    /* Loads that may overlap, but stay inside the key. */
+    if (size >= 4)
+        block = load32(key->data) | (uint64_t)load32(key->data + size - 4) << (size - 4) * 8;
+    else
+        block = key->data[0] | (uint32_t)key->data[size / 2] << size / 2 * 8 |
+                (uint32_t)key->data[size - 1] << (size - 1) * 8;
     key->data += size;
     key->size -= size;
     return hash_block(state, block, rest);

@@ -1,6 +1,7 @@
 """The replies of GetEntities and ResolveName."""
 
 import re
+from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
@@ -8,7 +9,6 @@ from mamba.errors import InputError
 from mamba.formats.characters import one_line, xml_escaped
 from mamba_jensenlab.render import Candidate, Mentions
 
-_SEPARATORS = {"tsv": "\t", "csv": ",", "ssv": ";"}
 # All that `str.splitlines` splits at.
 _LINE_BREAK = re.compile("\r\n|[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]")
 _NAMESPACES = (
@@ -17,19 +17,85 @@ _NAMESPACES = (
 )
 
 Resolved = Iterable[tuple[str, Sequence[Candidate]]]
+#: The entities of one name, in a layout: about a piece for each.
+Written = tuple[str, ...]
 
 
-def checked_format(name: str) -> str:
-    lower = name.lower()
-    if lower != "xml" and lower not in _SEPARATORS:
-        raise InputError(f"format must be xml, tsv, csv or ssv, not {name[:40]!r}")
-    return lower
+class Layout(ABC):
+    """One format of GetEntities. Entities are written apart, so that they can be kept so."""
+
+    @abstractmethod
+    def entities(self, candidates: Iterable[Candidate]) -> Written: ...
+
+    @abstractmethod
+    def reply(
+        self, names: Sequence[str], counts: Iterable[int], entities: Iterable[Written]
+    ) -> str:
+        """Takes three columns, with a row for each distinct matched text."""
+
+
+class _Table(Layout):
+    def __init__(self, separator: str) -> None:
+        self._separator = separator
+
+    def entities(self, candidates: Iterable[Candidate]) -> Written:
+        """The end of each row. Joined by a name, they are that name's rows."""
+        rows = (("", str(each[0]), self._guarded(str(each[1]))) for each in candidates)
+        return ("", *(f"{self._separator.join(row)}\n" for row in rows))
+
+    def reply(
+        self, names: Sequence[str], counts: Iterable[int], entities: Iterable[Written]
+    ) -> str:
+        # Few names need guarding, and one look at all is far cheaper than one at each.
+        whole = " ".join(names)
+        if self._separator not in whole and whole.isprintable():
+            return "".join(map(str.join, names, entities))[:-1]
+        named = zip(map(self._guarded, names), entities, strict=True)
+        return "".join(dict.fromkeys(name + end for name, ends in named for end in ends[1:]))[:-1]
+
+    def _guarded(self, field: str) -> str:
+        field = _LINE_BREAK.sub(" ", field)
+        return f'"{field}"' if self._separator in field else field
+
+
+class _Xml(Layout):
+    def entities(self, candidates: Iterable[Candidate]) -> Written:
+        return tuple(
+            f'<entity><type xsi:type="xsd:int">{each[0]}</type>'
+            f'<identifier xsi:type="xsd:string">{xml_escaped(str(each[1]))}</identifier></entity>'
+            for each in candidates
+        )
+
+    def reply(
+        self, names: Sequence[str], counts: Iterable[int], entities: Iterable[Written]
+    ) -> str:
+        whole = "".join(names)
+        escaped = names if xml_escaped(whole) == whole else map(xml_escaped, names)
+        items = [
+            f'<item><name xsi:type="xsd:string">{name}</name>'
+            f'<count xsi:type="xsd:int">{count}</count><entities>{written}</entities></item>'
+            for name, count, written in zip(escaped, counts, map("".join, entities), strict=True)
+        ]
+        return _document("GetEntitiesResponse", items)
+
+
+XML = _Xml()
+_LAYOUTS = {"xml": XML, "tsv": _Table("\t"), "csv": _Table(","), "ssv": _Table(";")}
+
+
+def layout_named(name: str) -> Layout:
+    if layout := _LAYOUTS.get(name.lower()):
+        return layout
+    raise InputError(f"format must be xml, tsv, csv or ssv, not {name[:40]!r}")
 
 
 def entities_reply(text: str, mentions: Mentions, format: str = "xml") -> str:
     """Each distinct matched text with its entities, in the order of first occurrence."""
-    separator = _SEPARATORS.get(checked_format(format))
-    return _table(text, mentions, separator) if separator else _counted_items(text, mentions)
+    layout = layout_named(format)
+    counts = Counter(text[start:end] for start, end, _ in mentions)
+    meanings = {text[start:end]: candidates for start, end, candidates in mentions}
+    distinct = (dict.fromkeys(tuple(each[:2]) for each in found) for found in meanings.values())
+    return layout.reply(list(counts), counts.values(), map(layout.entities, distinct))
 
 
 def resolved_tsv(names: Resolved) -> str:
@@ -41,60 +107,15 @@ def resolved_tsv(names: Resolved) -> str:
 
 
 def resolved_xml(names: Resolved) -> str:
-    return _xml("ResolveNameResponse", (_item(name, "", found) for name, found in names))
-
-
-def _table(text: str, mentions: Mentions, separator: str) -> str:
-    rows = [
-        f"{text[start:end]}{separator}{each[0]}{separator}{each[1]}"
-        for start, end, candidates in mentions
-        for each in candidates
-    ]
-    # Few fields need guarding, and one look at the whole is far cheaper than one at each.
-    whole = " ".join(rows)
-    if whole.count(separator) != 2 * len(rows) or len(f"{whole}.".splitlines()) > 1:
-        rows = [
-            separator.join(
-                _guarded(str(field), separator) for field in (text[start:end], *each[:2])
-            )
-            for start, end, candidates in mentions
-            for each in candidates
-        ]
-    return "\n".join(dict.fromkeys(rows))
-
-
-def _guarded(field: str, separator: str) -> str:
-    field = _LINE_BREAK.sub(" ", field)
-    return f'"{field}"' if separator in field else field
-
-
-def _counted_items(text: str, mentions: Mentions) -> str:
-    counts = Counter([text[start:end] for start, end, _ in mentions])
-    entities: dict[str, dict[Candidate, None]] = {name: {} for name in counts}
-    for start, end, candidates in mentions:
-        known = entities[text[start:end]]
-        for candidate in candidates:
-            known[candidate[0], candidate[1]] = None
     items = (
-        _item(name, f'<count xsi:type="xsd:int">{count}</count>', entities[name])
-        for name, count in counts.items()
+        f'<item><name xsi:type="xsd:string">{xml_escaped(name)}</name>'
+        f"<entities>{''.join(XML.entities(candidates))}</entities></item>"
+        for name, candidates in names
     )
-    return _xml("GetEntitiesResponse", items)
+    return _document("ResolveNameResponse", items)
 
 
-def _item(name: str, count: str, candidates: Iterable[Candidate]) -> str:
-    entities = [
-        f'<entity><type xsi:type="xsd:int">{candidate[0]}</type>'
-        f'<identifier xsi:type="xsd:string">{xml_escaped(str(candidate[1]))}</identifier></entity>'
-        for candidate in candidates
-    ]
-    return (
-        f'<item><name xsi:type="xsd:string">{xml_escaped(name)}</name>{count}'
-        f"<entities>{''.join(entities)}</entities></item>"
-    )
-
-
-def _xml(root: str, items: Iterable[str]) -> str:
+def _document(root: str, items: Iterable[str]) -> str:
     return (
         '<?xml version="1.0" encoding="UTF-8"?>'
         f"<{root} {_NAMESPACES}><items>{''.join(items)}</items></{root}>"

@@ -1,7 +1,7 @@
 """The tagging actions' common part: their options, and a document that is given or fetched."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence, Sized
 from functools import partial
 from urllib.parse import quote
 
@@ -10,9 +10,11 @@ from mamba.jobs.http_errors import as_http_errors
 from mamba.jobs.sources import Fetch, Missing, PubMed
 from mamba.outbound import host_of
 from mamba.server import Deferred, HttpError, Next, Outcome, Priority
-from mamba_jensenlab.matching import Found, find_matches
+from mamba.tagger import IndexTagger, Matches
+from mamba_jensenlab.matching import Found, mentions, scan
 from mamba_jensenlab.service.action import Action
 from mamba_jensenlab.service.form import Form, entity_types
+from mamba_jensenlab.tags import without_markup
 
 _MAX_ID_CHARACTERS = 8192
 _MAX_HASH_CHARACTERS = 256
@@ -20,6 +22,7 @@ _MAX_HASH_CHARACTERS = 256
 _INTERACTIVE_CHARACTERS = 200_000
 _FEW_MATCHES = 200
 _AMBIGUITY = 10  # Entities to a match, on average, in the largest reply.
+_SETTING = "(plugins.jensenlab.max_matches)"
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*://", re.IGNORECASE)
 _DOI_PREFIX = re.compile(r"\Adoi:\s*", re.IGNORECASE)
 _IDENTIFYING = frozenset(("doi", "document_identifier", "uri", "url", "pmid", "hash"))
@@ -33,13 +36,12 @@ class TaggingAction(Action):
     plain = False
     #: Whether `text` is the HTML of a page that was fetched or stored.
     is_page = False
+    #: Where the sections of a plain text start.
     breaks: Sequence[int] = ()
     document_id: str | None = None
     url: str | None = None
     pmid: str | None = None
     hash: str | None = None
-    #: Whether the reply needs only one of several equal matches.
-    skip_repeats = False
 
     def answer(self) -> Outcome:
         raise NotImplementedError
@@ -52,36 +54,39 @@ class TaggingAction(Action):
         self.is_page = True
         return self._tag_later(page)
 
-    def mentions(self, text: str) -> list[Found]:
-        types = self._types
-        if self.document_id:
-            types |= self.plugin.curation.added_types(self.document_id)
-        return self.find(text, types, self._auto_detect)
+    def mentions(self, text: str, types: frozenset[int] | None = None) -> list[Found]:
+        """Of the types that were asked for, or of just `types`."""
+        tagger = self.plugin.dictionary.tagger
+        found = mentions(tagger, self.scan(tagger, text, types))
+        self.check_ambiguity([candidates for _, _, candidates in found])
+        return found
 
-    def find(self, text: str, types: Iterable[int], auto_detect: bool) -> list[Found]:
-        limit = self.plugin.settings.max_matches
+    def scan(self, tagger: IndexTagger, text: str, types: frozenset[int] | None = None) -> Matches:
+        auto_detect = types is None and self._auto_detect
+        if types is None:
+            types = self._types
+            if self.document_id:
+                types |= self.plugin.curation.added_types(self.document_id)
+        text, breaks = (text, self.breaks) if self.plain else without_markup(text)
         try:
-            found = find_matches(
-                self.plugin.dictionary.tagger,
-                text,
-                self.document_id,
-                types,
-                auto_detect,
-                protect_tags=not self.plain,
-                breaks=self.breaks,
-                limit=limit,
-                skip_repeats=self.skip_repeats,
-            )
+            matches = scan(tagger, text, self.document_id, types, auto_detect, breaks)
         except InputError as error:
-            raise HttpError(413, f"{error} (plugins.jensenlab.max_matches)") from None
-        # One name can mean a protein in each of thousands of organisms.
-        if len(found) > _FEW_MATCHES and sum(len(each[2]) for each in found) > _AMBIGUITY * limit:
+            raise HttpError(413, str(error)) from None
+        if len(matches) > (limit := self.plugin.settings.max_matches):
+            raise HttpError(
+                413, f"the document has more than {limit:,} matches; send it in parts {_SETTING}"
+            )
+        return matches
+
+    def check_ambiguity(self, entities: Sequence[Sized]) -> None:
+        """One name can mean a protein in each of thousands of organisms."""
+        most = _AMBIGUITY * self.plugin.settings.max_matches
+        if len(entities) > _FEW_MATCHES and sum(map(len, entities)) > most:
             raise HttpError(
                 413,
                 "the document's names mean too many entities; send it in parts, or ask for "
-                "fewer types (plugins.jensenlab.max_matches)",
+                f"fewer types {_SETTING}",
             )
-        return found
 
     def run(self, form: Form) -> Outcome:
         given = form.get("entity_types")

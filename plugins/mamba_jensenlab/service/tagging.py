@@ -8,11 +8,13 @@ from mamba import formats
 from mamba.dictionary.jensenlab_types import ORGANISM, ORGANISM_TRIGGER
 from mamba.jobs.http_errors import as_http_errors
 from mamba.server import Outcome, Response
-from mamba_jensenlab.render.entities import checked_format, entities_reply
+from mamba_jensenlab.matching import meanings
+from mamba_jensenlab.render.entities import XML, layout_named
 from mamba_jensenlab.render.markup import tagged_html, user_settings_div, without_leftovers
 from mamba_jensenlab.render.open_annotation import open_annotation
 from mamba_jensenlab.service.documents import TaggingAction
 from mamba_jensenlab.service.form import Form
+from mamba_jensenlab.tags import may_have_markup
 
 _PUBMED_PAGE = "https://pubmed.ncbi.nlm.nih.gov/"
 
@@ -21,18 +23,17 @@ class GetEntities(TaggingAction):
     segment = "GetEntities"
 
     def run(self, form: Form) -> Outcome:
-        self._format = checked_format(form.get("format", "xml"))
-        self.skip_repeats = self._format != "xml"
+        self._layout = layout_named(form.get("format", "xml"))
         return super().run(form)
 
     def answer(self) -> Outcome:
-        text = self.text if self.plain else without_leftovers(self.text)
-        entities = entities_reply(text, self.mentions(text), self._format)
-        return (
-            self.xml_reply(entities, "text/plain")
-            if self._format == "xml"
-            else self.reply(entities)
-        )
+        tagger, layout, text = self.plugin.dictionary.tagger, self._layout, self.text
+        self.plain = self.plain or not may_have_markup(text)
+        matches = self.scan(tagger, text if self.plain else without_leftovers(text))
+        names, counts, entities = matches.tally(meanings(tagger, layout.entities))
+        self.check_ambiguity(entities)
+        reply = layout.reply(names, counts, entities)
+        return self.xml_reply(reply, "text/plain") if layout is XML else self.reply(reply)
 
 
 class OpenAnnotation(TaggingAction):
@@ -133,7 +134,7 @@ class Extract(TaggingAction):
 
     def _named_organisms(self, text: str) -> dict[int, str]:
         """They label their genes, also when organisms were not asked for."""
-        named = self.find(text, (ORGANISM, ORGANISM_TRIGGER), auto_detect=False)
+        named = self.mentions(text, frozenset((ORGANISM, ORGANISM_TRIGGER)))
         entities = [each.entity for _, _, candidates in named for each in candidates]
         return {entity.organism: entity.name for entity in entities}
 

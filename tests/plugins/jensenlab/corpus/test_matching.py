@@ -3,7 +3,6 @@ import weakref
 
 import pytest
 
-from mamba.errors import InputError
 from mamba_jensenlab.corpus.dictionary import open_dictionary
 from mamba_jensenlab.matching import find_matches, resolve_name
 from tests.tagger.building import build
@@ -82,12 +81,6 @@ def test_a_comparison_is_no_tag(tagger):
 @pytest.mark.parametrize("piece", ['<a "', "<a x='<a y=\"", "<a ", "<!-", "<pre ", "&a"])
 def test_broken_markup_takes_linear_time(tagger, piece):
     assert found(tagger, "gout " + piece * 200_000, [-26]) == [("gout", -26)]
-
-
-def test_breaks_and_limit(tagger):
-    assert found(tagger, "lung cancer <b>gout", [-26], breaks=[5], limit=1) == [("gout", -26)]
-    with pytest.raises(InputError, match="more than 1 matches"):
-        found(tagger, "gout gout", [-26], limit=1)
 
 
 def test_a_replaced_tagger_is_not_kept_alive():

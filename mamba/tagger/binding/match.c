@@ -1,0 +1,118 @@
+/* Builds one match as Python objects, reusing all that it can. */
+#include "binding.h"
+
+#include <structmember.h>
+
+enum { START, END, TEXT, TYPE, IDS, NAME_FIELD, FIELD_COUNT };
+enum { MATCHES_TO_PREFETCH = 256, SHARED_OFFSETS = 4096 };
+
+/* The interpreter reads a slot in one step, but a named tuple's field through a full look-up. */
+PyObject *read_fields_as_slots(PyObject *Py_UNUSED(module), PyObject *match_class) {
+#define FIELD(name, number)                                                                   \
+    {name, T_OBJECT_EX, offsetof(PyTupleObject, ob_item) + number * sizeof(PyObject *),       \
+     READONLY, NULL}
+    static PyMemberDef fields[] = {
+        FIELD("start", START), FIELD("end", END), FIELD("text", TEXT),
+        FIELD("type", TYPE),   FIELD("ids", IDS), FIELD("name", NAME_FIELD),
+    };
+    for (int i = 0; i < FIELD_COUNT; i++) {
+        PyObject *slot = PyDescr_NewMember((PyTypeObject *)match_class, &fields[i]);
+        int failed = !slot || PyObject_SetAttrString(match_class, fields[i].name, slot);
+        Py_XDECREF(slot);
+        if (failed) return NULL;
+    }
+    Py_RETURN_NONE;
+}
+
+/* Python itself shares only the numbers up to 256. */
+PyObject *offset_number(uint32_t offset) {
+    static PyObject *shared[SHARED_OFFSETS];
+    if (offset >= SHARED_OFFSETS) return PyLong_FromUnsignedLong(offset);
+    if (!shared[offset]) shared[offset] = PyLong_FromUnsignedLong(offset);
+    return Py_XNewRef(shared[offset]);
+}
+
+static PyObject *decode(Bytes text) {
+    return PyUnicode_DecodeUTF8((const char *)text.data, (Py_ssize_t)text.size, "replace");
+}
+
+static CachedEntity *cache_slot(const Scanner *scanner, uint32_t handle) {
+    return &scanner->cache[(handle * UINT32_C(0x9e3779b1) >> 12) % CACHED_ENTITIES];
+}
+
+/* Valid until the next allocation, which may let another thread run. */
+static const CachedEntity *cached_entity(Scanner *scanner, uint32_t handle) {
+    CachedEntity *slot = cache_slot(scanner, handle);
+    if (slot->ids && slot->handle == handle) return slot;
+
+    Entity entity;
+    Status status = dictionary_entity(&scanner->dictionary, handle, &entity);
+    if (status != STATUS_OK) return raise_status(scanner, status), NULL;
+    PyObject *id = decode(entity.id), *ids = id ? PyTuple_Pack(1, id) : NULL;
+    PyObject *name = ids ? decode(entity.name) : NULL;
+    Py_XDECREF(id);
+    if (!name) {
+        Py_XDECREF(ids);
+        return NULL;
+    }
+    PyObject_GC_UnTrack(ids);
+    slot->handle = handle;
+    slot->id = id;
+    Py_XSETREF(slot->ids, ids);
+    Py_XSETREF(slot->name, name);
+    return slot;
+}
+
+static PyObject *ids_of(Scanner *scanner, const uint32_t *handles, uint32_t count) {
+    PyObject *ids = PyTuple_New(count);
+    for (uint32_t i = 0; ids && i < count; i++) {
+        const CachedEntity *entity = cached_entity(scanner, handles[i]);
+        if (entity) PyTuple_SET_ITEM(ids, i, Py_NewRef(entity->id));
+        else Py_CLEAR(ids);
+    }
+    return ids;
+}
+
+/* Whoever iterates reads them all, so their cache misses can overlap. */
+void prefetch_entities(const Matches *self) {
+    if (!self->found.count) return;
+    const Match *last = &self->found.matches[Py_MIN(self->found.count, MATCHES_TO_PREFETCH) - 1];
+    const uint32_t *handles = self->found.entities;
+    const uint32_t count = last->first_entity + last->entity_count;
+    for (uint32_t i = 0; i < count; i++) __builtin_prefetch(cache_slot(self->scanner, handles[i]));
+    for (uint32_t i = 0; i < count; i++) {
+        const CachedEntity *slot = cache_slot(self->scanner, handles[i]);
+        __builtin_prefetch(slot->ids);
+        __builtin_prefetch(slot->id);
+        __builtin_prefetch(slot->name);
+    }
+}
+
+PyObject *build_match(const Matches *self, size_t number, PyObject *spare) {
+    Scanner *scanner = self->scanner;
+    const Match match = self->found.matches[number];
+    const uint32_t *handles = self->found.entities + match.first_entity;
+
+    PyObject *result = spare ? spare : PyType_GenericAlloc(scanner->match_class, FIELD_COUNT);
+    if (!result) return NULL;
+    /* It holds only numbers and strings, so the collector need not walk a corpus of them. */
+    if (!spare) PyObject_GC_UnTrack(result);
+#if PY_VERSION_HEX >= 0x030e0000
+    ((PyTupleObject *)result)->ob_hash = -1; /* not yet known */
+#endif
+    PyObject **fields = ((PyTupleObject *)result)->ob_item;
+    for (int field = 0; field < FIELD_COUNT; field++) Py_CLEAR(fields[field]);
+
+    const CachedEntity *first = cached_entity(scanner, handles[0]);
+    if (first) {
+        fields[NAME_FIELD] = Py_NewRef(first->name);
+        fields[TYPE] = Py_NewRef(PyTuple_GET_ITEM(scanner->type_names, match.type));
+        fields[IDS] = match.entity_count == 1 ? Py_NewRef(first->ids)
+                                              : ids_of(scanner, handles, match.entity_count);
+    }
+    if (!fields[IDS] || !(fields[START] = offset_number(match.start)) ||
+        !(fields[END] = offset_number(match.end)) ||
+        !(fields[TEXT] = PyUnicode_Substring(self->text, match.start, match.end)))
+        Py_CLEAR(result);
+    return result;
+}
