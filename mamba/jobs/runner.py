@@ -4,7 +4,7 @@ import logging
 import threading
 import time
 from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from functools import partial
 
 import msgspec
@@ -17,7 +17,7 @@ from mamba.jobs.settings import JobSettings
 from mamba.jobs.sources import DocumentServer, DocumentSources
 from mamba.jobs.taggers import Taggers
 from mamba.outbound import HttpClient, RefusedError
-from mamba.server import Lease, QueueFull, Server
+from mamba.server import Lease, Server
 from mamba.store.job_tables import Job, State
 from mamba.store.jobs import JobStore
 from mamba.tagger import IndexTagger
@@ -101,8 +101,6 @@ class JobRunner:
                 run.stop()
         for job in unattended.values():
             self._adopt(job)
-        if runs:
-            self._ask_for_workers()
         self._shop.taggers.prune()
 
     def close(self) -> None:
@@ -156,13 +154,6 @@ class JobRunner:
             log.error("job %.8s cannot start yet: %r", job.id, error)
             return False
         return True
-
-    def _ask_for_workers(self) -> None:
-        """A queue whose first thread could not start tries again only when it is given a task."""
-        for name, queue in self._server.status().queues.items():
-            if queue.waiting and not queue.running:
-                with suppress(QueueFull):
-                    self._server.submit(name, lambda: None, client="")
 
     def _window(self) -> int:
         share = self.settings.batches_in_memory // max(1, len(self._runs))

@@ -12,6 +12,7 @@ from datetime import UTC, datetime
 import msgspec
 
 from mamba.server.config import LogSettings
+from mamba.server.request import Request
 
 log = logging.getLogger(__name__)
 
@@ -34,34 +35,30 @@ class Entry(msgspec.Struct, gc=False):
 
 class AccessLog:
     def __init__(self, settings: LogSettings) -> None:
-        self._enabled = settings.access
         self._file = settings.access_file
         # If the disk or pipe stalls, the oldest lines are lost rather than memory.
         self._entries: deque[Entry] = deque(maxlen=_BACKLOG)
         self._closing = threading.Event()
-        self._writer = threading.Thread(target=self._flush_often, name="access log", daemon=True)
-        if self._enabled:
+        self._writer: threading.Thread | None = None
+        if settings.access:
             self._write(b"")  # A file that cannot be written stops start-up.
-        self._writer.start()
+            self._writer = threading.Thread(
+                target=self._flush_often, name="access log", daemon=True
+            )
+            self._writer.start()
 
-    def add(
-        self,
-        request_id: str,
-        client: str,
-        method: str,
-        route: str,
-        status: int,
-        sizes: tuple[int, int],
-        seconds: float,
-    ) -> None:
-        if self._enabled:
-            now, microseconds = datetime.now(UTC), int(seconds * 1e6)
-            entry = Entry(now, request_id, client, method, route, status, *sizes, microseconds)
+    def add(self, request: Request, route: str, status: int, sent: int, seconds: float) -> None:
+        if self._writer:
+            entry = Entry(
+                datetime.now(UTC), request.id, request.client, request.method, route, status,
+                len(request.body), sent, int(seconds * 1e6),
+            )  # fmt: skip
             self._entries.append(entry)
 
     def close(self) -> None:
         self._closing.set()
-        self._writer.join(timeout=1)
+        if self._writer:
+            self._writer.join(timeout=1)
 
     def _flush_often(self) -> None:
         encoder, entries = msgspec.json.Encoder(), self._entries

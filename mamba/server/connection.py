@@ -19,7 +19,6 @@ from mamba.server.trust import Peer
 _READ_BYTES = 64 * KIB
 _LINGER_SECONDS = 5
 _PROBE_AFTER_SECONDS = 0.05
-_NOTHING = memoryview(b"")
 
 
 class Phase(Enum):
@@ -54,7 +53,7 @@ class Connection:
         self._parser = RequestParser(site.runtime.config.limits)
         self._exchange: Exchange | None = None
         self._long_head: Lease | None = None
-        self._unsent = _NOTHING
+        self._unsent: bytes | memoryview = b""
         self._reply_complete = False
         self._probed = False
         self._events = 0
@@ -200,7 +199,7 @@ class Connection:
             self._exchange.count_unsent(len(data))
 
     def _write(self, data: bytes) -> None:
-        self._unsent = memoryview(bytes(self._unsent) + data if self._unsent else data)
+        self._unsent = bytes(self._unsent) + data if self._unsent else data
         self._flush()
 
     def _flush(self) -> None:
@@ -212,11 +211,11 @@ class Connection:
             self.close()
             return
         if sent < len(self._unsent):
-            self._unsent = self._unsent[sent:]
+            self._unsent = memoryview(self._unsent)[sent:]
             self._credit(sent)
             self._watch(self._events | EVENT_WRITE)
             return
-        self._unsent = _NOTHING
+        self._unsent = b""
         self._watch(self._events & ~EVENT_WRITE)
         if self.phase is REPLYING and (exchange := self._exchange):
             if self._reply_complete:
@@ -271,7 +270,7 @@ class Connection:
         self.phase = CLOSED
         self._watch(0)
         self._socket.close()
-        self._unsent = _NOTHING
+        self._unsent = b""
         self._on_close(self)
         if self._long_head:
             self._long_head.release()

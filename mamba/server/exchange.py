@@ -6,7 +6,7 @@ from typing import Protocol
 
 from mamba.server import wire
 from mamba.server.config import KIB
-from mamba.server.handler import Next, Outcome
+from mamba.server.handler import Handler, Outcome
 from mamba.server.limits import Lease
 from mamba.server.loop import guarded
 from mamba.server.parser import Head, body_too_large
@@ -20,6 +20,7 @@ from mamba.server.trust import Peer
 UNCOUNTED_BYTES = 16 * KIB
 NO_ROUTE = "-"
 _CLIENT_LEFT = 499
+_RARE_HEADERS = frozenset({"sec-fetch-site", "authorization", "content-encoding"})
 _SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
 
 
@@ -34,23 +35,21 @@ class Channel(Protocol):
 class Exchange:
     """The connection calls `admit`, then `start` or `refuse`, and always `end`."""
 
-    _label = NO_ROUTE
-    _status = _CLIENT_LEFT
-    _sent = 0
-    _lease: Lease | None = None
-    _stages: Stages | None = None
-    _preflight: Response | None = None
-    _answered = False
-    _ended = False
-    pump: Pump | None = None
-
     def __init__(self, site: Site, channel: Channel, peer: Peer, head: Head) -> None:
         self._site = site
         self._runtime = site.runtime
         self._channel = channel
         self._head = head
         self._started = monotonic()
-        self._handler = site.unrouted.handler(site.unrouted.plugin, head.request)
+        self._label = NO_ROUTE
+        self._status = _CLIENT_LEFT
+        self._sent = 0
+        self._handler: Handler | None = None
+        self._lease: Lease | None = None
+        self._stages: Stages | None = None
+        self._preflight: Response | None = None
+        self._answered = self._ended = False
+        self.pump: Pump | None = None
         self.keep_alive = head.keep_alive
         request = self._request = head.request
         request.id = next(site.request_ids)
@@ -63,40 +62,41 @@ class Exchange:
         site, head, request = self._site, self._head, self._request
         headers = request.headers
         route = site.router.find(request)
-        endpoint = route.endpoint(request.method) if route else None
-        if route:
-            self._label = route.label
-            handler, plugin = endpoint or route.first
-            self._handler = handler(plugin, request)
-        site.trust.check_host(headers.get("host", "localhost"))
         if not route:
+            site.trust.check_host(headers.get("host", "localhost"))
             raise HttpError(404, "nothing is served at this path; /openapi.json lists the routes")
+        endpoint = route.endpoint(request.method)
+        self._label = route.label
+        kind, plugin = endpoint or route.first
+        handler = self._handler = kind(plugin, request)
+        site.trust.check_host(headers.get("host", "localhost"))
         if not endpoint:
             allow = {"Allow": route.allowed}
             if request.method != "OPTIONS":
                 raise HttpError(405, f"this path takes only {route.allowed}", allow)
             self._preflight = Response(status=204, headers=allow)
-        if "sec-fetch-site" in headers:
-            self._check_origin()
-        if "authorization" in headers:
-            scheme, _, token = headers["authorization"].partition(" ")
-            request.admin = scheme.lower() == "bearer" and site.server.is_admin_token(token.strip())
-        if headers.get("content-encoding", "identity").lower() != "identity":
-            raise HttpError(415, "send the body without a Content-Encoding")
+        if not _RARE_HEADERS.isdisjoint(headers):
+            self._check_rare_headers(handler)
         length = head.length or 0
         if length > self._runtime.config.limits.body_bytes:
             raise body_too_large(self._runtime.config.limits)
-        if self._handler.queue or head.size + length > UNCOUNTED_BYTES:
+        if handler.queue or head.size + length > UNCOUNTED_BYTES:
             self._hold(length)
 
-    def _check_origin(self) -> None:
-        """A browser lets any page send a form or plain text to any server, unasked."""
+    def _check_rare_headers(self, handler: Handler) -> None:
+        request, headers = self._request, self._request.headers
+        # A browser lets any page send a form or plain text to any server, unasked.
         if (
-            self._request.headers["sec-fetch-site"] in ("cross-site", "same-site")
-            and self._request.method not in _SAFE_METHODS
-            and "access-control-allow-origin" not in map(str.lower, self._handler.reply_headers())
+            headers.get("sec-fetch-site") in ("cross-site", "same-site")
+            and request.method not in _SAFE_METHODS
+            and "access-control-allow-origin" not in map(str.lower, handler.reply_headers())
         ):
             raise HttpError(403, "pages of that origin may not call this route; see cors_origins")
+        scheme, _, token = headers.get("authorization", "").partition(" ")
+        if scheme.lower() == "bearer":
+            request.admin = self._site.server.is_admin_token(token.strip())
+        if headers.get("content-encoding", "identity").lower() != "identity":
+            raise HttpError(415, "send the body without a Content-Encoding")
 
     def _hold(self, size: int, *, force: bool = False) -> None:
         size += self._head.size
@@ -117,15 +117,12 @@ class Exchange:
 
     def start(self, body: bytes) -> None:
         handler = self._handler
+        assert handler
         self._request.body = body
-        outcome: Outcome
+        outcome: Outcome | None = self._preflight
         try:
             self.count_chunks(len(body))
-            if self._preflight:
-                outcome = self._preflight
-            elif handler.queue:
-                outcome = Next(handler.queue, handler.start)
-            else:
+            if not outcome and not handler.queue:
                 outcome = handler.start()
                 if not isinstance(outcome, Response) or isinstance(outcome.body, Stream):
                     self._hold(len(body))
@@ -133,17 +130,21 @@ class Exchange:
             self.refuse(error)
             return
         self._stages = Stages(self._runtime, self._request, self._on_result)
-        self._stages.follow(outcome)
+        if handler.queue and not self._preflight:
+            self._stages.enqueue(handler.queue, handler.start)
+        else:
+            self._stages.follow(outcome)
 
     def refuse(self, cause: BaseException) -> None:
         """Answer with an error, at any time before the reply has begun."""
         if self._stages:
             self._stages.abandon()
         error = as_http_error(cause, self._request.id)
+        handler = self._handler or Handler(self._site.no_plugin, self._request)
         try:
-            response = self._handler.render_error(error)
+            response = handler.render_error(error)
             response.headers.update(error.headers)
-            message = self._encode(response, self._handler.reply_headers())
+            message = self._encode(response, handler.reply_headers())
         except Exception as failure:
             message = self._encode(Response.problem(as_http_error(failure, self._request.id)), {})
         self._send(message, last=not self.pump)
@@ -154,21 +155,23 @@ class Exchange:
             if isinstance(result, Response) and isinstance(result.body, Stream):
                 guarded(result.body.close)
             self._release_if_over()
-        elif isinstance(result, HttpError):
-            self.refuse(result)
-        else:
+        elif isinstance(result, Response):
+            assert self._handler
             try:
                 message = self._encode(result, self._handler.reply_headers())
             except Exception as failure:
                 self.refuse(failure)
             else:
                 self._send(message, last=not self.pump)
+        else:
+            self.refuse(result)
 
     def _encode(self, response: Response, route_headers: Mapping[str, str]) -> bytes:
         """The head, and the body unless a pump is now set up for it."""
         body, request, http_1_0 = response.body, self._request, self._head.http_1_0
         has_body = request.method != "HEAD" and response.status not in wire.BODILESS_STATUSES
-        if self._runtime.draining or (http_1_0 and isinstance(body, Stream)):
+        stream = None if isinstance(body, bytes) else body
+        if self._runtime.draining or (http_1_0 and stream is not None):
             self.keep_alive = False
         try:
             head = wire.encode_head(
@@ -177,13 +180,13 @@ class Exchange:
             self._status = response.status
             if not has_body:
                 return head
-            if not isinstance(body, Stream):
+            if isinstance(body, bytes):
                 return head + body
             self.pump = Pump(self._runtime, request, body, self._send_piece, self._channel.close)
             return head
         finally:
-            if isinstance(body, Stream) and not self.pump:
-                guarded(body.close)
+            if stream is not None and self.pump is None:
+                guarded(stream.close)
 
     def _send_piece(self, piece: bytes | None) -> None:
         if self._head.http_1_0:
@@ -208,10 +211,7 @@ class Exchange:
         request, label, status, now = self._request, self._label, self._status, monotonic()
         seconds = now - self._started
         self._runtime.metrics.count_reply(label, status, now, seconds)
-        sizes = len(request.body), self._sent
-        self._site.access_log.add(
-            request.id, request.client, request.method, label, status, sizes, seconds
-        )
+        self._site.access_log.add(request, label, status, self._sent, seconds)
 
     def _release_if_over(self) -> None:
         # A request left in a queue still counts, or leaving would be a way round the limits.

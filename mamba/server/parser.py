@@ -18,6 +18,7 @@ _BLANK_LINES = re.compile(rb"[\r\n]*")
 _ABSOLUTE_TARGET = re.compile(rb"https?://([^/?#]*)(.*)", re.IGNORECASE)
 _CHUNK_SIZE = re.compile(rb"([0-9A-Fa-f]{1,16})(?:[ \t]*;[\t\x20-\x7e\x80-\xff]*)?\r\n")
 _TRAILER = re.compile(rb"[-!#$%&'*+.^_`|~0-9A-Za-z]+:[\t\x20-\x7e\x80-\xff]*\r\n")
+_PERCENT = ord("%")  # Looking for bytes in bytes first fails to read them as a number.
 _ASCII = bytes(range(128))
 _MAX_CHUNK_LINE = 4 * KIB
 _MAX_HEADERS = 200
@@ -36,6 +37,10 @@ class Head(msgspec.Struct):
 
 class _HeadFields:
     """The callbacks of httptools."""
+
+    # It looks each one up, and a missing attribute costs it an exception.
+    on_message_begin = on_status = on_headers_complete = on_body = on_message_complete = None
+    on_chunk_header = on_chunk_complete = None
 
     def __init__(self) -> None:
         self.target = b""
@@ -187,7 +192,7 @@ def _make_head(parser: httptools.HttpRequestParser, fields: _HeadFields, size: i
     if not target.startswith(b"/") and (absolute := _ABSOLUTE_TARGET.fullmatch(target)):
         headers["host"], target = absolute[1].decode("latin-1"), absolute[2]
     path, _, query = target.partition(b"#")[0].partition(b"?")
-    if b"%" in path:
+    if _PERCENT in path:
         path = unquote_to_bytes(path)
     method = parser.get_method().decode()
     request = Request(method, path.decode(errors="replace") or "/", query, headers)

@@ -7,11 +7,13 @@ from time import monotonic
 
 from mamba.server.config import QueueSettings
 from mamba.server.histogram import Histogram
-from mamba.server.queues import FairQueue, Priority, QueueFull, Task
+from mamba.server.loop import Loop, Timer
+from mamba.server.queues import BULK, INTERACTIVE, FairQueue, Priority, QueueFull, Task
 
 log = logging.getLogger(__name__)
 
 _BRIEF_SECONDS = 0.005
+_RETRY_SECONDS = 0.5
 
 
 class Pool:
@@ -24,7 +26,7 @@ class Pool:
     again. Another stands by, in case a task turns out long.
     """
 
-    def __init__(self, name: str, settings: QueueSettings) -> None:
+    def __init__(self, name: str, settings: QueueSettings, loop: Loop) -> None:
         self.name = name
         self.settings = settings
         self.queue = FairQueue(settings)
@@ -32,6 +34,8 @@ class Pool:
         self.work_seconds = Histogram()
         self.refusals = 0
         self.restarts = 0
+        self._loop = loop
+        self._retry: Timer | None = None
         self._lock = threading.Lock()
         self._sleepers: list[threading.Lock] = []
         self._threads = 0
@@ -69,7 +73,7 @@ class Pool:
         return (
             self._newest is not None
             and self._last_was_brief
-            and not self.queue.waiting[Priority.BULK]
+            and not self.queue.waiting[BULK]
             and monotonic() < self._brief_until
         )
 
@@ -84,9 +88,16 @@ class Pool:
                 threading.Thread(target=self._serve, name=self.name, daemon=True).start()
             except RuntimeError as error:
                 log.error("no further %s worker could be started: %s", self.name, error)
+                self._retry = self._retry or self._loop.call_later(_RETRY_SECONDS, self._wake_again)
             else:
                 self._threads += 1
                 self._waking = True
+
+    def _wake_again(self) -> None:
+        with self._lock:
+            self._retry = None
+            if any(self.queue.waiting):
+                self._wake_one()
 
     def _serve(self) -> None:
         alarm = threading.Lock()
@@ -139,7 +150,7 @@ class Pool:
         if self._one_worker_will_do():
             self._standby = self._standby or alarm
         elif not self._closed and (task := self.queue.take()):
-            if task.priority is Priority.INTERACTIVE:
+            if task.priority is INTERACTIVE:
                 self._newest, self._brief_until = task, monotonic() + _BRIEF_SECONDS
             if any(self.queue.waiting):
                 self._wake_one()

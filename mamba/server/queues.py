@@ -17,7 +17,8 @@ class Priority(IntEnum):
     BULK = 1
 
 
-_INTERACTIVE, _BULK = Priority
+# Reading a member from its class is slow.
+INTERACTIVE, BULK = Priority
 
 
 class QueueFull(HttpError):
@@ -69,6 +70,7 @@ class FairQueue:
         self._turns: list[OrderedDict[str, deque[Task]]] = [OrderedDict() for _ in Priority]
         self._clients = _Cap(settings.client_workers, settings.workers)
         self._lanes = _Cap(settings.lane_workers, settings.workers)
+        self._has_caps = bool(settings.client_workers or settings.lane_workers)
         self._bulk_workers = max(1, settings.workers - 1)
         self._bulk_passed_over = 0
         #: Both by priority.
@@ -84,39 +86,49 @@ class FairQueue:
 
     def take(self) -> Task | None:
         """The next task that may run, which must be reported to `done`."""
-        if not self.waiting[_BULK] or self.running[_BULK] >= self._bulk_workers:
-            return self._take(_INTERACTIVE)
-        starving = not self.running[_BULK]
+        if not self.waiting[BULK] or self.running[BULK] >= self._bulk_workers:
+            return self._take(INTERACTIVE)
+        starving = not self.running[BULK]
         if starving and self._bulk_passed_over >= self._bulk_every:
-            task = self._take(_BULK) or self._take(_INTERACTIVE)
+            task = self._take(BULK) or self._take(INTERACTIVE)
         else:
-            task = self._take(_INTERACTIVE) or self._take(_BULK)
+            task = self._take(INTERACTIVE) or self._take(BULK)
         if task and starving:
-            self._bulk_passed_over = 0 if task.priority is _BULK else self._bulk_passed_over + 1
+            self._bulk_passed_over = 0 if task.priority is BULK else self._bulk_passed_over + 1
         return task
 
     def done(self, task: Task) -> None:
-        self._count_running(task, -1)
+        self.running[task.priority] -= 1
+        if self._has_caps:
+            self._hold(task, -1)
 
     def _take(self, priority: Priority) -> Task | None:
-        # The first task fits unless a cap is reached; at worst this reads the whole queue.
         turns = self._turns[priority]
         for client, tasks in turns.items():
-            if not self._clients.allows(client, priority):
+            place = self._first_allowed(tasks) if self._has_caps else 0
+            if place is None:
                 continue
-            for place, task in enumerate(tasks):
-                if self._lanes.allows(task.lane, priority):
-                    del tasks[place]
-                    if tasks:
-                        turns.move_to_end(client)
-                    else:
-                        del turns[client]
-                    self.waiting[priority] -= 1
-                    self._count_running(task, 1)
-                    return task
+            task = tasks[place]
+            del tasks[place]
+            if tasks:
+                turns.move_to_end(client)
+            else:
+                del turns[client]
+            self.waiting[priority] -= 1
+            self.running[priority] += 1
+            if self._has_caps:
+                self._hold(task, 1)
+            return task
         return None
 
-    def _count_running(self, task: Task, amount: int) -> None:
-        self.running[task.priority] += amount
-        self._clients.add(task.client, amount)
-        self._lanes.add(task.lane, amount)
+    def _first_allowed(self, tasks: deque[Task]) -> int | None:
+        """The first fits unless a cap is reached. At worst this reads all of one client's tasks."""
+        if self._clients.allows(tasks[0].client, tasks[0].priority):
+            for place, task in enumerate(tasks):
+                if self._lanes.allows(task.lane, task.priority):
+                    return place
+        return None
+
+    def _hold(self, task: Task, workers: int) -> None:
+        self._clients.add(task.client, workers)
+        self._lanes.add(task.lane, workers)

@@ -39,16 +39,6 @@ def charset_of(content_type: str) -> str:
 class Request:
     """The methods that decode part of it raise `InputError`, which becomes a 400."""
 
-    body = b""
-    #: Who the limits count it against: an IPv4 address or an IPv6 /64, seen through proxies.
-    client = ""
-    #: Also in the access log and in the reply's `X-Request-Id`.
-    id = ""
-    #: Whether it shows the admin token, as `Authorization: Bearer TOKEN`.
-    admin = False
-    #: Turns true when nobody waits for the answer any more. A long stage may then give up.
-    abandoned = False
-
     def __init__(
         self, method: str, path: str, query_string: bytes, headers: dict[str, str]
     ) -> None:
@@ -61,6 +51,15 @@ class Request:
         self.headers = headers
         #: The values of the `{placeholders}` in the handler's path.
         self.params: dict[str, str] = {}
+        self.body = b""
+        #: Who the limits count it against: an IPv4 address or an IPv6 /64, seen through proxies.
+        self.client = ""
+        #: Also in the access log and in the reply's `X-Request-Id`.
+        self.id = ""
+        #: Whether it shows the admin token, as `Authorization: Bearer TOKEN`.
+        self.admin = False
+        #: Turns true when nobody waits for the answer any more. A long stage may then give up.
+        self.abandoned = False
 
     @cached_property
     def query_lists(self) -> dict[str, list[str]]:

@@ -49,6 +49,7 @@ class Router:
     def __init__(self, plugins: Iterable[Plugin]) -> None:
         self._exact: dict[str, Route] = {}
         self._patterns: dict[re.Pattern[str], Route] = {}
+        self._pattern_starts: tuple[str, ...] = ()
         self._segments: dict[str, Route] = {}
         self._custom: list[Route] = []
         for plugin in plugins:
@@ -63,6 +64,7 @@ class Router:
             if "{" in path:
                 pattern = re.compile(_PLACEHOLDER.sub(r"(?P<\1>[^/]+)", re.escape(path)))
                 self._patterns.setdefault(pattern, Route(path)).add(endpoint)
+                self._pattern_starts += (path.partition("{")[0],)
             else:
                 self._exact.setdefault(path, Route(path)).add(endpoint)
         if segment := handler.segment:
@@ -76,10 +78,11 @@ class Router:
         path = request.path
         if route := self._exact.get(path):
             return route
-        for pattern, route in self._patterns.items():
-            if match := pattern.fullmatch(path):
-                request.params = match.groupdict()
-                return route
+        if path.startswith(self._pattern_starts):
+            for pattern, route in self._patterns.items():
+                if match := pattern.fullmatch(path):
+                    request.params = match.groupdict()
+                    return route
         for segment in reversed(path.lower().replace(" ", "").split("/")):
             if route := self._segments.get(segment):
                 return route

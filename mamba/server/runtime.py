@@ -13,7 +13,7 @@ class Runtime:
     def __init__(self, config: Config) -> None:
         self.config = config
         self.loop = Loop()
-        self.pools = {name: Pool(name, settings) for name, settings in config.queues.items()}
+        self.pools = {name: Pool(name, each, self.loop) for name, each in config.queues.items()}
         self.ledger = Ledger(config.limits)
         self.metrics = Metrics(self.pools, self.ledger)
         self.draining = False

@@ -5,9 +5,8 @@ from itertools import count
 
 from mamba.server.access_log import AccessLog
 from mamba.server.context import Server
-from mamba.server.handler import Handler
 from mamba.server.plugin import Plugin
-from mamba.server.routing import Endpoint, Router
+from mamba.server.routing import Router
 from mamba.server.runtime import Runtime
 from mamba.server.trust import Trust
 
@@ -19,8 +18,8 @@ class Site:
         self.router = router
         self.access_log = log
         self.trust = Trust(runtime.config, public=server.public)
-        #: Renders the errors of requests that have no route.
-        self.unrouted = Endpoint(Handler, Plugin(server, None))
+        #: For the handler that renders the errors of requests that have no route.
+        self.no_plugin = Plugin(server, None)
         # The prefix tells apart the processes that share a log.
         prefix = secrets.token_hex(4)
         self.request_ids = (f"{prefix}-{number}" for number in count(1))

@@ -8,6 +8,7 @@ from functools import partial
 
 from mamba.errors import InputError
 from mamba.server.handler import Deferred, Next, Outcome
+from mamba.server.queues import Priority
 from mamba.server.request import Request
 from mamba.server.response import HttpError, Response
 from mamba.server.runtime import Runtime
@@ -19,6 +20,7 @@ Result = Response | HttpError | None
 _SHORTAGES = {
     errno.EMFILE: "file descriptors",
     errno.ENFILE: "file descriptors",
+    errno.ENOMEM: "memory",
     errno.ENOSPC: "disk space",
     errno.EDQUOT: "disk space",
 }
@@ -31,6 +33,8 @@ def as_http_error(error: BaseException, request_id: str) -> HttpError:
         return HttpError(error.status, error.detail, error.headers)
     if isinstance(error, InputError):
         return HttpError(400, str(error))
+    if isinstance(error, MemoryError):
+        error = OSError(errno.ENOMEM, "out of memory")
     if isinstance(error, OSError) and error.errno in _SHORTAGES:
         log.error("request %s failed: %s", request_id, error)
         return HttpError(503, f"the server is out of {_SHORTAGES[error.errno]}")
@@ -55,14 +59,25 @@ class Stages:
         self._on_result = on_result
         self._deferred: Deferred | None = None
 
-    def follow(self, outcome: Outcome) -> None:
+    def enqueue(
+        self,
+        queue: str,
+        stage: Callable[[], Outcome],
+        priority: Priority = Priority.INTERACTIVE,
+        lane: str | None = None,
+    ) -> None:
+        try:
+            work = partial(self._run, stage)
+            self._runtime.pools[queue].submit(work, self._request.client, priority, lane)
+        except Exception as error:
+            self._fail(error)
+
+    def follow(self, outcome: Outcome | None) -> None:
         try:
             if isinstance(outcome, Response):
                 self._end(outcome)
             elif isinstance(outcome, Next):
-                queue, stage, priority, lane = outcome
-                work = partial(self._run, stage)
-                self._runtime.pools[queue].submit(work, self._request.client, priority, lane)
+                self.enqueue(*outcome)
             elif isinstance(outcome, Deferred):
                 self._deferred = outcome
                 outcome._future.add_done_callback(partial(self._resume, outcome._on_abandon))

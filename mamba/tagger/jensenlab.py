@@ -1,10 +1,10 @@
-"""What JensenLab's options ask of a scan."""
+"""What the JensenLab plugin needs of the kernel beyond a plain scan."""
 
 from typing import NamedTuple
 
-from mamba.tagger._kernel import is_stop_text
+from mamba.tagger._kernel import form_fields, is_stop_text
 
-__all__ = ["JensenLabOptions", "is_stop_text"]
+__all__ = ["JensenLabOptions", "form_fields", "is_stop_text"]
 
 
 class JensenLabOptions(NamedTuple):

@@ -4,6 +4,7 @@ import pytest
 
 from mamba.server import Priority, QueueFull
 from mamba.server.config import QueueSettings
+from mamba.server.loop import Loop
 from mamba.server.pool import Pool
 from mamba.server.queues import FairQueue, Task
 from tests.servers import PATIENCE, wait_until
@@ -83,7 +84,7 @@ def test_a_cap_leaves_a_worker_however_few_there_are():
 
 
 def test_a_queue_full_of_bulk_work_has_room_for_small_requests():
-    pool = Pool("tag", QueueSettings(workers=1, size=1))
+    pool = Pool("tag", QueueSettings(workers=1, size=1), Loop())
     began, gate = threading.Event(), threading.Event()
     pool.submit(lambda: (began.set(), gate.wait()), "a", BULK)
     assert began.wait(PATIENCE)
@@ -97,7 +98,7 @@ def test_a_queue_full_of_bulk_work_has_room_for_small_requests():
 
 
 def test_all_workers_run_side_by_side():
-    pool, barrier = Pool("download", QueueSettings(workers=8)), threading.Barrier(9)
+    pool, barrier = Pool("download", QueueSettings(workers=8), Loop()), threading.Barrier(9)
     for _ in range(3):
         for _ in range(8):
             pool.submit(barrier.wait, "a", INTERACTIVE)
@@ -106,7 +107,9 @@ def test_all_workers_run_side_by_side():
 
 
 def test_no_wake_up_is_lost_between_threads():
-    pool = Pool("tag", QueueSettings(workers=3, size=10_000, client_workers=1, lane_workers=1))
+    pool = Pool(
+        "tag", QueueSettings(workers=3, size=10_000, client_workers=1, lane_workers=1), Loop()
+    )
     done = []
 
     def submit_many(client):
@@ -119,7 +122,7 @@ def test_no_wake_up_is_lost_between_threads():
 
 
 def test_tasks_that_turn_out_long_after_brief_ones_still_get_every_worker():
-    pool = Pool("tag", QueueSettings(workers=4, size=10_000))
+    pool = Pool("tag", QueueSettings(workers=4, size=10_000), Loop())
     for _ in range(20):
         barrier = threading.Barrier(5)
         for work in [int] * 200 + [barrier.wait] * 4:

@@ -58,6 +58,7 @@ PyObject *matches_spans(Matches *self, PyObject *meanings);
 PyObject *matches_tally(Matches *self, PyObject *meanings);
 PyObject *offset_number(uint32_t offset);
 PyObject *is_stop_string(PyObject *module, PyObject *string);
+PyObject *form_fields(PyObject *module, PyObject *args);
 PyObject *records_of(PyObject *module, PyObject *args);
 
 void prefetch_entities(const Matches *self);

@@ -59,6 +59,7 @@ static PyMethodDef functions[] = {
     {"hash_of", hash_of, METH_O, NULL},
     {"read_fields_as_slots", read_fields_as_slots, METH_O, NULL},
     {"is_stop_text", is_stop_string, METH_O, NULL},
+    {"form_fields", form_fields, METH_VARARGS, NULL},
     {"records_of", records_of, METH_VARARGS, NULL},
     {NULL, NULL, 0, NULL},
 };

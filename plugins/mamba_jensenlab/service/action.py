@@ -54,7 +54,8 @@ class Action(Handler):
     def reply(self, text: str, media_type: str = "text/plain") -> Response:
         """In the request's charset, and compressed if the client accepts that."""
         errors = "xmlcharrefreplace" if media_type == "text/html" else "replace"
-        response = Response(body := text.encode(self.charset, errors), self._type(media_type))
+        body = text.encode(self.charset, errors)
+        response = Response(body, f"{media_type}; charset={self.charset}")
         if body and media_type.startswith("text/"):
             response.headers["Vary"] = "Accept-Encoding"
             if _accepts_gzip(self.request.headers.get("accept-encoding", "")):
@@ -66,9 +67,6 @@ class Action(Handler):
         if self.charset != "utf-8":  # Its declaration says UTF-8, which ASCII is too.
             xml = xml.encode("ascii", "xmlcharrefreplace").decode()
         return self.reply(xml, media_type)
-
-    def _type(self, media_type: str) -> str:
-        return f"{media_type}; charset={self.charset}"
 
     def render_error(self, error: HttpError) -> Response:
         page = small_page(f"{error.status} {error.title}", f"<p>{escape(error.detail)}</p>")

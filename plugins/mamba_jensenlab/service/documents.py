@@ -25,7 +25,8 @@ _AMBIGUITY = 10  # Entities to a match, on average, in the largest reply.
 _SETTING = "(plugins.jensenlab.max_matches)"
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*://", re.IGNORECASE)
 _DOI_PREFIX = re.compile(r"\Adoi:\s*", re.IGNORECASE)
-_IDENTIFYING = frozenset(("doi", "document_identifier", "uri", "url", "pmid", "hash"))
+_IDENTIFYING = ("doi", "document_identifier", "uri", "url", "pmid", "hash")
+_RARE = frozenset((*_IDENTIFYING, "auto_detect", "ignore_blacklist", "auto_detect_doi"))
 
 
 class TaggingAction(Action):
@@ -42,6 +43,7 @@ class TaggingAction(Action):
     url: str | None = None
     pmid: str | None = None
     hash: str | None = None
+    _auto_detect = True
 
     def answer(self) -> Outcome:
         raise NotImplementedError
@@ -91,11 +93,8 @@ class TaggingAction(Action):
     def run(self, form: Form) -> Outcome:
         given = form.get("entity_types")
         self._types = self.default_types() if given is None else entity_types(given)
-        self._auto_detect = form.integer("auto_detect") != 0
-        for without_effect in ("ignore_blacklist", "auto_detect_doi"):
-            form.integer(without_effect)
-        if not _IDENTIFYING.isdisjoint(form):
-            self._identify(form)
+        if not _RARE.isdisjoint(form):
+            self._read_rare_parameters(form)
         text = form["document"] if "document" in form else form.get("text")
         if text is not None:
             self.text = text
@@ -112,7 +111,10 @@ class TaggingAction(Action):
             return self.answer_from_store(page)
         raise InputError("give the text as the parameter document, or give uri, pmid, doi or hash")
 
-    def _identify(self, form: Form) -> None:
+    def _read_rare_parameters(self, form: Form) -> None:
+        self._auto_detect = form.integer("auto_detect") != 0
+        for without_effect in ("ignore_blacklist", "auto_detect_doi"):
+            form.integer(without_effect)
         self.pmid, self.hash = form.first("pmid"), form.first("hash")
         if doi := _DOI_PREFIX.sub("", form.first("doi", "document_identifier") or ""):
             self.url = self.plugin.settings.doi_url + quote(doi)

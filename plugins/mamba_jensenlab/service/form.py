@@ -1,18 +1,15 @@
 """An action's parameters: the query string and the body as one form, whatever its media type."""
 
 import re
-from binascii import a2b_qp
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from functools import lru_cache
 
 from mamba.errors import InputError
 from mamba.server import Request
+from mamba.tagger.jensenlab import form_fields
 
 _MAX_FIELDS = 1000
 _MAX_TYPES_CHARACTERS = 100_000
-_STRAY_PERCENT = re.compile(rb"%(?![0-9A-Fa-f]{2})")
-_PLUS_IS_SPACE = bytes.maketrans(b"+", b" ")
-_AS_QUOTED = bytes.maketrans(b"+%", b" =")
 _INTEGER = re.compile(r"\s*[-+]?[0-9]{1,18}\s*")
 
 
@@ -53,26 +50,17 @@ def read_form(request: Request, charset: str) -> Form:
     content_type = request.headers.get("content-type", "")
     if "boundary=" in content_type.lower():
         return _multipart(request.body, content_type, charset)
-    form = Form()
-    for encoded in (request.query_string, request.body):
-        fields = encoded.split(b"&", _MAX_FIELDS) if encoded else ()
-        _check_count(len(fields))
-        for field in fields:
-            name, _, value = field.partition(b"=")
-            form[unquoted(name).decode("latin-1")] = unquoted(value).decode(charset, "replace")
-    return form
+    query = request.query_string
+    fields = form_fields(
+        b"%b&%b" % (query, request.body) if query else request.body, charset, _MAX_FIELDS
+    )
+    if fields is None:
+        raise _too_many_fields()
+    return Form(fields)
 
 
-def unquoted(encoded: bytes) -> bytes:
-    """Percent-encoding is quoted-printable with another mark, and only that has a decoder in C."""
-    if b"%" not in encoded:
-        return encoded.translate(_PLUS_IS_SPACE)
-    return a2b_qp(_STRAY_PERCENT.sub(b"%25", encoded).replace(b"=", b"=3D").translate(_AS_QUOTED))
-
-
-def _check_count(fields: int) -> None:
-    if fields > _MAX_FIELDS:
-        raise InputError(f"the form has over {_MAX_FIELDS:,} fields; write & in a text as %26")
+def _too_many_fields() -> InputError:
+    return InputError(f"the form has over {_MAX_FIELDS:,} fields; write & in a text as %26")
 
 
 def _multipart(body: bytes, content_type: str, charset: str) -> Form:
@@ -81,14 +69,17 @@ def _multipart(body: bytes, content_type: str, charset: str) -> Form:
     parts: list[tuple[bytes | None, bytes]] = []
     ended = []
 
+    def add(name: bytes | None, value: bytes) -> None:
+        parts.append((name, value))
+        if len(parts) > _MAX_FIELDS:
+            raise _too_many_fields()
+
     def on_field(field: Field) -> None:
-        parts.append((field.field_name, field.value or b""))
-        _check_count(len(parts))
+        add(field.field_name, field.value or b"")
 
     def on_file(file: File) -> None:
         file.file_object.seek(0)
-        parts.append((file.field_name, file.file_object.read()))
-        _check_count(len(parts))
+        add(file.field_name, file.file_object.read())
 
     try:
         parser = FormParser(
