@@ -19,7 +19,7 @@ lint: .venv/dev.stamp
 	$(BIN)/lint-imports --no-logo
 
 bench: .venv/dev.stamp
-	$(BIN)/python -m loadtests $(ARGS)
+	$(BIN)/python -m loadtests.targets $(ARGS)
 
 clean:
 	rm -rf .venv build dist *.egg-info mamba/tagger/*.so

@@ -14,6 +14,7 @@ import psutil
 
 from loadtests.baseline import baseline_rate
 from loadtests.inputs import MAMBA_NER, abstracts, abstracts_file, bench_index
+from loadtests.server_process import private_bytes
 
 _SECONDS_BETWEEN_SAMPLES = 0.05
 
@@ -23,18 +24,12 @@ class Measure(NamedTuple):
     private_megabytes: float
 
 
-def private_bytes(process: psutil.Process) -> int:
-    """Resident pages that no file backs, as the index's are."""
-    memory = process.memory_info()
-    return int(memory.rss - getattr(memory, "shared", 0))
-
-
-def tag(index: Path, source: Path, output: Path, *options: str) -> Measure:
-    """The memory is the peak of the sum over the command and its workers."""
+def tag(index: Path, source: Path, output: Path, *options: str, sample: bool = False) -> Measure:
+    """To `sample` the memory, summed over the command and its workers, takes processor time."""
     command = [*MAMBA_NER, "tag", str(source), "--dictionary", str(index), "-qo", str(output)]
     start, peak = time.perf_counter(), 0
     with subprocess.Popen([*command, *options]) as child:
-        while child.returncode is None:
+        while sample and child.returncode is None:
             with suppress(psutil.NoSuchProcess):
                 main = psutil.Process(child.pid)
                 peak = max(peak, sum(map(private_bytes, [main, *main.children()])))
@@ -49,8 +44,8 @@ def tag(index: Path, source: Path, output: Path, *options: str) -> Measure:
 def measure_rate(index: Path, folder: Path, copies: int, *, baseline: bool) -> None:
     many = folder / "many.tsv.gz"
     many.write_bytes(abstracts_file().read_bytes() * copies)
-    one = tag(index, abstracts_file(), folder / "out.tsv")
-    all_ = tag(index, many, folder / "out.tsv")
+    one = tag(index, abstracts_file(), folder / "out.tsv", sample=True)
+    all_ = tag(index, many, folder / "out.tsv", sample=True)
     rate = copies * len(abstracts()) / all_.seconds
     print(f"TSV to TSV, {copies} copies: {rate:,.0f} abstracts/s")
     if baseline:

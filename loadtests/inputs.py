@@ -38,6 +38,13 @@ def bench_dictionary() -> Path:
     return folder
 
 
+def tenfold_index() -> Path:
+    if not TENFOLD_INDEX.exists():
+        command = [sys.executable, "-m", "loadtests.build_memory"]
+        subprocess.run(command, check=True, stdout=sys.stderr, cwd=REPOSITORY)
+    return TENFOLD_INDEX
+
+
 def bench_index() -> Path:
     path = CACHE / "bench.mdx"
     if not path.exists():

@@ -13,7 +13,13 @@ import click
 import psutil
 
 from loadtests.metaserver import await_delivery, running_metaserver, submit_job
-from loadtests.server_process import Client, Running, dictionary_option, running_server
+from loadtests.server_process import (
+    Client,
+    Running,
+    dictionary_option,
+    private_bytes,
+    running_server,
+)
 
 
 def peak_megabytes(server: Running, metaserver: Running, size: int) -> float:
@@ -27,8 +33,7 @@ def peak_megabytes(server: Running, metaserver: Running, size: int) -> float:
     with ThreadPoolExecutor(1) as background:
         job = background.submit(run_job)
         while not (job.done() and peak):
-            memory = process.memory_info()
-            peak = max(peak, memory.rss - memory.shared)
+            peak = max(peak, private_bytes(process))
             time.sleep(0.01)
         job.result()
     return peak / 1e6

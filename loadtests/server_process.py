@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import click
+import psutil
 
 from loadtests.inputs import MAMBA_NER, REPOSITORY, bench_index
 
@@ -69,13 +70,22 @@ def running_server(index: Path) -> Iterator[Running]:
             yield server
 
 
+def private_bytes(process: psutil.Process) -> int:
+    """Resident pages that no file backs, as one does the index's. Only Linux tells them apart."""
+    memory = process.memory_info()
+    return int(memory.rss - getattr(memory, "shared", 0))
+
+
 def loopback_address(number: int) -> str:
     """The limits count clients by address, and on Linux all of 127.0.0.0/8 is this machine."""
     return f"127.1.{number // 250}.{number % 250 + 1}"
 
 
 class Client:
-    def __init__(self, port: int, source: str = LOOPBACK) -> None:
+    def __init__(
+        self, port: int, source: str = LOOPBACK, content_type: str = "application/json"
+    ) -> None:
+        self._headers = {"Content-Type": content_type}
         self._connection = HTTPConnection(LOOPBACK, port, timeout=120, source_address=(source, 0))
 
     def send(self, path: str, body: object = None) -> None:
@@ -83,7 +93,7 @@ class Client:
             self._connection.request("GET", path)
         else:
             data = body if isinstance(body, bytes) else json.dumps(body).encode()
-            self._connection.request("POST", path, data, {"Content-Type": "application/json"})
+            self._connection.request("POST", path, data, self._headers)
 
     def receive(self) -> tuple[int, bytes]:
         response = self._connection.getresponse()

@@ -1,28 +1,23 @@
-"""Requests a second, one abstract each, against an empty waitress app; start-up; memory.
-
-python -m loadtests.serving        (needs wrk)
-"""
+"""Requests a second, one abstract each, beside an empty waitress app; start-up; memory."""
 
 import json
 import re
-import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterable
-from contextlib import closing
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager, closing
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlencode
 from wsgiref.types import StartResponse, WSGIEnvironment
 
-import click
 import psutil
 
 from loadtests.inputs import abstracts
-from loadtests.server_process import Client, Running, dictionary_option, listening, running_server
+from loadtests.server_process import Client, Running, listening, private_bytes, running_server
 
 # Each line of the file in args[1] is a body.
 _WRK_SCRIPT = """
@@ -78,52 +73,35 @@ def requests_per_second(server: Running, route: Route, seconds: int) -> float:
     return float(rate[1])
 
 
-def check_finds_names(server: Running, route: Route) -> None:
-    with closing(Client(server.port)) as client:
-        reply = client.call(route.path, route.body(" ".join(abstracts()[:5])).encode())
-    if route.mark not in reply:
-        sys.exit(f"{route.path} found no names")
+def running_waitress() -> AbstractContextManager[Running]:
+    waitress = [sys.executable, "-m", "waitress", "--host=127.0.0.1", "{port}"]
+    return listening([*waitress, "loadtests.serving:empty_app"])
+
+
+def median_rates(
+    servers: Sequence[Running], route: Route, seconds: int, rounds: int
+) -> list[float]:
+    """The servers take turns, so that a noisy minute hurts them all."""
+    runs = [[requests_per_second(each, route, seconds) for each in servers] for _ in range(rounds)]
+    return [statistics.median(rates) for rates in zip(*runs, strict=True)]
+
+
+def send_each(server: Running, route: Route, texts: Sequence[str]) -> None:
+    with closing(Client(server.port, content_type=route.content_type)) as client:
+        found = sum(route.mark in client.call(route.path, route.body(t).encode()) for t in texts)
+    if found < len(texts) / 2:
+        sys.exit(f"{route.path} found next to no names")
 
 
 def seconds_to_first_answer(dictionary: Path) -> float:
-    abstracts()
+    first = abstracts()[:1]
     began = time.perf_counter()
     with running_server(dictionary) as server:
-        check_finds_names(server, ANNOTATE)
+        send_each(server, ANNOTATE, first)
         return time.perf_counter() - began
 
 
-@click.command()
-@dictionary_option
-@click.option("--seconds", default=5, help="For each run.")
-@click.option("--rounds", default=3, help="The median is reported.")
-@click.option("--only", type=click.Choice([ANNOTATE.path, GET_ENTITIES.path]))
-def main(dictionary: Path, seconds: int, rounds: int, only: str | None) -> None:
-    if not shutil.which("wrk"):
-        sys.exit("this benchmark needs wrk")
-    start_up = statistics.median(seconds_to_first_answer(dictionary) for _ in range(rounds))
-    print(f"From serve to the first answer: {start_up:.2f} s")
-    waitress = [sys.executable, "-m", "waitress", "--host=127.0.0.1", "{port}"]
-    with (
-        running_server(dictionary) as server,
-        listening([*waitress, "loadtests.serving:empty_app"]) as baseline,
-    ):
-        for route in (each for each in (ANNOTATE, GET_ENTITIES) if only in (None, each.path)):
-            check_finds_names(server, route)
-            # In turns, so that a noisy minute hurts both.
-            runs = [
-                [requests_per_second(each, route, seconds) for each in (server, baseline)]
-                for _ in range(rounds)
-            ]
-            ours, theirs = map(statistics.median, zip(*runs, strict=True))
-            print(
-                f"{route.path}: {ours:,.0f}/s, waitress {theirs:,.0f}/s, {ours / theirs:.2f} times"
-            )
-        memory = psutil.Process(server.process.pid).memory_info()
-        # Only Linux says how much is mapped from files.
-        private = memory.rss - getattr(memory, "shared", 0)
-        print(f"Memory afterwards: {memory.rss / 1e6:.0f} MB resident, {private / 1e6:.0f} private")
-
-
-if __name__ == "__main__":
-    main()
+def megabytes(server: Running) -> tuple[float, float]:
+    """Resident, and the private part of that."""
+    process = psutil.Process(server.process.pid)
+    return process.memory_info().rss / 1e6, private_bytes(process) / 1e6

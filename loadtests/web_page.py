@@ -4,22 +4,18 @@ The baseline is the same text, untagged, in a page that has only a text box and 
 """
 
 import json
-import shutil
 import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
 
 import click
-from playwright.sync_api import Page, expect, sync_playwright
+from playwright.sync_api import Page, expect
 
 from loadtests.inputs import abstracts
 from loadtests.server_process import Client, dictionary_option, running_server
+from tests.plugins.chromium import chromium
 
-_QUIET_CHROMIUM = [
-    "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
-    "--disable-component-update", "--disable-sync",
-]  # fmt: skip
 _BARE_PAGE = """<textarea id="text" spellcheck="false" style="width: 90%; height: 100px"></textarea>
 <p id="reader" style="height: 72vh; overflow: auto; white-space: pre-wrap; line-height: 2"></p>"""
 _RECORD_FRAMES = """() => {
@@ -83,12 +79,10 @@ def _described(frames: list[float]) -> str:
 @dictionary_option
 @click.option("--characters", default=100_000, show_default=True)
 def main(dictionary: Path, characters: int) -> None:
-    chromium = shutil.which("chromium") or sys.exit("chromium is not on PATH")
     text = _article(characters)
-    with running_server(dictionary) as server, sync_playwright() as playwright:
+    with running_server(dictionary) as server, chromium() as browser:
         found = json.loads(Client(server.port).call("/v1/annotate", {"text": text}))
         names = list({each["start"]: each["text"] for each in found["annotations"]}.values())
-        browser = playwright.chromium.launch(executable_path=chromium, args=_QUIET_CHROMIUM)
         bare, page = browser.new_page(), browser.new_page()
         bare.set_content(_BARE_PAGE)
         bare.locator("#reader").evaluate("(reader, text) => { reader.textContent = text }", text)

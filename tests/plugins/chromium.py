@@ -1,8 +1,9 @@
 """The browser of the tests that need one."""
 
+from collections.abc import Iterator
 from contextlib import contextmanager
 
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import Browser, expect, sync_playwright
 
 from tests.servers import PATIENCE
 from tests.tools import program
@@ -14,7 +15,7 @@ _QUIET = [
 
 
 @contextmanager
-def chromium():
+def chromium() -> Iterator[Browser]:
     """Not for a whole session: Playwright runs an event loop, which other tests must not meet."""
     path = program("chromium")
     expect.set_options(timeout=1000 * PATIENCE)
