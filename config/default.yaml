@@ -22,6 +22,7 @@ limits:
   bytes: 536870912          # Held by open requests and unread replies.
   client_bytes: 134217728
   body_bytes: 16777216      # 413
+  job_body_bytes:           # For a request that starts a job. Empty: body_bytes.
   request_line_bytes: 65536 # 414
   header_bytes: 32768       # 431
 

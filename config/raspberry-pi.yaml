@@ -10,9 +10,10 @@ limits:
   client_requests: 32
   jobs: 16
   client_jobs: 8
-  bytes: 8388608            # 8 MiB
-  client_bytes: 4194304
-  body_bytes: 524288        # 512 KiB: some 300 abstracts, or a BeCalm request for 8,000.
+  bytes: 16777216           # 16 MiB
+  client_bytes: 12582912
+  body_bytes: 524288        # 512 KiB: some 300 abstracts.
+  job_body_bytes: 10485760  # 10 MiB: a job with 5,000 abstracts in it.
 
 timeouts:
   request: 300              # The first requests wait for the card to page the dictionary in.

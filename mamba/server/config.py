@@ -4,12 +4,14 @@ import ipaddress
 import os
 import re
 from collections.abc import Mapping
+from itertools import product
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 
 import msgspec
 from msgspec import Meta, field
 
+from mamba.cores import available_cores
 from mamba.errors import InputError
 
 Count = Annotated[int, Meta(gt=0)]
@@ -45,13 +47,14 @@ class Limits(Settings, frozen=True):
     bytes: Count = 512 * MIB
     client_bytes: Count = 128 * MIB
     body_bytes: Count = 16 * MIB
+    job_body_bytes: Count | None = None
     request_line_bytes: Count = 64 * KIB
     header_bytes: Count = 32 * KIB
 
     def __post_init__(self) -> None:
-        for key in ("client_bytes", "bytes"):
-            if getattr(self, key) < self.body_bytes:
-                raise ValueError(f"{key} must be at least body_bytes ({self.body_bytes})")
+        for total, body in product(("client_bytes", "bytes"), ("body_bytes", "job_body_bytes")):
+            if getattr(self, total) < (size := getattr(self, body) or 0):
+                raise ValueError(f"{total} must be at least {body} ({size})")
 
 
 class Timeouts(Settings, frozen=True):
@@ -81,7 +84,7 @@ class LogSettings(Settings, frozen=True):
 _QUEUES: dict[str, dict[str, int]] = {
     "parse": {"workers": 4},
     "download": {"workers": 32, "client_workers": 16, "lane_workers": 8},
-    "tag": {"workers": min(os.cpu_count() or 1, 4) + 1},
+    "tag": {"workers": min(available_cores(), 4) + 1},
     "deliver": {"workers": 16, "client_workers": 8, "lane_workers": 4},
 }
 

@@ -9,7 +9,7 @@ from mamba.server.config import KIB
 from mamba.server.handler import Handler, Outcome
 from mamba.server.limits import Lease
 from mamba.server.loop import guarded
-from mamba.server.parser import Head, body_too_large
+from mamba.server.parser import Head
 from mamba.server.pump import Pump
 from mamba.server.response import HttpError, Response, Stream
 from mamba.server.site import Site
@@ -77,9 +77,10 @@ class Exchange:
             self._preflight = Response(status=204, headers=allow)
         if not _RARE_HEADERS.isdisjoint(headers):
             self._check_rare_headers(handler)
-        length = head.length or 0
-        if length > self._runtime.config.limits.body_bytes:
-            raise body_too_large(self._runtime.config.limits)
+        length, limits = head.length or 0, self._runtime.config.limits
+        if handler.stores_body and limits.job_body_bytes:
+            head.body_limit = "job_body_bytes"
+        head.check_body_size(length, limits)
         if handler.queue or head.size + length > UNCOUNTED_BYTES:
             self._hold(length)
 

@@ -68,6 +68,8 @@ class Handler:
     #: Where `start` runs. `None` is the listener thread: the request waits behind nothing and,
     #: with a body of up to 16 KiB, meets no limit unless it returns `Next`. It must not block.
     queue: ClassVar[str | None] = "parse"
+    #: Whether the body is only stored as a job, so that `limits.job_body_bytes` bounds it.
+    stores_body: ClassVar[bool] = False
     #: The OpenAPI path item for `path`: `{"get": {...}}`. A msgspec `Struct` class may stand
     #: wherever a schema does. The error responses are added for you.
     openapi: ClassVar[Mapping[str, Any]] = {}

@@ -33,6 +33,12 @@ class Head(msgspec.Struct):
     keep_alive: bool
     http_1_0: bool
     expects_continue: bool
+    #: The key in `limits` that bounds the body. The route may choose another.
+    body_limit: str = "body_bytes"
+
+    def check_body_size(self, size: int, limits: Limits) -> None:
+        if size > (most := getattr(limits, self.body_limit)):
+            raise HttpError(413, f"the body is over {most} bytes (limits.{self.body_limit})")
 
 
 class _HeadFields:
@@ -113,7 +119,7 @@ class RequestParser:
         self._reading, self._parsed = None, 0
         head = _make_head(parser, fields, end)
         self._length = head.length or 0
-        self._chunks = _ChunkedBody(self._limits) if head.length is None else None
+        self._chunks = _ChunkedBody(head, self._limits) if head.length is None else None
         return head
 
     def body(self) -> bytes | None:
@@ -154,10 +160,6 @@ class RequestParser:
             raise HttpError(414, f"the request line is over {limit}; send the text by POST")
         if size - line > header_limit:
             raise HttpError(431, f"the headers are over {header_limit} bytes (limits.header_bytes)")
-
-
-def body_too_large(limits: Limits) -> HttpError:
-    return HttpError(413, f"the body is over {limits.body_bytes} bytes (limits.body_bytes)")
 
 
 def _unknown_coding() -> HttpError:
@@ -206,7 +208,8 @@ def _make_head(parser: httptools.HttpRequestParser, fields: _HeadFields, size: i
 
 
 class _ChunkedBody:
-    def __init__(self, limits: Limits) -> None:
+    def __init__(self, head: Head, limits: Limits) -> None:
+        self._head = head
         self._limits = limits
         self.content = bytearray()
         self._chunk_size = 0
@@ -242,8 +245,7 @@ class _ChunkedBody:
                 raise HttpError(400, f"a chunk size or trailer is over {_MAX_CHUNK_LINE} bytes")
             return None
         self._framing += end
-        if self._framing > self._limits.body_bytes + self._limits.header_bytes:
-            raise body_too_large(self._limits)
+        self._head.check_body_size(self._framing - self._limits.header_bytes, self._limits)
         line = bytes(buffer[:end])
         del buffer[:end]
         return line
@@ -254,5 +256,4 @@ class _ChunkedBody:
             raise HttpError(400, "a chunk size is not plain hexadecimal followed by CRLF")
         self._chunk_size = int(size[1], 16)
         self._in_trailers = not self._chunk_size
-        if len(self.content) + self._chunk_size > self._limits.body_bytes:
-            raise body_too_large(self._limits)
+        self._head.check_body_size(len(self.content) + self._chunk_size, self._limits)

@@ -1,11 +1,11 @@
 """Finds the names of a compiled index in text."""
 
-import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any, Self
 
+from mamba.cores import available_cores
 from mamba.errors import InputError
 from mamba.files import StrPath
 from mamba.tagger._kernel import FOLD_VERSION, Scanner
@@ -105,7 +105,7 @@ class IndexTagger:
         def scan(batch: tuple[_Item, ...]) -> list[Matches]:
             return self._scanner.scan(batch, wanted, overlaps, abbreviations, context, jensenlab)
 
-        return _scan_in_order(scan, _batches(texts), threads or os.cpu_count() or 1)
+        return _scan_in_order(scan, _batches(texts), threads or available_cores())
 
     def lookup(self, name: str) -> list[Entity]:
         """The entities that a name can mean, whether or not it is blocked."""

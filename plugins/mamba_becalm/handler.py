@@ -44,6 +44,7 @@ class BeCalmRequest(Handler):
     segment = "BeCalm"
     methods = ("POST",)
     queue = None  # getState waits behind nothing.
+    stores_body = True
     openapi = _OPENAPI
     plugin: "BeCalm"
 

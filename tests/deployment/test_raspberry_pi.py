@@ -71,6 +71,29 @@ def test_a_job_of_5000_documents_writes_its_results_but_not_their_texts(pi, docu
     assert 0 < bytes_written(pi) - before < 5000 * len(ABSTRACT) / 2
 
 
+def test_a_job_may_bring_its_5000_documents_along(pi):
+    job = start_job(pi, documents=[{"text": ABSTRACT}] * 5000)
+    assert [len(line["annotations"]) for line in streamed(pi, job)] == [20] * 5000
+
+
+@pytest.mark.parametrize("chunked", [False, True])
+def test_only_a_job_may_have_a_large_body(pi, chunked):
+    def post(path, count):
+        body = json.dumps({"documents": [{"text": ABSTRACT}] * count}).encode()
+        headers = {"Content-Type": "application/json"}
+        return pi.post(path, data=iter([body]) if chunked else body, headers=headers)
+
+    assert post("/v1/jobs", 400).status_code == 202
+    assert "(limits.body_bytes)" in post("/v1/annotate", 400).json()["detail"]
+    assert "(limits.job_body_bytes)" in post("/v1/jobs", 6000).json()["detail"]
+
+
+def test_a_jobs_large_body_may_not_be_one_text(pi):
+    reply = pi.post("/v1/jobs", json={"documents": [{"text": "TP53"}, {"text": ABSTRACT * 400}]})
+    assert reply.status_code == 413
+    assert reply.json()["detail"].startswith("document 2 is over 524288 characters")
+
+
 def test_the_longest_texts_fit_side_by_side(pi):
     sentence = "It concerns asthma in the mouse, as ever. "  # As many names as abstracts can have.
     most = read_config(find_config("raspberry-pi"))["limits"]["body_bytes"]

@@ -61,6 +61,7 @@ def test_as_people_write_it(tmp_path):
         ("port: 70000", "port: Expected `int` <= 65535"),
         ("limits: {requests: 0}", "limits.requests: Expected `int` >= 1"),
         ("limits: {client_bytes: 5}", "client_bytes must be at least body_bytes"),
+        ("limits: {job_body_bytes: 2e8}", "client_bytes must be at least job_body_bytes"),
         ("timeouts: {idle: .nan}", "timeouts.idle"),
         ("queues: {tag: {threads: 2}}", "queues.tag: unknown key `threads`"),
         ("queues: {tag: {workers: -1}}", "queues.tag.workers"),

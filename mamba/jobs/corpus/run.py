@@ -7,6 +7,7 @@ from functools import partial
 from itertools import accumulate, chain, groupby
 from pathlib import Path
 
+from mamba.cores import available_cores
 from mamba.errors import MambaError
 from mamba.jobs.corpus.inputs import Checkpoints, File, Input
 from mamba.jobs.corpus.output import Output
@@ -23,7 +24,7 @@ from mamba.jobs.corpus.tasks import (
     items_of,
     perform,
 )
-from mamba.jobs.corpus.workers import DaskWorkers, LocalWorkers, Workers, available_cores
+from mamba.jobs.corpus.workers import DaskWorkers, LocalWorkers, Workers
 from mamba.pipeline.timings import Timings
 
 _BYTES_WORTH_STARTING_WORKERS = 1 << 20

@@ -26,10 +26,6 @@ T = TypeVar("T", bound=_Sized)
 R = TypeVar("R")
 
 
-def available_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 def is_stopping() -> bool:
     """In a worker: whether nobody waits for its task any more."""
     return _stopping.is_set()

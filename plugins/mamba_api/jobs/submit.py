@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 from mamba.errors import InputError
 from mamba.jobs.order import AnySource, Callback, Order
 from mamba.jobs.sources import DocumentServer, Pmc, PubMed, Record
-from mamba.server import Response
+from mamba.server import HttpError, Response
 from mamba_api.annotate_request import InputDocument
 from mamba_api.jobs.lines import JsonLines, Options
 from mamba_api.jobs.route import LIMIT, MAX_NUMBER, NUMERIC_CURSOR, Route
@@ -70,6 +70,15 @@ def _record(number: int, document: InputDocument) -> Record:
     return Record.titled(id, document.title, document.text)
 
 
+def _check_lengths(documents: list[InputDocument], most: int) -> None:
+    """A job's body may be larger than others, but each text in it is tagged whole."""
+    for number, document in enumerate(documents, 1):
+        if len(document.text) + len(document.title or "") > most:
+            raise HttpError(
+                413, f"document {number} is over {most} characters (limits.body_bytes); split it"
+            )
+
+
 class JobList(Struct):
     jobs: list[JobStatus]
     next: int | None
@@ -78,6 +87,7 @@ class JobList(Struct):
 class AllJobs(Route):
     path = "/v1/jobs"
     methods = ("GET", "POST")
+    stores_body = True
     openapi: ClassVar[Mapping[str, Any]] = {
         "post": operation("Start a job", JobStatus, body=JobRequest, status=202),
         "get": operation("List all jobs, newest first", JobList, NUMERIC_CURSOR, LIMIT),
@@ -86,6 +96,7 @@ class AllJobs(Route):
     def post(self) -> Response:
         asked = self.request.json(JobRequest)
         self.plugin.runner.check_size(asked.total)
+        _check_lengths(asked.documents, self.server.config.limits.body_bytes)
         if asked.types:
             self.plugin.dictionary.tagger.check_types(asked.types)
         order = asked.order(trusted=self.request.admin)
