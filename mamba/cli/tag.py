@@ -13,6 +13,7 @@ from typing import Any
 
 import click
 
+from mamba.cli.options import comma_list
 from mamba.document import ENTITIES
 from mamba.errors import InputError, MambaError
 from mamba.formats import (
@@ -180,10 +181,6 @@ def command(**values: Any) -> None:
         sys.exit(_INTERRUPTED)
 
 
-def _split(values: Sequence[str]) -> tuple[str, ...]:
-    return tuple(filter(None, map(str.strip, ",".join(values).split(","))))
-
-
 def _plan(options: _Options, to_terminal: bool) -> Plan:
     definition = None
     if options.pipeline:
@@ -197,7 +194,7 @@ def _plan(options: _Options, to_terminal: bool) -> Plan:
         writer=writer,
         compression=compression_of(options.output, writer) if options.output else None,
         dictionary=options.dictionary and options.dictionary.absolute(),
-        types=_split(options.types) or None,
+        types=tuple(comma_list(*options.types)) or None,
         overlaps=options.overlaps,
         abbreviations=options.abbreviations,
         context=options.context,
@@ -235,7 +232,7 @@ def _inputs(options: _Options, plan: Plan, progress: Progress, stack: ExitStack)
             )
     reading = ReadOptions(
         id_column=options.id_column,
-        text_columns=_split(options.text_columns),
+        text_columns=tuple(comma_list(*options.text_columns)),
         bioc_offsets=BIOC_OFFSETS[options.bioc_offsets],
         annotations=bool(pipeline and pipeline.takes_entities),
     )

@@ -55,7 +55,7 @@ class Order(Struct, frozen=True, kw_only=True):
             if isinstance(source, DocumentServer):
                 cuts = even_cuts(len(ids), size, parallel)
             else:  # NCBI counts requests, so the fewer the better.
-                cuts = even_cuts(len(ids), min(source.batch_size, settings.ncbi.ids_per_request), 1)
+                cuts = even_cuts(len(ids), source.most_ids(settings.ncbi), 1)
             for start, end in pairwise(cuts):
                 yield number, list(map(msgspec.json.encode, ids[start:end]))
 

@@ -25,6 +25,9 @@ class Efetch(Source, frozen=True):
     def address(self, ncbi: NcbiSettings) -> str:
         return ncbi.url
 
+    def most_ids(self, ncbi: NcbiSettings) -> int:
+        return min(self.batch_size, ncbi.ids_per_request)
+
     def query(self, ids: Sequence[str], ncbi: NcbiSettings) -> Query:
         fields = {
             "db": self.database,

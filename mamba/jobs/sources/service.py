@@ -56,6 +56,10 @@ class DocumentSources:
         """What a download from `source` waits for: its lane in the download queue."""
         return host_of(source.address(self._settings.ncbi))
 
+    def most_ids(self, source: Efetch) -> int:
+        """In one batch."""
+        return source.most_ids(self._settings.ncbi)
+
     def start(self, source: Source, ids: Sequence[str], *, cached: bool = True) -> Fetch:
         """Prepare to get one batch. Nothing happens before its first `step`."""
         return Fetch(_Origin(self, source, cached), ids, self._settings.downloads)

@@ -111,8 +111,9 @@ class PubAnnotation(Handler):
             source, sources = _SOURCES[name], self.plugin.sources
             if sources is None:
                 raise InputError("give `text`: with the plugin `jobs` disabled, nothing is fetched")
-            for first in range(0, len(numbers), source.batch_size):
-                batch = numbers[first : first + source.batch_size]
+            size = sources.most_ids(source)
+            for first in range(0, len(numbers), size):
+                batch = numbers[first : first + size]
                 ids = [str(self._asked[number].sourceid) for number in batch]
                 yield sources.start(source, ids), sources.host(source), batch
 

@@ -10,6 +10,7 @@ import yaml
 
 from mamba.errors import InputError
 from mamba.server import Config
+from mamba.server.config import merged
 from mamba_jensenlab.deployment.index import linked_index
 from mamba_jensenlab.deployment.ini import IniFile
 from mamba_jensenlab.service.settings import DictionaryFiles
@@ -94,17 +95,7 @@ def read_ini(path: Path, *, with_dictionary: bool = True) -> dict[str, Any]:
     if files:
         plugin["dictionary_files"] = msgspec.structs.asdict(files)
         values["plugins"]["api"] = {"dictionary": linked_index(files)}
-    _fill_in(own, values)
-    return own
-
-
-def _fill_in(given: dict[str, Any], defaults: dict[str, Any]) -> None:
-    for key, default in defaults.items():
-        if isinstance(default, dict) and isinstance(given.get(key), dict | None):
-            given[key] = given.get(key) or {}
-            _fill_in(given[key], default)
-        else:
-            given.setdefault(key, default)
+    return merged(values, own)
 
 
 def _not_honoured(ini: IniFile, section: str, key: str, reason: str) -> None:

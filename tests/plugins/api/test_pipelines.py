@@ -181,3 +181,15 @@ def test_pubannotation_sends_an_array_and_gets_its_fields_back(server):
 )
 def test_pubannotation_refusals(server, sent, status):
     assert server.post("/v1/pubannotation", json=sent).status_code == status
+
+
+def test_pubannotation_asks_ncbi_for_no_more_ids_than_allowed(tmp_path):
+    with Efetch() as ncbi:
+        for pmid in range(1, 6):
+            ncbi.add(pmid, "TP53", "in asthma")
+        settings = {"url": ncbi.url, "ids_per_request": 2, "requests_per_second": 1000}
+        config = {"allow_hosts": [ncbi.host], "plugins": {"jobs": {"ncbi": settings}}}
+        asked = [{"sourcedb": "PubMed", "sourceid": str(pmid)} for pmid in range(1, 6)]
+        with ServerProcess(tmp_path, config, dictionary=small_index(tmp_path)) as server:
+            assert len(server.post("/v1/pubannotation", json=asked).json()) == 5
+    assert len(ncbi.calls) == 3
