@@ -1,4 +1,4 @@
-/* Matches as spans or as distinct texts, each with what a caller has made of its entities before. */
+/* Matches as spans or as distinct texts, each with what a caller makes of its entities. */
 #include "binding.h"
 
 typedef struct {

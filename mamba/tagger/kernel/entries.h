@@ -62,14 +62,15 @@ static inline void weigh_listing(const Scan *scan, Entry entry, uint32_t layer, 
     if (entry.kind >= BLOCK_IN && !lists_document(entry, scan->text.document)) return;
     unsigned rank = 1 + layer + (entry.kind >= BLOCK_IN ? 2u : 0u);
     if (rank > verdict->rank)
-        *verdict = (Verdict){entry.kind == BLOCK || entry.kind == BLOCK_IN ? BLOCKED : ALLOWED, rank};
+        *verdict =
+            (Verdict){entry.kind == BLOCK || entry.kind == BLOCK_IN ? BLOCKED : ALLOWED, rank};
 }
 
 static inline Sense sense_at(const uint8_t *item) {
     return (Sense){load32(item), item[4], item[5] & (RULE_DEFINED_ONLY | RULE_FALLBACK)};
 }
 
-/* senses.c: sorts the senses from `first` on, which are the last, and leaves one for each entity. */
+/* senses.c: sorts the senses from `first` on, which are the last, and leaves one per entity. */
 void merge_senses(Scan *scan, uint32_t first);
 
 /* The senses pushed since `first`. */

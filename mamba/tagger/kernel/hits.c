@@ -4,7 +4,8 @@
 #include "spelling.h"
 
 /* The built-in blocking rules and a recipe's apply only if `guarded`. */
-__attribute__((always_inline)) static inline void add_name(Scan *scan, Span span, Entry entry, bool guarded) {
+__attribute__((always_inline))
+static inline void add_name(Scan *scan, Span span, Entry entry, bool guarded) {
     static const unsigned NEEDED[] = {FOLDS_ALIKE, SAME_CASE, VERBATIM};
     /* A single letter never matches, even one that folds to a word: `α`. */
     if (guarded && (entry.kind == NAME_NEVER ||
@@ -25,7 +26,8 @@ __attribute__((always_inline)) static inline void add_name(Scan *scan, Span span
 }
 
 /* Adds the senses of candidates that share a span, and returns what the lists say of its text. */
-__attribute__((always_inline)) static inline Listing read_span(Scan *scan, Candidates span, bool guarded) {
+__attribute__((always_inline))
+static inline Listing read_span(Scan *scan, Candidates span, bool guarded) {
     Verdict verdict = {UNLISTED, 0};
     for (const Candidate *candidate = span.at; candidate < span.end; candidate++)
         for (Record record = record_of(scan, *candidate); record.more;) {

@@ -30,7 +30,8 @@ static void split_into_characters(Scan *scan) {
 static bool starts_word(const Scan *scan, uint32_t token) {
     const uint8_t *at = scan->ascii.items + scan->starts.items[token];
     return !is_separator(at[0]) &&
-           (at == scan->ascii.items || is_separator(at[-1]) || gap_before(scan, token) == GAP_BREAK);
+           (at == scan->ascii.items || is_separator(at[-1]) ||
+            gap_before(scan, token) == GAP_BREAK);
 }
 
 static bool ends_word(const Scan *scan, uint32_t token) {

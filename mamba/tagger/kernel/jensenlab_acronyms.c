@@ -74,7 +74,8 @@ static int compare_hits(const void *left, const void *right) {
 static size_t find_acronyms(const Scan *scan, Acronym *acronyms) {
     size_t count = 0;
     for (uint32_t token = 0; token < token_count(scan) && count < MOST_ACRONYMS; token++) {
-        if (first_byte(scan, token) != '(' || !read_acronym(scan, token, &acronyms[count])) continue;
+        if (first_byte(scan, token) != '(' || !read_acronym(scan, token, &acronyms[count]))
+            continue;
         Span use;
         size_t earlier = 0;
         while (earlier < count && !(is_used_at(scan, &acronyms[earlier], token + 1, &use) &&

@@ -94,7 +94,9 @@ static uint32_t skip(const Text *text, uint32_t at, const char *set) {
     return at;
 }
 
-static bool is_letter(uint32_t character) { return character >= 0x80 || is_lower(character | 0x20); }
+static bool is_letter(uint32_t character) {
+    return character >= 0x80 || is_lower(character | 0x20);
+}
 
 /* The original counts bytes, so one Chinese character is enough. */
 static bool is_too_short(const Text *text) {

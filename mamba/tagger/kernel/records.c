@@ -63,7 +63,8 @@ static uint8_t *write_entry(uint8_t *out, const Draft ***next, const Draft **end
 }
 
 Status pack_records(Bytes drafts, uint64_t offset, Table *table, uint8_t *out, size_t *size) {
-    const Draft **sorted = malloc((drafts.size / sizeof(Draft) + 1) * sizeof *sorted), **end = sorted;
+    const Draft **sorted = malloc((drafts.size / sizeof(Draft) + 1) * sizeof *sorted);
+    const Draft **end = sorted;
     if (!sorted) return STATUS_NO_MEMORY;
     size_t at = 0;
     while (at + sizeof(Draft) <= drafts.size) {
