@@ -1,11 +1,15 @@
 """Reading the YAML that users write: configs, recipes and pipelines."""
 
+import re
 from typing import Any
 
 import yaml
 
 from mamba.errors import InputError
 from mamba.files import StrPath, open_text
+
+# A line's indentation, dashes and key. Copied from a web page, they have no-break spaces.
+_LAYOUT = re.compile(r"^(?:[ \xa0]|-(?=[ \xa0]))*(?:[\w.-]+:[ \xa0]+)?", re.MULTILINE)
 
 
 class _Strict(yaml.composer.Composer):
@@ -40,7 +44,7 @@ class _TextLoader(_Strict, yaml.BaseLoader):
 def read_yaml(path: StrPath, *, as_text: bool = False) -> Any:
     """`as_text` keeps every value a string: the chemical NO is not false, nor version 1.10 1.1."""
     with open_text(path) as stream:
-        text = stream.read()
+        text = _LAYOUT.sub(lambda layout: layout[0].replace("\xa0", " "), stream.read())
     try:
         return yaml.load(text, _TextLoader if as_text else _TypedLoader)
     except yaml.MarkedYAMLError as error:

@@ -32,3 +32,8 @@ def test_a_repeated_key_is_refused_at_any_depth(read, as_text):
 def test_any_fault_is_one_line_that_names_the_file(read, text):
     with pytest.raises(InputError, match=r"\A.*a\.yaml.*\Z"):
         read(text)
+
+
+def test_no_break_spaces_count_as_spaces_in_the_layout_only(read):
+    pasted = "port:_0\nsteps:\n_ -_name: _vitamin_C\n__ _top:_2".replace("_", "\xa0")
+    assert read(pasted) == {"port": 0, "steps": [{"name": "vitamin\xa0C", "top": 2}]}
