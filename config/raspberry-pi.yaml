@@ -12,6 +12,11 @@ limits:
   client_jobs: 8
   bytes: 16777216           # 16 MiB
   client_bytes: 12582912
+  memory: 83886080          # 80 MiB
+  client_memory: 83886080
+  request_memory: 67108864
+  disk: 268435456
+  client_disk: 134217728
   body_bytes: 524288        # 512 KiB: some 300 abstracts.
   job_body_bytes: 10485760  # 10 MiB: a job with 5,000 abstracts in it.
 

@@ -1,6 +1,6 @@
 # The recipe of the shipped starter.names.xz. To rebuild that and ATTRIBUTION.md, on Debian 12:
 #
-#     python -m mamba.dictionary.packages
+#     python -m tools.starter
 #
 # `mamba-ner dict build starter` reads the shipped names instead, and downloads nothing.
 description: Six types from openly licensed packages; shipped with mamba-ner.

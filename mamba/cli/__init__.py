@@ -2,37 +2,64 @@
 
 import errno
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
 from mamba import __version__
 from mamba.errors import MambaError
+from mamba.exports import lazy_exports
 
-# Listed here so that `--help` imports none of them.
-_SUMMARIES = {
-    "serve": "Run the server.",
-    "tag": "Find and link names in files, folders or standard input.",
-    "dict": "Build, inspect and verify dictionaries.",
-    "evaluate": "Measure a dictionary against gold annotations.",
-    "pubmed": "Keep a local copy of PubMed for jobs that need no network.",
-    "tagcorpus": "Run as JensenLab's tagcorpus does.",
+if TYPE_CHECKING:
+    from mamba.cli.build_progress import TerminalReporter
+
+__all__ = ["Subcommand", "TerminalReporter"]
+
+
+class Subcommand(NamedTuple):
+    """Names a module with a click `command`, so that `--help` need not import it.
+
+    A package adds one through the entry point group `mamba.commands`.
+    """
+
+    summary: str
+    module: str
+
+
+_BUILT_IN = {
+    name: Subcommand(summary, f"mamba.cli.{name}")
+    for name, summary in {
+        "serve": "Run the server.",
+        "tag": "Find and link names in files, folders or standard input.",
+        "dict": "Build, inspect and verify dictionaries.",
+        "evaluate": "Measure a dictionary against gold annotations.",
+        "pubmed": "Keep a local copy of PubMed for jobs that need no network.",
+    }.items()
 }
+
+__getattr__ = lazy_exports(__name__, {"TerminalReporter": ".build_progress"})
+
+
+def _subcommands() -> dict[str, Subcommand]:
+    from importlib.metadata import entry_points
+
+    added = (entry for entry in entry_points(group="mamba.commands") if entry.name not in _BUILT_IN)
+    return _BUILT_IN | {entry.name: entry.load() for entry in added}
 
 
 class _LazyGroup(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(_SUMMARIES)
+        return list(_subcommands())
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in _SUMMARIES:
+        if not (found := _BUILT_IN.get(cmd_name) or _subcommands().get(cmd_name)):
             return None
-        command: click.Command = import_module(f"mamba.cli.{cmd_name}").command
+        command: click.Command = import_module(found.module).command
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):
-            formatter.write_dl(list(_SUMMARIES.items()))
+            formatter.write_dl([(name, each.summary) for name, each in _subcommands().items()])
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from mamba.cli.options import comma_list
+from mamba.mentions import comma_list
 
 if TYPE_CHECKING:
-    from mamba.tagger import Entity, IndexTagger
+    from mamba.mentions import Entity
+    from mamba.tagger import IndexTagger
 
 _PATH = click.Path(path_type=Path)
 _dictionary_option = click.option(

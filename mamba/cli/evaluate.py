@@ -1,19 +1,21 @@
 """`mamba-ner evaluate`."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import click
+import msgspec
 
-from mamba.cli.options import comma_list
-from mamba.dictionary.evaluation import TypeResult, evaluate
-from mamba.dictionary.gold import dictionary_type, gold_types, is_held_out
-from mamba.dictionary.starter import Tagger
+from mamba.cli.options import tag_options
 from mamba.document import Document
 from mamba.errors import InputError
 from mamba.files import atomic_write
 from mamba.formats import RecordError, read
+from mamba.learning.evaluation import TypeResult, evaluate
+from mamba.learning.gold import dictionary_type, gold_types, is_held_out
+from mamba.live import Tagger
+from mamba.mentions import TAG_OPTIONS, TagOptions
 
 _JSON_VERSION = 1
 _MAX_WARNINGS = 10
@@ -30,7 +32,7 @@ _TITLES = {
 @click.command()
 @click.argument("gold", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("--dictionary", metavar="INDEX", help="A compiled index. Default: the starter.")
-@click.option("--types", metavar="A,B", help="The types to score. Default: those in GOLD.")
+@tag_options
 @click.option("--together", is_flag=True, help="Ask for all types at once, not one at a time.")
 @click.option(
     "--part",
@@ -38,8 +40,6 @@ _TITLES = {
     default="all",
     help="Score a fixed fifth of the documents (held-out), or the rest (development).",
 )
-@click.option("--abbreviations/--no-abbreviations", default=True, help="The abbreviation rule.")
-@click.option("--context/--no-context", default=True, help="The context rule.")
 @click.option(
     "--top", type=click.IntRange(0), default=10, help="How many mistakes of each kind to list."
 )
@@ -49,31 +49,33 @@ _TITLES = {
 def command(
     gold: Path,
     dictionary: str | None,
-    types: str | None,
+    tagging: TagOptions,
     together: bool,
     part: str,
-    abbreviations: bool,
-    context: bool,
     top: int,
     as_json: bool,
     output: Path | None,
 ) -> None:
-    """Measure a dictionary against the annotations in GOLD, a PubTator file."""
+    """Measure a dictionary against the annotations in GOLD, a PubTator file.
+
+    Without --types, it scores the types that GOLD has.
+    """
     if output and output.exists() and output.samefile(gold):
         raise InputError(f"{output} is the gold file; write the scores to another")
     documents = _read_gold(gold)
     if part != "all":
         documents = [d for d in documents if is_held_out(d.id) == (part == "held-out")]
-        if not any(document.mentions() for document in documents):
+        if not any(document.matches() for document in documents):
             raise InputError(f"the {part} part of {gold} has no annotations")
 
     tagger = Tagger(dictionary)
-    scored = _types_to_score(tagger, documents, types)
-    options = {"together": together, "abbreviations": abbreviations, "context": context}
-    results = evaluate(tagger, documents, scored, **options)
+    scored = _types_to_score(tagger, documents, tagging.types)
+    options = {name: getattr(tagging, name) for name in TAG_OPTIONS if name != "types"}
+    results = evaluate(tagger, documents, scored, together=together, **options)
 
     if as_json or (output and output.suffix.lower() == ".json"):
-        report = {"version": _JSON_VERSION, "documents": len(documents), "part": part, **options}
+        report = {"version": _JSON_VERSION, "documents": len(documents), "part": part}
+        report |= {"together": together, **msgspec.to_builtins(options)}
         by_type = {name: result.to_dict(top) for name, result in results.items()}
         text = json.dumps(report | {"types": by_type}, indent=2)
     else:
@@ -89,7 +91,7 @@ def command(
 def _read_gold(path: Path) -> list[Document]:
     faults: list[RecordError] = []
     documents = list(read(path, "pubtator", on_error=faults.append))
-    if not any(document.mentions() for document in documents):
+    if not any(document.matches() for document in documents):
         cause = f" ({faults[0]})" if faults else ""
         raise InputError(f"{path} has no PubTator annotations to compare with{cause}")
     for fault in faults[:_MAX_WARNINGS]:
@@ -99,13 +101,13 @@ def _read_gold(path: Path) -> list[Document]:
     return documents
 
 
-def _types_to_score(tagger: Tagger, documents: list[Document], asked: str | None) -> list[str]:
+def _types_to_score(
+    tagger: Tagger, documents: list[Document], asked: Sequence[str] | None
+) -> list[str]:
     annotated = gold_types(documents, tagger.types)
     if asked is not None:
-        wanted = [dictionary_type(name, tagger.types) for name in comma_list(asked)]
+        wanted = [dictionary_type(name, tagger.types) for name in asked]
         tagger.check_types(wanted)
-        if not wanted:
-            raise InputError("--types names no type")
         for name in wanted:
             for whose, types in (("the gold", annotated), ("the dictionary", tagger.types)):
                 if name not in types:

@@ -7,8 +7,8 @@ import click
 
 from mamba.errors import InputError
 from mamba.files import without_compression
-from mamba.jobs.sources.local import file_number, load_file
-from mamba.state import default_state_dir
+from mamba.folders import default_state_dir
+from mamba.sources.local import file_number, load_file
 from mamba.store.pubmed import FILE_NAME, PubMedStore
 
 _state_dir = click.option(

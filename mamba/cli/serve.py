@@ -59,13 +59,15 @@ def command(
 
 
 def _read(path: Path, dictionary: Path | None) -> dict[str, Any]:
+    """A package may read the files with some extension, as the JensenLab plugin does `.ini`."""
+    from importlib.metadata import entry_points
+
     from mamba.server.config_file import read_config
 
-    if path.suffix.lower() != ".ini":
-        return read_config(path)
-    from mamba_jensenlab.deployment import read_ini
-
-    return read_ini(path, with_dictionary=not dictionary)
+    for reader in entry_points(group="mamba.config_readers", name=path.suffix.lower()[1:]):
+        values: dict[str, Any] = reader.load()(path, with_dictionary=not dictionary)
+        return values
+    return read_config(path)
 
 
 def _absolute(path: Path | None) -> str | None:

@@ -13,7 +13,14 @@ from typing import Any
 
 import click
 
-from mamba.cli.options import comma_list
+from mamba.cli.options import tag_options
+from mamba.corpus.finder import InputFinder
+from mamba.corpus.inputs import STANDARD_INPUT, Checkpoints, Input, Pmids
+from mamba.corpus.output import FileOutput, Output, StreamOutput
+from mamba.corpus.plan import RunPlan
+from mamba.corpus.progress import Progress, counted
+from mamba.corpus.run import Run, identity_of
+from mamba.corpus.terminal import TerminalWriter, harmless
 from mamba.document import ENTITIES
 from mamba.errors import InputError, MambaError
 from mamba.formats import (
@@ -27,13 +34,7 @@ from mamba.formats import (
 )
 from mamba.formats.compression import compression_of
 from mamba.formats.options import BIOC_OFFSETS
-from mamba.jobs.corpus.finder import InputFinder
-from mamba.jobs.corpus.inputs import STANDARD_INPUT, Checkpoints, Input, Pmids
-from mamba.jobs.corpus.output import FileOutput, Output, StreamOutput
-from mamba.jobs.corpus.plan import Plan
-from mamba.jobs.corpus.progress import Progress, counted
-from mamba.jobs.corpus.run import Run, identity_of
-from mamba.jobs.corpus.terminal import TerminalWriter, harmless
+from mamba.mentions import TagOptions, comma_list
 
 _INTERRUPTED = 130
 _STANDARD_OUTPUT = 1
@@ -48,13 +49,10 @@ class _Options:
     files: tuple[str, ...]
     pmids: tuple[str, ...]
     dictionary: Path | None
-    types: tuple[str, ...]
+    tagging: TagOptions
     source_format: str | None
     target_format: str | None
     output: Path | None
-    overlaps: bool
-    abbreviations: bool
-    context: bool
     pipeline: Path | None
     id_column: str | None
     text_columns: tuple[str, ...]
@@ -82,7 +80,7 @@ class _Options:
     help="Get these PubMed ids, separated by commas or listed in a file.",
 )
 @click.option("--dictionary", type=_PATH, metavar="INDEX", help="By default, the starter.")
-@click.option("--types", multiple=True, metavar="A,B", help="By default, all.")
+@tag_options
 @click.option(
     "--from",
     "source_format",
@@ -99,21 +97,6 @@ class _Options:
     f" One of {', '.join(WRITE_FORMATS)}.",
 )
 @click.option("-o", "--output", type=_PATH, metavar="OUT", help="By default, standard output.")
-@click.option(
-    "--overlaps/--no-overlaps",
-    default=False,
-    help="Also report names inside longer ones. Off by default.",
-)
-@click.option(
-    "--abbreviations/--no-abbreviations",
-    default=True,
-    help="Follow each text's own definitions. On by default.",
-)
-@click.option(
-    "--context/--no-context",
-    default=True,
-    help="Let each text choose between a name's meanings. On by default.",
-)
 @click.option("--pipeline", type=_PATH, metavar="FILE", help="Run the steps of this YAML file.")
 @click.option("--id-column", metavar="NAME", help="The column or JSON key that holds the id.")
 @click.option(
@@ -181,23 +164,20 @@ def command(**values: Any) -> None:
         sys.exit(_INTERRUPTED)
 
 
-def _plan(options: _Options, to_terminal: bool) -> Plan:
+def _plan(options: _Options, to_terminal: bool) -> RunPlan:
     definition = None
     if options.pipeline:
         from mamba.pipeline.definition import Definition
 
-        if options.types or options.overlaps or not (options.abbreviations and options.context):
-            raise InputError("with --pipeline, types and switches go in its step `entities`")
+        if options.tagging.changed():
+            raise InputError("with --pipeline, the tagging options go in its step `entities`")
         definition = Definition.read(options.pipeline)
     writer = _writer(options, to_terminal)
-    return Plan(
+    return RunPlan(
         writer=writer,
         compression=compression_of(options.output, writer) if options.output else None,
         dictionary=options.dictionary and options.dictionary.absolute(),
-        types=tuple(comma_list(*options.types)) or None,
-        overlaps=options.overlaps,
-        abbreviations=options.abbreviations,
-        context=options.context,
+        options=options.tagging,
         pipeline=definition,
         state_dir=options.state_dir and options.state_dir.absolute(),
         skip_failures=options.on_error == "skip",
@@ -218,7 +198,7 @@ def _writer(options: _Options, to_terminal: bool) -> Writer:
     return writer
 
 
-def _inputs(options: _Options, plan: Plan, progress: Progress, stack: ExitStack) -> list[Input]:
+def _inputs(options: _Options, plan: RunPlan, progress: Progress, stack: ExitStack) -> list[Input]:
     pipeline = plan.engine().pipeline
     if pipeline and pipeline.source:
         if options.files or options.pmids:
@@ -244,7 +224,7 @@ def _inputs(options: _Options, plan: Plan, progress: Progress, stack: ExitStack)
     return [*inputs, *([Pmids(options.pmids, plan.state_dir)] if options.pmids else [])]
 
 
-def _output(options: _Options, plan: Plan, inputs: Sequence[Input], stack: ExitStack) -> Output:
+def _output(options: _Options, plan: RunPlan, inputs: Sequence[Input], stack: ExitStack) -> Output:
     path = options.output_path
     if path is None:
         return StreamOutput(plan, sys.stdout.buffer)

@@ -9,8 +9,8 @@ from mamba.dictionary.compiler import Compiler, open_writer
 from mamba.dictionary.detect import is_index
 from mamba.dictionary.downloads import Downloads
 from mamba.dictionary.gathering import gather
-from mamba.dictionary.plan import Plan, SourceEntry
-from mamba.dictionary.records import Record
+from mamba.dictionary.plan import BuildPlan, SourceEntry
+from mamba.dictionary.records import Entry
 from mamba.dictionary.reporter import Reporter
 from mamba.errors import InputError
 from mamba.files import StrPath
@@ -36,7 +36,7 @@ def build(
     _check_output(output)
     # Archives unpack beside the output, as the system's temporary folder is often in memory.
     with (
-        gather(Plan(sources, prefer), reporter, downloads, output.parent) as gathering,
+        gather(BuildPlan(sources, prefer), reporter, downloads, output.parent) as gathering,
         open_writer(output, reporter, profile or gathering.profile()) as writer,
     ):
         gathering.stage()
@@ -95,8 +95,8 @@ def merged_records(
     sources: Iterable[SourceEntry],
     reporter: Reporter | None = None,
     downloads: Downloads | None = None,
-) -> Iterator[tuple[Iterator[Record], list[dict[str, Any]]]]:
+) -> Iterator[tuple[Iterator[Entry], list[dict[str, Any]]]]:
     """The merged and curated records that `compile_records` takes, and their sources' info."""
-    with gather(Plan(sources), reporter or Reporter(), downloads, None) as gathering:
+    with gather(BuildPlan(sources), reporter or Reporter(), downloads, None) as gathering:
         gathering.stage()
         yield gathering.records(), gathering.sources_info()

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from mamba.dictionary.curation import NameSet
-from mamba.dictionary.records import Concept, Dropped, Listed, Record, distinct
+from mamba.dictionary.records import Concept, Dropped, Entry, Listed, distinct
 from mamba.dictionary.reporter import Reporter
 from mamba.dictionary.variants import variants as variants_of
 from mamba.files import StrPath
@@ -21,7 +21,7 @@ class Compiler:
         self._variants = variants
         self._dropped = NameSet()
 
-    def add(self, record: Record) -> None:
+    def add(self, record: Entry) -> None:
         match record:
             case Concept(identifier, type_name, name, _, xrefs, organism, note):
                 handle = self.writer.add_entity(
@@ -56,7 +56,7 @@ def open_writer(path: StrPath, reporter: Reporter, profile: str = "mamba") -> In
 
 
 def compile_records(
-    records: Iterable[Record],
+    records: Iterable[Entry],
     path: StrPath,
     *,
     sources: Sequence[Mapping[str, Any]] = (),

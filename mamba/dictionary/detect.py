@@ -6,7 +6,7 @@ from pathlib import Path
 
 from mamba.dictionary.readers.jensenlab import files_ending
 from mamba.dictionary.readers.sheets import SPREADSHEET_SUFFIXES
-from mamba.dictionary.source import Source
+from mamba.dictionary.source import Vocabulary
 from mamba.errors import InputError
 from mamba.files import open_binary, without_compression
 from mamba.tagger.layout import MAGIC
@@ -23,7 +23,7 @@ _SIGNS = {
 }
 
 
-def detect_format(source: Source) -> str:
+def detect_format(source: Vocabulary) -> str:
     """A file with no sign of another format is a term table, whose reader says what it lacks."""
     path = source.content
     if path.is_dir():
@@ -55,7 +55,7 @@ def is_index(path: Path) -> bool:
         return stream.read(4) == MAGIC[:4]
 
 
-def _folder_format(source: Source, folder: Path) -> str:
+def _folder_format(source: Vocabulary, folder: Path) -> str:
     if files_ending(folder, "entities.tsv"):
         return "jensenlab"
     if files_ending(folder, ".dmp"):

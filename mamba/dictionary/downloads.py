@@ -9,11 +9,11 @@ from urllib.parse import urlsplit
 
 import msgspec
 
-from mamba.dictionary.cache import cache_folder
 from mamba.dictionary.checksums import check_sha256, file_sha256
 from mamba.dictionary.reporter import Reporter
 from mamba.errors import InputError, MambaError
 from mamba.files import atomic_write
+from mamba.folders import cache_folder
 from mamba.outbound import AddressPolicy, HttpClient, ReplyStream, TransferError
 
 _ATTEMPT_SECONDS = 3600

@@ -10,12 +10,12 @@ from mamba.dictionary.compiler import Compiler
 from mamba.dictionary.copier import Copier
 from mamba.dictionary.detect import detect_format
 from mamba.dictionary.downloads import Downloads
-from mamba.dictionary.plan import Plan, PlannedSource
+from mamba.dictionary.plan import BuildPlan, PlannedSource
 from mamba.dictionary.readers import FinishedReader, Options, Reader, reader_for
 from mamba.dictionary.recipe import validated
-from mamba.dictionary.records import Concept, Dropped, Listed, Record
+from mamba.dictionary.records import Concept, Dropped, Entry, Listed
 from mamba.dictionary.reporter import Reporter
-from mamba.dictionary.source import Source, Workspace
+from mamba.dictionary.source import Vocabulary, Workspace
 from mamba.dictionary.staging import Staging
 from mamba.errors import InputError
 from mamba.tagger import TYPES, Index
@@ -23,7 +23,7 @@ from mamba.tagger import TYPES, Index
 
 class _Input(NamedTuple):
     planned: PlannedSource
-    source: Source
+    source: Vocabulary
     format: str
     reader: Reader[Any] | FinishedReader[Any]
     options: Options
@@ -31,7 +31,7 @@ class _Input(NamedTuple):
 
 @contextmanager
 def gather(
-    plan: Plan, reporter: Reporter, downloads: Downloads | None, scratch_parent: Path | None
+    plan: BuildPlan, reporter: Reporter, downloads: Downloads | None, scratch_parent: Path | None
 ) -> Iterator["Gathering"]:
     """Fetch and recognise the plan's sources. Archives unpack in a folder in `scratch_parent`."""
     with tempfile.TemporaryDirectory(prefix=".mamba-build-", dir=scratch_parent) as scratch:
@@ -44,7 +44,9 @@ def gather(
 def _open(planned: PlannedSource, workspace: Workspace) -> _Input:
     spec = planned.spec
     location = spec.path or spec.url
-    source = Source(workspace, location, folder=planned.folder, sha256=spec.sha256, type=spec.type)
+    source = Vocabulary(
+        workspace, location, folder=planned.folder, sha256=spec.sha256, type=spec.type
+    )
     format_name = spec.format or detect_format(source)
     name = spec.name or (source.path.absolute().name if location else format_name)
     source.info.update(name=name, format=format_name)
@@ -56,7 +58,7 @@ def _open(planned: PlannedSource, workspace: Workspace) -> _Input:
 class Gathering:
     """Call `stage` first, then `copy_finished`, and `concepts` last."""
 
-    def __init__(self, plan: Plan, inputs: list[_Input], reporter: Reporter) -> None:
+    def __init__(self, plan: BuildPlan, inputs: list[_Input], reporter: Reporter) -> None:
         self._plan = plan
         self._inputs = inputs
         self._reporter = reporter
@@ -106,7 +108,7 @@ class Gathering:
                 has_names |= each.reader.copy(each.source, each.options, copier)
         return has_names
 
-    def records(self) -> Iterator[Record]:
+    def records(self) -> Iterator[Entry]:
         for each in self._inputs:
             if isinstance(each.reader, FinishedReader):
                 raise InputError(f"{each.source.where()} can only be compiled into an index")
@@ -135,7 +137,7 @@ class Gathering:
             described += own.get("sources", [own])
         return described
 
-    def _curated(self, each: _Input, records: Iterable[Record]) -> Iterator[Concept]:
+    def _curated(self, each: _Input, records: Iterable[Entry]) -> Iterator[Concept]:
         # Whoever adds a name to the starter would not guess that the starter blocks it.
         blocked = self._blocked_by_sources() if each.format == "table" else set()
         warn = each.source.warn

@@ -2,7 +2,7 @@
 
 import re
 
-from mamba.tagger import Entity
+from mamba.mentions import Entity
 
 _PREFIXES = {"DISEASE": "DOID:", "TISSUE_AND_ORGAN": "BTO:", "SUBCELLULAR_STRUCTURE": "GO:"}
 _TAXON = re.compile(r"NCBITaxon:([0-9]+)")

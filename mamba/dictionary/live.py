@@ -4,10 +4,10 @@ import logging
 import threading
 from pathlib import Path
 
-from mamba.dictionary.editor import Editor
-from mamba.dictionary.starter import Tagger
 from mamba.errors import MambaError
 from mamba.files import StrPath
+from mamba.live import Tagger
+from mamba.live.editor import Editor
 from mamba.store.edits import Change, Edit, EditStore
 from mamba.tagger import IndexTagger
 

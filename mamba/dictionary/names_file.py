@@ -17,7 +17,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from mamba.dictionary.records import Concept, Dropped, Listed, Name, Record
+from mamba.dictionary.records import Concept, Dropped, Entry, Listed, Name
 from mamba.errors import InputError
 from mamba.files import atomic_write, open_text
 from mamba.tagger import NameRule
@@ -30,9 +30,7 @@ _RULES = {f"{bits:x}": (NameRule(bits & ~_AS_GIVEN), bits >= _AS_GIVEN) for bits
 _FILTERS = [{"id": lzma.FILTER_LZMA2, "preset": 9, "dict_size": 32 << 20, "lc": 4, "pb": 0}]
 
 
-def write_names(
-    path: Path, records: Iterable[Record], sources: Sequence[Mapping[str, Any]]
-) -> None:
+def write_names(path: Path, records: Iterable[Entry], sources: Sequence[Mapping[str, Any]]) -> None:
     header = {"format": _FORMAT, "version": _VERSION, "sources": list(sources)}
     with (
         atomic_write(path) as stream,
@@ -43,7 +41,7 @@ def write_names(
 
 
 @contextmanager
-def read_names(path: Path) -> Iterator[tuple[Iterator[Record], list[dict[str, Any]]]]:
+def read_names(path: Path) -> Iterator[tuple[Iterator[Entry], list[dict[str, Any]]]]:
     """The records, and the sources that they came from."""
     with open_text(path, newline="\n") as lines:
         header = json.loads(lines.readline())
@@ -55,7 +53,7 @@ def read_names(path: Path) -> Iterator[tuple[Iterator[Record], list[dict[str, An
         yield map(_record, lines), header["sources"]
 
 
-def _cells(record: Record) -> list[str]:
+def _cells(record: Entry) -> list[str]:
     match record:
         case Dropped(text, type_name):
             return ["D", text, type_name]
@@ -69,7 +67,7 @@ def _cells(record: Record) -> list[str]:
             return cells
 
 
-def _record(line: str) -> Record:
+def _record(line: str) -> Entry:
     kind, *cells = line[:-1].split("\t")
     if kind == "D":
         return Dropped(*cells)

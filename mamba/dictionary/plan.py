@@ -12,9 +12,9 @@ from mamba.dictionary.downloads import is_url
 from mamba.dictionary.readers import reader_for
 from mamba.dictionary.recipe import NameList, Recipe, SourceSpec, TextList, load_recipe, validated
 from mamba.dictionary.records import Dropped, Listed, standard_type
-from mamba.dictionary.starter import SHIPPED_FOLDER
 from mamba.errors import InputError
 from mamba.files import open_text
+from mamba.folders import shipped_dictionaries
 
 SHIPPED = ("starter", "full", "jensenlab", "pi")
 _FILE_KEYS = ("format", "sha256", "name", "version", "licence")
@@ -42,7 +42,7 @@ class _Scope:
     extend_only: bool = False
 
 
-class Plan:
+class BuildPlan:
     """Reads recipes and their lists, so that their faults show before anything is downloaded."""
 
     def __init__(self, entries: Iterable[SourceEntry], prefer: Iterable[str] = ()) -> None:
@@ -68,7 +68,7 @@ class Plan:
         if spec.recipe == "starter":  # Its shipped names, not the packages that they came from.
             spec = SourceSpec(format="starter")
         if spec.recipe:
-            shipped = SHIPPED_FOLDER / f"{spec.recipe}.yaml"
+            shipped = shipped_dictionaries() / f"{spec.recipe}.yaml"
             self._add_recipe(shipped if spec.recipe in SHIPPED else folder / spec.recipe, scope)
             return
         if spec.format:

@@ -43,7 +43,7 @@ class Dropped(NamedTuple):
     type: str = ""  # Empty for every type.
 
 
-Record = Concept | Listed | Dropped
+Entry = Concept | Listed | Dropped
 
 
 def distinct(names: Iterable[Name]) -> dict[str, Name]:

@@ -28,7 +28,7 @@ class Workspace:
     scratch: Path
 
 
-class Source:
+class Vocabulary:
     def __init__(
         self,
         workspace: Workspace,

@@ -1,6 +1,6 @@
 """Documents, their layers of stand-off annotations, and the declared types of those."""
 
-from mamba.document.annotation import ENTITIES, SENTENCES, Annotation, Mention, entities_of, entity
+from mamba.document.annotation import ENTITIES, SENTENCES, Annotation, entities_of, entity
 from mamba.document.layer import Layer
 from mamba.document.model import Document, Section, Text
 from mamba.document.offsets import OffsetMap, OffsetUnit
@@ -14,7 +14,6 @@ __all__ = [
     "AnnotationType",
     "Document",
     "Layer",
-    "Mention",
     "OffsetMap",
     "OffsetUnit",
     "Section",

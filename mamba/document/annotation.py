@@ -5,12 +5,11 @@ from typing import Any
 
 import msgspec
 
+from mamba.mentions import Match
+
 # The conventional names of the layers that the built-in steps and formats use.
 ENTITIES = "entities"
 SENTENCES = "sentences"
-
-# start, end, text, type, ids, name: the shape of the tagger's `Match`.
-Mention = tuple[int, int, str, str, tuple[str, ...], str]
 
 
 class Annotation(msgspec.Struct, frozen=True):
@@ -42,9 +41,10 @@ def entity(
     return Annotation(start, end, "Entity", {"class": class_, "ids": tuple(ids), "name": name})
 
 
-def entities_of(mentions: Iterable[Mention]) -> list[Annotation]:
-    """The tagger's matches as annotations."""
-    return [entity(start, end, class_, ids, name) for start, end, _, class_, ids, name in mentions]
+def entities_of(matches: Iterable[Match | tuple[Any, ...]]) -> list[Annotation]:
+    """The tagger's matches, or the tuples of `mentions`, as annotations."""
+    found = (each if isinstance(each, Match) else Match(*each) for each in matches)
+    return [entity(m.start, m.end, m.type, m.ids, m.name) for m in found]
 
 
 def with_references(annotations: Iterable[Annotation]) -> list[Annotation]:

@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple, Self
 
-from mamba.document.annotation import ENTITIES, Annotation, Mention, with_references
+from mamba.document.annotation import ENTITIES, Annotation, with_references
 from mamba.document.layer import Layer
 from mamba.document.types import BUILT_IN_TYPES, AnnotationType, TypeSystem
 from mamba.errors import InputError
+from mamba.mentions import Match
 
 
 class Section(NamedTuple):
@@ -59,10 +60,10 @@ class Text:
         """The text under an annotation or a section."""
         return self._text[span.start : span.end]
 
-    def mention(self, annotation: Annotation) -> Mention:
+    def match(self, annotation: Annotation) -> Match:
         """An annotation in the shape of a match. One with no `class` gives its type's name."""
         features = annotation.features if self._types.is_a(annotation.type, "Entity") else {}
-        return (
+        return Match(
             annotation.start,
             annotation.end,
             self.covered(annotation),
@@ -71,9 +72,13 @@ class Text:
             features.get("name", ""),
         )
 
-    def mentions(self, layer: str = ENTITIES) -> list[Mention]:
+    def matches(self, layer: str = ENTITIES) -> list[Match]:
         """A layer in the shape of the tagger's matches; none if the layer is absent."""
-        return [self.mention(annotation) for annotation in self._layers.get(layer, ())]
+        return [self.match(annotation) for annotation in self._layers.get(layer, ())]
+
+    def mentions(self, layer: str = ENTITIES) -> list[tuple[Any, ...]]:
+        """`matches` as tuples to unpack, which stay this long however a match grows."""
+        return [(m.start, m.end, m.text, m.type, m.ids, m.name) for m in self.matches(layer)]
 
     def _retype(self, types: TypeSystem) -> None:
         self._types = types

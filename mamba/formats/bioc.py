@@ -8,7 +8,7 @@ import msgspec
 
 from mamba.document import ENTITIES, Annotation, Document, OffsetMap, OffsetUnit, Section, entity
 from mamba.errors import InputError
-from mamba.formats.source import Source
+from mamba.formats.source import InputStream
 from mamba.formats.standoff import Span, spans_and_relations, spelled
 
 # Gaps between passages are filled with spaces, so that the file's offsets hold. There may be as
@@ -59,7 +59,7 @@ class BiocDocument(msgspec.Struct, kw_only=True):
     relations: list[Any] = []
 
 
-def parse(source: Source, line: int, data: dict[str, Any]) -> Iterator[Document]:
+def parse(source: InputStream, line: int, data: dict[str, Any]) -> Iterator[Document]:
     """The document that `data` describes, unless it is rejected."""
     try:
         stored = msgspec.convert(data, BiocDocument, strict=False)
@@ -106,7 +106,7 @@ def _joined(
 
 
 def _entities(
-    source: Source, line: int, document: Document, shifted: list[tuple[int, BiocAnnotation]]
+    source: InputStream, line: int, document: Document, shifted: list[tuple[int, BiocAnnotation]]
 ) -> Iterator[Annotation]:
     offsets = OffsetMap(document.text, source.options.bioc_offsets)
     hint = "" if document.text.isascii() else "; check if its offsets count bytes or code points"
@@ -137,9 +137,11 @@ def describe(document: Document, unit: OffsetUnit) -> BiocDocument:
     starts = [section.start for section in sections]
     spans, relations = spans_and_relations(document)
     for span in spans:
-        location = Location(offset(span.start), offset(span.end) - offset(span.start))
-        passages[bisect_right(starts, span.start, 1) - 1].annotations.append(
-            BiocAnnotation(span.id, _infons(span), document.text[span.start : span.end], [location])
+        location = Location(
+            offset(span.match.start), offset(span.match.end) - offset(span.match.start)
+        )
+        passages[bisect_right(starts, span.match.start, 1) - 1].annotations.append(
+            BiocAnnotation(span.id, _infons(span), span.match.text, [location])
         )
     return BiocDocument(
         id=document.id,
@@ -171,9 +173,9 @@ def _covering_sections(document: Document) -> list[Section]:
 
 def _infons(span: Span) -> dict[str, str]:
     infons = {
-        "type": span.label,
-        "identifier": "|".join(span.ids),
-        "name": span.name,
+        "type": span.match.type,
+        "identifier": "|".join(span.match.ids),
+        "name": span.match.name,
         "layer": "" if span.layer == ENTITIES else span.layer,
     }
     return span.values | {key: value for key, value in infons.items() if value}

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from mamba.document import Document
 from mamba.formats import bioc, json_stream
 from mamba.formats.characters import json_line
-from mamba.formats.source import Source
+from mamba.formats.source import InputStream
 from mamba.formats.writer import Writer
 
 
-def read(source: Source) -> Iterator[Document]:
+def read(source: InputStream) -> Iterator[Document]:
     for line, data in json_stream.objects(source, wrappers=("documents", "PubTator3")):
         yield from bioc.parse(source, line, data)
 

@@ -6,12 +6,12 @@ from typing import Any
 from mamba.document import Document
 from mamba.formats import bioc
 from mamba.formats.characters import xml_escaped
-from mamba.formats.source import Source
+from mamba.formats.source import InputStream
 from mamba.formats.writer import Writer
 from mamba.formats.xml_records import Element, local_name, raw_text, records
 
 
-def read(source: Source) -> Iterator[Document]:
+def read(source: InputStream) -> Iterator[Document]:
     for element in records(source, "bioc-xml", "document"):
         yield from bioc.parse(source, element.sourceline, {"passages": []} | _fields(element))
 

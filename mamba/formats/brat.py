@@ -21,7 +21,7 @@ class FormatWriter(FolderWriter):
     def _files(self, document: Document) -> tuple[dict[str, bytes], list[str]]:
         spans, relations = spans_and_relations(document)
         lines = "".join(_lines(document.text, spans, relations))
-        facts = {f"entities {_label(span.label)}" for span in spans} | {
+        facts = {f"entities {_label(span.match.type)}" for span in spans} | {
             f"relations {_label(relation.label)}\tArg1:<ENTITY>, Arg2:<ENTITY>"
             for relation in relations
         }
@@ -40,14 +40,16 @@ def _lines(text: str, spans: list[Span], relations: list[Relation]) -> Iterator[
     references, notes, links = count(1), count(1), count(1)
     for span in spans:
         # brat wants a mention that runs over a line end given as fragments.
-        fragments = [found.span() for found in _FRAGMENT.finditer(text, span.start, span.end)]
-        fragments = fragments or [(span.start, span.start)]
+        fragments = [
+            found.span() for found in _FRAGMENT.finditer(text, span.match.start, span.match.end)
+        ]
+        fragments = fragments or [(span.match.start, span.match.start)]
         offsets = ";".join(f"{start} {end}" for start, end in fragments)
         mention = " ".join(text[start:end] for start, end in fragments)
-        yield f"{span.id}\t{_label(span.label)} {offsets}\t{mention}\n"
-        for id_ in span.ids:
+        yield f"{span.id}\t{_label(span.match.type)} {offsets}\t{mention}\n"
+        for id_ in span.match.ids:
             reference = "_".join(one_line(id_ if ":" in id_ else f"id:{id_}").split())
-            name = one_line(span.name) or mention
+            name = one_line(span.match.name) or mention
             yield f"N{next(references)}\tReference {span.id} {reference}\t{name}\n"
         if span.values:
             yield f"#{next(notes)}\tAnnotatorNotes {span.id}\t{_note(span.values)}\n"

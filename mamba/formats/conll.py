@@ -4,9 +4,10 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 
-from mamba.document import SENTENCES, Document, Mention
+from mamba.document import SENTENCES, Document
 from mamba.formats.characters import one_line, utf8
 from mamba.formats.writer import FlatWriter
+from mamba.mentions import Match
 
 _TOKEN = re.compile("[\\w\u0300-\u036f]+|\\S")
 _SENTENCE_START = re.compile(r"(?<=[.!?])\s+(?=[A-Z])")
@@ -16,12 +17,12 @@ class FormatWriter(FlatWriter):
     extension = ".conll"
     media_type = "text/plain; charset=utf-8"
 
-    def _encode_flat(self, document: Document, mentions: Sequence[Mention]) -> bytes:
-        body = "".join(_lines(document, mentions))
+    def _encode_flat(self, document: Document, matches: Sequence[Match]) -> bytes:
+        body = "".join(_lines(document, matches))
         return utf8(f"# doc_id = {one_line(document.id)}\n{body}\n")
 
 
-def _lines(document: Document, mentions: Sequence[Mention]) -> Iterator[str]:
+def _lines(document: Document, matches: Sequence[Match]) -> Iterator[str]:
     text = one_line(document.text)
     if SENTENCES in document.layers:
         starts = [sentence.start for sentence in document.layers[SENTENCES]]
@@ -29,7 +30,7 @@ def _lines(document: Document, mentions: Sequence[Mention]) -> Iterator[str]:
         starts = [gap.end() for gap in _SENTENCE_START.finditer(text)]
     breaks = sorted({*starts, *document.breaks})
     previous = None
-    for start, end, type_ in _stretches(mentions, len(text)):
+    for start, end, type_ in _stretches(matches, len(text)):
         for index, token in enumerate(_TOKEN.finditer(text, start, end)):
             continues = bool(type_ and index)
             sentence = bisect_right(breaks, token.start())
@@ -40,12 +41,13 @@ def _lines(document: Document, mentions: Sequence[Mention]) -> Iterator[str]:
             previous = sentence
 
 
-def _stretches(mentions: Sequence[Mention], length: int) -> Iterator[tuple[int, int, str]]:
+def _stretches(matches: Sequence[Match], length: int) -> Iterator[tuple[int, int, str]]:
     """The text, cut into mentions and what lies between. Of those that overlap, the first wins."""
     position = 0
-    for start, end, _, type_, _, _ in mentions:
+    for match in matches:
+        start, end = match.start, match.end
         if position <= start < end:
             yield position, start, ""
-            yield start, end, "_".join(one_line(type_).split()) or "Entity"
+            yield start, end, "_".join(one_line(match.type).split()) or "Entity"
             position = end
     yield position, length, ""

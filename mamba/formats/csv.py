@@ -7,12 +7,13 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from typing import TYPE_CHECKING
 
-from mamba.document import Document, Mention
-from mamba.formats.cells import COLUMNS, defused
+from mamba.document import Document
+from mamba.formats.cells import COLUMNS, defused, row_of
 from mamba.formats.characters import utf8
 from mamba.formats.columns import Columns, find_columns, missing_columns
-from mamba.formats.source import NOT_UTF8, Source, undecoded
+from mamba.formats.source import NOT_UTF8, InputStream, undecoded
 from mamba.formats.writer import FlatWriter
+from mamba.mentions import Match
 
 if TYPE_CHECKING:
     from _csv import Reader
@@ -24,7 +25,7 @@ _LINES_ABOVE_HEADER = 20
 csv.field_size_limit(sys.maxsize)
 
 
-def read(source: Source) -> Iterator[Document]:
+def read(source: InputStream) -> Iterator[Document]:
     lines = source.decoded(newline="")
     top = list(islice(lines, _LINES_ABOVE_HEADER + 1))
     if not any(map(str.strip, top)):
@@ -59,7 +60,7 @@ def _split(line: str) -> tuple[str, list[str]]:
 
 
 def _documents(
-    source: Source, rows: "Reader", columns: Columns, header_line: int
+    source: InputStream, rows: "Reader", columns: Columns, header_line: int
 ) -> Iterator[Document]:
     header: list[str] = []
     count = 0
@@ -94,10 +95,7 @@ class FormatWriter(FlatWriter):
     media_type = "text/csv; charset=utf-8"
     header = ",".join(COLUMNS).encode() + b"\r\n"
 
-    def _encode_flat(self, document: Document, mentions: Sequence[Mention]) -> bytes:
+    def _encode_flat(self, document: Document, matches: Sequence[Match]) -> bytes:
         id_, output = defused(document.id), io.StringIO()
-        csv.writer(output).writerows(
-            (id_, start, end, defused(text), defused(type_), defused("|".join(ids)), defused(name))
-            for start, end, text, type_, ids, name in mentions
-        )
+        csv.writer(output).writerows((id_, *row_of(match, defused)) for match in matches)
         return utf8(output.getvalue())

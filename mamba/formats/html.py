@@ -8,17 +8,18 @@ from typing import Any
 
 from lxml import etree
 
-from mamba.document import Document, Mention
+from mamba.document import Document
 from mamba.formats.characters import xml_escaped
 from mamba.formats.markup import Blocks, collapsed
-from mamba.formats.source import Source
+from mamba.formats.source import InputStream
 from mamba.formats.visibility import is_block, is_hidden
 from mamba.formats.writer import FlatWriter
+from mamba.mentions import Match
 
 _CHARSET = re.compile(rb"""<meta[^<>]{0,200}charset\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
 
 
-def read(source: Source) -> Iterator[Document]:
+def read(source: InputStream) -> Iterator[Document]:
     page = _Page()
     target: Any = page
     if markup := _markup(source):
@@ -28,7 +29,7 @@ def read(source: Source) -> Iterator[Document]:
     yield Document.from_sections(source.stem, page.blocks.parts, metadata)
 
 
-def _markup(source: Source) -> str:
+def _markup(source: InputStream) -> str:
     """A page is UTF-8 unless it says otherwise."""
     data = source.stream.read()
     declared = _CHARSET.search(data, 0, 4096)
@@ -116,35 +117,33 @@ class FormatWriter(FlatWriter):
     header = _HEADER
     footer = b"</body>\n</html>\n"
 
-    def _encode_flat(self, document: Document, mentions: Sequence[Mention]) -> bytes:
-        body = "".join(_paragraphs(document, list(mentions)))
+    def _encode_flat(self, document: Document, matches: Sequence[Match]) -> bytes:
+        body = "".join(_paragraphs(document, list(matches)))
         return f"<article>\n<h2>{xml_escaped(document.id)}</h2>\n{body}</article>\n".encode()
 
 
-def _paragraphs(document: Document, mentions: list[Mention]) -> Iterator[str]:
+def _paragraphs(document: Document, matches: list[Match]) -> Iterator[str]:
     """The text is cut wherever a mention starts or ends, so mentions may nest or cross."""
-    starting: dict[int, list[Mention]] = {}
-    for mention in mentions:
-        starting.setdefault(mention[0], []).append(mention)
+    starting: dict[int, list[Match]] = {}
+    for match in matches:
+        starting.setdefault(match.start, []).append(match)
     names = {section.start: section.name for section in document.sections}
-    cuts = {0, len(document.text), *names, *starting, *(mention[1] for mention in mentions)}
-    active: list[Mention] = []
+    cuts = {0, len(document.text), *names, *starting, *(match.end for match in matches)}
+    active: list[Match] = []
     for start, end in pairwise(sorted(cuts)):
         if start in names or not start:
             yield "</p>\n" if start else ""
             yield '<p class="title">' if names.get(start) == "title" else "<p>"
-        active = [mention for mention in (*active, *starting.get(start, ())) if mention[1] > start]
+        active = [match for match in (*active, *starting.get(start, ())) if match.end > start]
         text = xml_escaped(document.text[start:end])
         yield f"<mark {_attributes(active, end)}>{text}</mark>" if active else text
     yield "</p>\n" if document.text else ""
 
 
-def _attributes(mentions: list[Mention], end: int) -> str:
+def _attributes(matches: list[Match], end: int) -> str:
     attributes = {
-        "data-type": mentions[-1][3],
-        "data-label": " ".join(mention[3] for mention in mentions if mention[1] == end),
-        "title": "\n".join(
-            " ".join(filter(None, (f"{type_}:", name, *ids))) for *_, type_, ids, name in mentions
-        ),
+        "data-type": matches[-1].type,
+        "data-label": " ".join(match.type for match in matches if match.end == end),
+        "title": "\n".join(" ".join(filter(None, (f"{m.type}:", m.name, *m.ids))) for m in matches),
     }
     return " ".join(f'{key}="{xml_escaped(value)}"' for key, value in attributes.items() if value)

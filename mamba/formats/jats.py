@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from mamba.document import Document
 from mamba.formats.markup import Blocks
-from mamba.formats.source import Source
+from mamba.formats.source import InputStream
 from mamba.formats.xml_records import Element, inline_text, local_name, records, walk
 
 # Every other element is a block, so that unknown markup can never join two words.
@@ -38,7 +38,7 @@ _SECTIONS = {
 }
 
 
-def read(source: Source) -> Iterator[Document]:
+def read(source: InputStream) -> Iterator[Document]:
     for article in records(source, "jats", "article"):
         ids = {
             id_.get("pub-id-type"): inline_text(id_)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from mamba.formats.source import NOT_UTF8, RecordError, Source, undecoded
+from mamba.formats.source import NOT_UTF8, InputStream, RecordError, undecoded
 
 _SPACE = re.compile(r"\s*")
 _DECODER = json.JSONDecoder(strict=False)
@@ -14,7 +14,9 @@ _CHUNK = 1 << 16
 _MARGIN = 32
 
 
-def objects(source: Source, wrappers: Collection[str] = ()) -> Iterator[tuple[int, dict[str, Any]]]:
+def objects(
+    source: InputStream, wrappers: Collection[str] = ()
+) -> Iterator[tuple[int, dict[str, Any]]]:
     """Each object with its first line. Arrays are opened, and so are the arrays under the keys
     `wrappers`; an object with such a key is not itself given."""
     scanner = _Scanner(source, wrappers)
@@ -26,7 +28,7 @@ def objects(source: Source, wrappers: Collection[str] = ()) -> Iterator[tuple[in
 
 
 class _Scanner:
-    def __init__(self, source: Source, wrappers: Collection[str]) -> None:
+    def __init__(self, source: InputStream, wrappers: Collection[str]) -> None:
         self._source, self._wrappers = source, wrappers
         self._stream = source.decoded()
         self._buffer, self._position, self._line = "", 0, 1

@@ -7,25 +7,21 @@ from typing import IO, Any
 
 import msgspec
 
-from mamba.document import ENTITIES, Annotation, Document, Mention, Section, Text, entity, from_dict
+from mamba.document import ENTITIES, Annotation, Document, Section, Text, entities_of, from_dict
 from mamba.errors import InputError
 from mamba.formats import json_stream
 from mamba.formats.characters import json_line
 from mamba.formats.columns import find_columns, missing_columns
-from mamba.formats.source import Source
+from mamba.formats.source import InputStream
 from mamba.formats.writer import FlatWriter
+from mamba.mentions import Match, match_object
 
 # An array, an object spread over lines, or {"documents": [...]}: the same objects, as plain JSON.
 _PLAIN_JSON = re.compile(rb'(\xef\xbb\xbf)?\s*(\[|\{ *[\r\n]|\{\s*"documents"\s*:\s*\[)')
 
 
-class _Annotation(msgspec.Struct):
-    start: int
-    end: int
-    text: str | None = None
-    type: str = "Entity"
-    ids: tuple[str, ...] = ()
-    name: str = ""
+# Another program's annotations may lack the text and the type.
+_Annotation = match_object("Annotation", text=None, type="Entity")
 
 
 class _Section(msgspec.Struct):
@@ -34,20 +30,20 @@ class _Section(msgspec.Struct):
     end: int
 
 
-def read(source: Source) -> Iterator[Document]:
+def read(source: InputStream) -> Iterator[Document]:
     for count, (line, data) in enumerate(_objects(source), 1):
         try:
             document, annotations = _parse(source, count, data)
         except (ValueError, RecursionError) as error:
             source.reject(line, str(error))
             continue
-        entities = [(entity(a.start, a.end, a.type, a.ids, a.name), a.text) for a in annotations]
+        entities = zip(entities_of(annotations), (each.text for each in annotations), strict=True)
         if sound := [e for e, text in entities if source.is_sound(line, document, e, text)]:
             document.add_layer(ENTITIES, sound)
         yield document
 
 
-def _objects(source: Source) -> Iterator[tuple[int, Any]]:
+def _objects(source: InputStream) -> Iterator[tuple[int, Any]]:
     if _PLAIN_JSON.match(source.stream.peek()):
         yield from json_stream.objects(source, wrappers=("documents",))
         return
@@ -63,7 +59,7 @@ def _objects(source: Source) -> Iterator[tuple[int, Any]]:
             yield number, data
 
 
-def _parse(source: Source, count: int, data: Any) -> tuple[Document, list[_Annotation]]:
+def _parse(source: InputStream, count: int, data: Any) -> tuple[Document, list[Match]]:
     options = source.options
     if not isinstance(data, dict):
         raise InputError('expected an object such as {"id": "1", "text": "..."}')
@@ -92,7 +88,8 @@ def _parse(source: Source, count: int, data: Any) -> tuple[Document, list[_Annot
         document = Document(document.id, document.text, sections, document.metadata)
     annotations = data.get("annotations") if options.annotations else None
     try:
-        return document, msgspec.convert(annotations or [], list[_Annotation])
+        stored = msgspec.convert(annotations or [], list[_Annotation])  # type: ignore[valid-type]
+        return document, [Match(*msgspec.structs.astuple(each)) for each in stored]
     except msgspec.ValidationError as error:
         raise InputError(f"in 'annotations': {error}") from None
 
@@ -110,15 +107,12 @@ class FormatWriter(FlatWriter):
     def recognises(self, stream: IO[bytes]) -> bool:
         return b'],"annotations":[' in stream.readline()
 
-    def _encode_flat(self, document: Document, mentions: Sequence[Mention]) -> bytes:
+    def _encode_flat(self, document: Document, matches: Sequence[Match]) -> bytes:
         line: dict[str, Any] = {
             "id": document.id,
             "text": document.text,
             "sections": [section._asdict() for section in document.sections],
-            "annotations": [
-                {"start": start, "end": end, "text": text, "type": type_, "ids": ids, "name": name}
-                for start, end, text, type_, ids, name in mentions
-            ],
+            "annotations": [match._asdict() for match in matches],
         }
         optional = {
             "metadata": document.metadata,
@@ -149,6 +143,7 @@ def _layers(text: Text, but: str | None = ENTITIES) -> dict[str, list[dict[str, 
 
 
 def _described(text: Text, annotation: Annotation) -> dict[str, Any]:
-    start, end, covered, type_, ids, name = text.mention(annotation)
-    span = {"start": start, "end": end, "text": covered, "type": type_}
-    return span | {"ids": ids, "name": name} if text.types.is_a(annotation.type, "Entity") else span
+    fields = text.match(annotation)._asdict()
+    if text.types.is_a(annotation.type, "Entity"):
+        return fields
+    return {name: fields[name] for name in ("start", "end", "text", "type")}

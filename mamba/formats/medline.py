@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from mamba.document import Document
-from mamba.formats.source import Source
+from mamba.formats.source import InputStream
 
 _FIELD = re.compile(r"([A-Z][A-Z0-9]{1,3})\s*-(?:\s|$)")
 
@@ -13,7 +13,7 @@ _FIELD = re.compile(r"([A-Z][A-Z0-9]{1,3})\s*-(?:\s|$)")
 _Fields = defaultdict[str, list[list[str]]]
 
 
-def read(source: Source) -> Iterator[Document]:
+def read(source: InputStream) -> Iterator[Document]:
     fields: _Fields = defaultdict(list)
     value: list[str] = []
     for number, line in source.lines():

@@ -4,12 +4,13 @@ from collections.abc import Iterator, Sequence
 from importlib.util import find_spec
 from typing import IO, Any
 
-from mamba.document import Document, Mention
+from mamba.document import Document
 from mamba.errors import InputError
 from mamba.formats.cells import COLUMNS
 from mamba.formats.frames import SPOOL_HEADER, frame, frames
 from mamba.formats.options import WriteOptions
 from mamba.formats.writer import FlatWriter
+from mamba.mentions import Match
 
 _ROWS_IN_GROUP = 100_000
 
@@ -26,8 +27,8 @@ class FormatWriter(FlatWriter):
         if find_spec("pyarrow") is None:
             raise InputError('writing Parquet needs pyarrow: pip install ".[parquet]" in a clone')
 
-    def _encode_flat(self, document: Document, mentions: Sequence[Mention]) -> bytes:
-        return frame([document.id, *zip(*mentions, strict=True)]) if mentions else b""
+    def _encode_flat(self, document: Document, matches: Sequence[Match]) -> bytes:
+        return frame([document.id, *zip(*matches, strict=True)]) if matches else b""
 
     def assemble_stream(self, spool: IO[bytes], output: IO[bytes]) -> str:
         import pyarrow as pa

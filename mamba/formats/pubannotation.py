@@ -18,9 +18,9 @@ def as_object(document: Document) -> dict[str, Any]:
         {"subj": span.id, "pred": predicate, "obj": value}
         for span in spans
         for predicate, value in (
-            ("type", span.label),
-            ("name", span.name),
-            *(("identifier", id_) for id_ in span.ids),
+            ("type", span.match.type),
+            ("name", span.match.name),
+            *(("identifier", id_) for id_ in span.match.ids),
             *span.values.items(),
         )
         if value
@@ -36,8 +36,8 @@ def as_object(document: Document) -> dict[str, Any]:
         "denotations": [
             {
                 "id": span.id,
-                "span": {"begin": span.start, "end": span.end},
-                "obj": span.ids[0] if span.ids else span.label,
+                "span": {"begin": span.match.start, "end": span.match.end},
+                "obj": span.match.ids[0] if span.match.ids else span.match.type,
             }
             for span in spans
         ],

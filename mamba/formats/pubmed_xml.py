@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from mamba.document import Document
-from mamba.formats.source import Deletion, Record, Source
+from mamba.formats.source import Deletion, FileRecord, InputStream
 from mamba.formats.xml_records import Element, inline_text, local_name, records
 
 _CITATIONS = ("PubmedArticle", "PubmedBookArticle", "MedlineCitation")
@@ -18,7 +18,7 @@ _ABSTRACTS = (
 _YEAR = re.compile(r"\d{4}")
 
 
-def read(source: Source) -> Iterator[Record]:
+def read(source: InputStream) -> Iterator[FileRecord]:
     for record in records(source, "pubmed-xml", *_CITATIONS, *_DELETIONS):
         if local_name(record) in _DELETIONS:
             yield from (Deletion(inline_text(id_), _version(id_)) for id_ in record.iter("PMID"))

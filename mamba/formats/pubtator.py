@@ -4,25 +4,26 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from mamba.document import ENTITIES, Document, Mention, entity
+from mamba.document import ENTITIES, Document, entity
 from mamba.formats.characters import one_line, utf8
-from mamba.formats.source import Source
+from mamba.formats.source import InputStream
 from mamba.formats.writer import FlatWriter
+from mamba.mentions import Match
 
 _TEXT_LINE = re.compile(r"([^|\t]*)\|([ta])\|")
 _OFFSET = re.compile(r"-?[0-9]{1,18}")
 
 
 @dataclass
-class _Record:
+class _Article:
     id: str
     title: str
     abstract: str | None = None
     rows: list[tuple[int, list[str]]] = field(default_factory=list)
 
 
-def read(source: Source) -> Iterator[Document]:
-    record: _Record | None = None
+def read(source: InputStream) -> Iterator[Document]:
+    record: _Article | None = None
     for number, line in source.lines():
         if not line or line.isspace():
             continue
@@ -33,7 +34,7 @@ def read(source: Source) -> Iterator[Document]:
                 continue
             if record:
                 yield _document(source, record)
-            record = _Record(id_, text) if start[2] == "t" else _Record(id_, "", text)
+            record = _Article(id_, text) if start[2] == "t" else _Article(id_, "", text)
             continue
         id_, *cells = line.split("\t")
         if len(cells) < 3:
@@ -50,7 +51,7 @@ def read(source: Source) -> Iterator[Document]:
         yield _document(source, record)
 
 
-def _document(source: Source, record: _Record) -> Document:
+def _document(source: InputStream, record: _Article) -> Document:
     parts = (("title", record.title), ("abstract", record.abstract or ""))
     document = Document.from_sections(record.id, parts)
     entities = []
@@ -75,15 +76,15 @@ class FormatWriter(FlatWriter):
     extension = ".pubtator"
     media_type = "text/plain; charset=utf-8"
 
-    def _encode_flat(self, document: Document, mentions: Sequence[Mention]) -> bytes:
+    def _encode_flat(self, document: Document, matches: Sequence[Match]) -> bytes:
         id_ = one_line(document.id).replace("|", "_")
         text = one_line(document.text)
         split = _title_end(document, text)
         lines = [f"{id_}|t|{text[:split]}\n{id_}|a|{text[split + 1 :]}\n"]
         lines += [
-            f"{id_}\t{start}\t{end}\t{text[start:end]}\t{one_line(type_)}"
-            f"\t{one_line('|'.join(ids)) or '-'}\n"
-            for start, end, _, type_, ids, _ in mentions
+            f"{id_}\t{m.start}\t{m.end}\t{text[m.start : m.end]}\t{one_line(m.type)}"
+            f"\t{one_line('|'.join(m.ids)) or '-'}\n"
+            for m in matches
         ]
         return utf8("".join(lines) + "\n")
 

@@ -13,7 +13,7 @@ from mamba.files import StrPath, open_binary, reading
 from mamba.formats.detection import GZIP_MAGIC, HEAD_BYTES, format_by_content, format_by_extension
 from mamba.formats.options import ReadOptions
 from mamba.formats.registry import reader_module
-from mamba.formats.source import Record, RecordError, Source
+from mamba.formats.source import FileRecord, InputStream, RecordError
 
 _DEFAULTS = ReadOptions()
 
@@ -25,7 +25,7 @@ def read_records(
     name: str | None = None,
     options: ReadOptions = _DEFAULTS,
     on_error: Callable[[RecordError], None] | None = None,
-) -> Iterator[Record]:
+) -> Iterator[FileRecord]:
     """Documents and deletions, in the file's order. A stream is left open.
 
     `name` stands for the source in errors, detection and ids. `on_error` is given each bad record,
@@ -37,7 +37,7 @@ def read_records(
         head = stream.read(0 if format else HEAD_BYTES)
         module = reader_module(format or format_by_content(name, head))
         with _resumed(head, stream, name, options.max_bytes) as whole:
-            yield from module.read(Source(name, whole, options, on_error))
+            yield from module.read(InputStream(name, whole, options, on_error))
 
 
 def read(

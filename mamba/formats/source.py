@@ -22,7 +22,7 @@ class Deletion(NamedTuple):
     version: int = 1
 
 
-Record = Document | Deletion
+FileRecord = Document | Deletion
 
 
 class RecordError(InputError):
@@ -30,7 +30,7 @@ class RecordError(InputError):
 
 
 @dataclass(frozen=True)
-class Source:
+class InputStream:
     name: str
     stream: io.BufferedReader
     options: ReadOptions
@@ -90,6 +90,6 @@ class Source:
 
 
 def undecoded(text: str) -> int | None:
-    """Where text from `Source.decoded` first stands for a byte that is not UTF-8."""
+    """Where text from `InputStream.decoded` first stands for a byte that is not UTF-8."""
     found = None if text.isascii() else _UNDECODED.search(text)
     return found.start() if found else None

@@ -3,16 +3,13 @@
 from typing import Any, NamedTuple
 
 from mamba.document import Annotation, Document
+from mamba.mentions import Match
 
 
 class Span(NamedTuple):
     id: str
     layer: str
-    start: int
-    end: int
-    label: str
-    ids: tuple[str, ...]
-    name: str
+    match: Match
     values: dict[str, str]
 
 
@@ -37,9 +34,8 @@ def spans_and_relations(document: Document) -> tuple[list[Span], list[Relation]]
     for key, (layer, annotation) in placed.items():
         is_entity = document.types.is_a(annotation.type, "Entity")
         if is_entity or key in targets or len(references[key]) < 2:
-            start, end, _, label, ids, name = document.mention(annotation)
             values = _values(annotation, but=("class", "ids", "name") if is_entity else ())
-            spans[key] = Span(f"T{len(spans) + 1}", layer, start, end, label, ids, name, values)
+            spans[key] = Span(f"T{len(spans) + 1}", layer, document.match(annotation), values)
     relations = []
     for key, (layer, annotation) in placed.items():
         if arguments := [(role, spans[target].id) for role, target in references[key]]:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from mamba.document import Document
-from mamba.formats.source import Source
+from mamba.formats.source import InputStream
 
 
-def read(source: Source) -> Iterator[Document]:
+def read(source: InputStream) -> Iterator[Document]:
     yield Document(source.stem, source.as_text(source.stream.read()))

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from mamba.document import Document, Mention
-from mamba.formats.cells import COLUMNS, defused
+from mamba.document import Document
+from mamba.formats.cells import COLUMNS, defused, row_of
 from mamba.formats.columns import Columns, find_columns, missing_columns
-from mamba.formats.source import Source
+from mamba.formats.source import InputStream
 from mamba.formats.writer import FlatWriter
+from mamba.mentions import Match
+from mamba.tagger import Matches
 
 _QUOTED = re.compile(r'"(?:[^"]++|"")*+"')
 _OPENS_CELL = re.compile(r'\t"(?:[^"\t]++|"")*+$')
@@ -15,7 +17,7 @@ _CLOSES_CELL = re.compile(r'(?:[^"\t]++|"")*+"(?:\t|$)')
 _ROWS_ABOVE_HEADER = 20
 
 
-def read(source: Source) -> Iterator[Document]:
+def read(source: InputStream) -> Iterator[Document]:
     rows = _rows(source)
     top: list[list[str]] = []
     for number, cells in rows:
@@ -32,7 +34,7 @@ def read(source: Source) -> Iterator[Document]:
 
 
 def _under_header(
-    source: Source, header: list[str], columns: Columns, rows: Iterator[tuple[int, list[str]]]
+    source: InputStream, header: list[str], columns: Columns, rows: Iterator[tuple[int, list[str]]]
 ) -> Iterator[Document]:
     # Files joined with `cat` keep a header each.
     for count, (number, cells) in enumerate((row for row in rows if row[1] != header), 1):
@@ -42,7 +44,7 @@ def _under_header(
             yield columns.document(cells, count)
 
 
-def _rows(source: Source) -> Iterator[tuple[int, list[str]]]:
+def _rows(source: InputStream) -> Iterator[tuple[int, list[str]]]:
     one_column = source.options.text_columns and not source.options.id_column
     for number, line in _rejoined(source.lines()):
         if not line or line.isspace():
@@ -87,7 +89,7 @@ def _unquoted(cells: list[str]) -> list[str]:
     ]
 
 
-def _header(source: Source, number: int, cells: list[str]) -> Columns | None:
+def _header(source: InputStream, number: int, cells: list[str]) -> Columns | None:
     options = source.options
     columns = find_columns(cells, options)
     if options.id_column or options.text_columns:
@@ -116,16 +118,15 @@ class FormatWriter(FlatWriter):
     media_type = "text/tab-separated-values; charset=utf-8"
     header = "\t".join(COLUMNS).encode() + b"\n"
 
-    def _encode_flat(self, document: Document, mentions: Sequence[Mention]) -> bytes:
-        id_, join = _cell(document.id), "|".join
+    def _encode_flat(self, document: Document, matches: Sequence[Match]) -> bytes:
+        id_ = _cell(document.id)
+        return "".join("\t".join((id_, *row_of(m, _cell))) + "\n" for m in matches).encode()
+
+    def encode(self, document: Document, matches: Sequence[Match] | None = None) -> bytes:
         # The tagger's matches can write themselves, unless a cell needs care.
-        if hasattr(mentions, "to_plain_tsv") and (plain := mentions.to_plain_tsv(id_)):
-            return bytes(plain)
-        return "".join(
-            f"{id_}\t{start}\t{end}\t{_cell(text)}\t{_cell(type_)}\t{_cell(join(ids))}"
-            f"\t{_cell(name)}\n"
-            for start, end, text, type_, ids, name in mentions
-        ).encode()
+        if isinstance(matches, Matches) and (plain := matches.to_plain_tsv(_cell(document.id))):
+            return plain
+        return super().encode(document, matches)
 
 
 def _cell(text: str) -> str:

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import IO, ClassVar
 
-from mamba.document import ENTITIES, Document, Mention, entities_of
+from mamba.document import ENTITIES, Document, entities_of
 from mamba.files import atomic_write
 from mamba.formats.options import WriteOptions
+from mamba.mentions import Match
 
 
 class Writer(ABC):
@@ -28,7 +29,7 @@ class Writer(ABC):
     def __init__(self, options: WriteOptions) -> None:
         self.options = options
 
-    def encode(self, document: Document, matches: Sequence[Mention] | None = None) -> bytes:
+    def encode(self, document: Document, matches: Sequence[Match] | None = None) -> bytes:
         """One document's part. `matches`, if given, stand in for its layer "entities"."""
         if matches is not None:
             document = document.copy()
@@ -56,11 +57,11 @@ class Writer(ABC):
 class FlatWriter(Writer):
     """A writer that works from matches, and so builds no annotations."""
 
-    def encode(self, document: Document, matches: Sequence[Mention] | None = None) -> bytes:
+    def encode(self, document: Document, matches: Sequence[Match] | None = None) -> bytes:
         return self._encode(document) if matches is None else self._encode_flat(document, matches)
 
     def _encode(self, document: Document) -> bytes:
-        return self._encode_flat(document, document.mentions())
+        return self._encode_flat(document, document.matches())
 
     @abstractmethod
-    def _encode_flat(self, document: Document, mentions: Sequence[Mention]) -> bytes: ...
+    def _encode_flat(self, document: Document, matches: Sequence[Match]) -> bytes: ...

@@ -8,13 +8,13 @@ from lxml import etree
 
 from mamba.formats.detection import XML_ROOTS
 from mamba.formats.markup import collapsed
-from mamba.formats.source import Source
+from mamba.formats.source import InputStream
 
 # lxml's stubs know neither entity nodes nor source lines.
 Element = Any
 
 
-def records(source: Source, format: str, *tags: str) -> Iterator[Element]:
+def records(source: InputStream, format: str, *tags: str) -> Iterator[Element]:
     """Each element with one of these names, freed once the next is asked for.
 
     Keep none of its descendants until then: lxml takes quadratic time to detach one in use.
@@ -46,7 +46,7 @@ def records(source: Source, format: str, *tags: str) -> Iterator[Element]:
     _check_root(source, format, parser.root)
 
 
-def _check_root(source: Source, format: str, root: Element) -> None:
+def _check_root(source: InputStream, format: str, root: Element) -> None:
     if local_name(root) not in XML_ROOTS[format]:
         cause = f"the root element is <{local_name(root)}>, so this is not {format}"
         raise source.error(root.sourceline, cause)

@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from mamba.jobs.settings import JobSettings
-from mamba.jobs.sources import DocumentServer, Missing, Pmc, PubMed, Record
+from mamba.sources import DocumentServer, Missing, Pmc, PubMed, Record
 
 AnySource = PubMed | Pmc | DocumentServer
 
@@ -22,7 +22,7 @@ class Callback(Struct, frozen=True):
     trusted: bool = False
 
 
-class Plan(Struct, frozen=True):
+class StoredOrder(Struct, frozen=True):
     """All of an order but its documents, as stored."""
 
     sources: list[AnySource]
@@ -39,9 +39,9 @@ class Order(Struct, frozen=True, kw_only=True):
     limit: int | None = None  # Pause after this many documents.
     cached: bool = True
 
-    def plan(self) -> Plan:
+    def plan(self) -> StoredOrder:
         options = msgspec.Raw(msgspec.json.encode(self.options))
-        return Plan([source for source, _ in self.ids], options, self.callback, self.cached)
+        return StoredOrder([source for source, _ in self.ids], options, self.callback, self.cached)
 
     def batches(self, settings: JobSettings, parallel: int) -> Iterator[tuple[int, list[bytes]]]:
         """Each batch's source number, and a line of JSON for each of its documents.

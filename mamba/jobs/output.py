@@ -3,18 +3,15 @@
 import logging
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from typing import Any, ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple
 
 from mamba.errors import InputError
-from mamba.jobs.sources import Missing, Record
-from mamba.jobs.sources.records import INTERNAL_ERROR, OUT_OF_MEMORY
 from mamba.outbound import Reply
-from mamba.tagger import IndexTagger, Matches
+from mamba.sources import Missing, Record
+from mamba.sources.records import INTERNAL_ERROR, OUT_OF_MEMORY
+from mamba.tagger import IndexTagger, Matches, Search, within_limit
 
 log = logging.getLogger(__name__)
-
-#: One text's annotations are built whole, and can be thirty times its size.
-MAX_ANNOTATIONS = 1_000_000
 
 
 class Rejection(NamedTuple):
@@ -83,15 +80,7 @@ class Output(ABC):
         return Rejection(f"HTTP status {reply.status}", retry)
 
 
-def tag_records(
-    tagger: IndexTagger, records: Sequence[Record], types: Sequence[str] | None, **options: Any
-) -> Iterator[Matches]:
+def tag_records(search: Search, records: Sequence[Record]) -> Iterator[Matches]:
     """One call, in this thread, that gives up the GIL for the whole batch."""
     texts = [(record.text, record.breaks, record.id) for record in records]
-    return map(_within_limit, tagger.tag_many(texts, types, threads=1, **options))
-
-
-def _within_limit(matches: Matches) -> Matches:
-    if len(matches) > MAX_ANNOTATIONS:
-        raise InputError(f"the text has over {MAX_ANNOTATIONS:,} names; send it in parts")
-    return matches
+    return map(within_limit, search.tag_many(texts, threads=1))

@@ -15,14 +15,15 @@ import msgspec
 from mamba import __version__
 from mamba.errors import InputError
 from mamba.jobs.delivery import Delivery
-from mamba.jobs.order import CHARACTERS_PER_DOCUMENT, GIVEN, Plan
+from mamba.jobs.order import CHARACTERS_PER_DOCUMENT, GIVEN, StoredOrder
 from mamba.jobs.output import Output
 from mamba.jobs.settings import JobSettings
-from mamba.jobs.sources import DocumentServer, DocumentSources, Fetch, Missing, Record
-from mamba.jobs.sources.records import INTERNAL_ERROR, OUT_OF_MEMORY
+from mamba.jobs.sources import DocumentSources
 from mamba.jobs.taggers import Taggers
 from mamba.outbound import HttpClient
 from mamba.server import Lease, Priority, QueueFull, Server
+from mamba.sources import DocumentServer, Fetch, Missing, Record
+from mamba.sources.records import INTERNAL_ERROR, OUT_OF_MEMORY
 from mamba.store import NotFoundError, QuotaError, StoreError
 from mamba.store.job_tables import Batch, Job, State
 from mamba.store.jobs import JobStore
@@ -88,7 +89,7 @@ class Run:
 
     def _resume(self) -> None:
         """Go on with the tagger that made the results so far, if this process still has it."""
-        self._plan = plan = msgspec.json.decode(self._store.plan(self.job.id), type=Plan)
+        self._plan = plan = msgspec.json.decode(self._store.plan(self.job.id), type=StoredOrder)
         taggers, options = self._shop.taggers, bytes(plan.options)
         earlier = {_fingerprint(t, options): t for t in taggers.kept()} if self.job.done else {}
         self._tagger = earlier.get(self.job.fingerprint or "") or taggers.current()

@@ -14,10 +14,11 @@ from mamba.jobs.order import Order
 from mamba.jobs.output import Output
 from mamba.jobs.run import Run, Workshop
 from mamba.jobs.settings import JobSettings
-from mamba.jobs.sources import DocumentServer, DocumentSources
+from mamba.jobs.sources import DocumentSources
 from mamba.jobs.taggers import Taggers
 from mamba.outbound import HttpClient, RefusedError
 from mamba.server import Lease, Server
+from mamba.sources import DocumentServer
 from mamba.store.job_tables import Job, State
 from mamba.store.jobs import JobStore
 from mamba.tagger import IndexTagger

@@ -4,8 +4,8 @@ from typing import Annotated
 
 from msgspec import Meta, field
 
-from mamba.jobs.sources.settings import Retries, SourceSettings
 from mamba.server import Settings
+from mamba.sources.settings import Retries, SourceSettings
 from mamba.store import DiskLimits
 
 Count = Annotated[int, Meta(gt=0)]

@@ -14,8 +14,8 @@ import msgspec
 
 from mamba.errors import InputError, MambaError
 from mamba.files import StrPath
+from mamba.folders import default_state_dir
 from mamba.pipeline.runner import Pipeline
-from mamba.state import default_state_dir
 from mamba.store import CheckpointStore
 from mamba.tagger import IndexTagger
 from mamba.yaml_file import read_yaml
@@ -44,7 +44,7 @@ def load_pipeline(
     path: StrPath, tagger: IndexTagger | None = None, *, state_dir: StrPath | None = None
 ) -> Pipeline:
     """The pipeline of a YAML file. The defaults are the starter and the server's state folder."""
-    from mamba.dictionary.starter import Tagger
+    from mamba.live import Tagger
 
     return Definition.read(path).build(cache(lambda: tagger or Tagger()), store_in(state_dir))
 

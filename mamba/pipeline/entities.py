@@ -8,9 +8,10 @@ from typing import Any
 from mamba.document import ENTITIES, Document, entities_of
 from mamba.errors import InputError
 from mamba.files import open_text, without_compression
+from mamba.mentions import TagOptions, Term
 from mamba.pipeline.processor import Processor
-from mamba.pipeline.terms import Term, TermList, leftmost_longest, merged
 from mamba.tagger import IndexTagger, Matches
+from mamba.tagger.terms import TermList, leftmost_longest, merged
 
 
 class Entities(Processor):
@@ -23,34 +24,25 @@ class Entities(Processor):
         tagger: IndexTagger | None = None,
         types: Sequence[str] | None = None,
         *,
-        overlaps: bool = False,
-        abbreviations: bool = True,
-        context: bool = True,
         layer: str = ENTITIES,
+        **options: Any,
     ) -> None:
         if tagger is None:
-            from mamba.dictionary.starter import Tagger
+            from mamba.live import Tagger
 
             tagger = Tagger()
-        tagger.check_types(types)
         self.tagger = tagger
         self.writes = (layer,)
-        self._entity_types = types
-        self._switches: dict[str, Any] = {
-            "overlaps": overlaps,
-            "abbreviations": abbreviations,
-            "context": context,
-        }
+        self._options = TagOptions.of({"types": types, **options})
+        self._prepared = tagger.fingerprint, tagger.search(self._options)
 
     def matches(self, document: Document) -> Matches:
         """What `process` would store, for a caller that needs no layer."""
-        return self.tagger.tag(
-            document.text,
-            self._entity_types,
-            breaks=document.breaks,
-            document_id=document.id,
-            **self._switches,
-        )
+        fingerprint, search = self._prepared
+        if (current := self.tagger.fingerprint) != fingerprint:  # A server's follows its edits.
+            search = self.tagger.search(self._options)
+            self._prepared = current, search
+        return search.tag(document.text, document.breaks, document.id)
 
     def process(self, document: Document) -> None:
         document.add_layer(self.writes[0], entities_of(self.matches(document)))
@@ -78,7 +70,7 @@ class Terms(Processor):
 
     def process(self, document: Document) -> None:
         [layer] = self.writes
-        old = {document.mention(each): each for each in document.layers.get(layer, ())}
+        old = {document.match(each): each for each in document.layers.get(layer, ())}
         found = self._terms.find(document.text, document.breaks)
         if found or layer not in document.layers:
             matches = merged([*found, *old])
@@ -99,10 +91,10 @@ def _read_terms(path: Path) -> Iterator[Term | str]:
     from mamba.dictionary.readers.table import TABLE
     from mamba.dictionary.records import Concept
     from mamba.dictionary.reporter import Reporter
-    from mamba.dictionary.source import Source, Workspace
+    from mamba.dictionary.source import Vocabulary, Workspace
 
     with tempfile.TemporaryDirectory() as scratch:
         workspace = Workspace(Reporter(), Downloads(Reporter()), Path(scratch))
-        for record in TABLE.read(Source(workspace, str(path)), TABLE.options()):
+        for record in TABLE.read(Vocabulary(workspace, str(path)), TABLE.options()):
             if isinstance(record, Concept):
                 yield from (Term(name.text, record.id, record.type) for name in record.names)

@@ -2,11 +2,12 @@
 
 import argparse
 import sys
-from typing import Any
+from typing import Annotated, Any, get_args, get_origin
 
-from mamba.dictionary.starter import Tagger
 from mamba.errors import MambaError
 from mamba.files import StrPath
+from mamba.live import Tagger
+from mamba.mentions import TAG_OPTIONS, Match
 
 try:
     import mtap
@@ -18,25 +19,34 @@ except ModuleNotFoundError as error:
 __all__ = ["MambaProcessor"]
 
 _INDEX = "entities"
-_SWITCHES = ("overlaps", "abbreviations", "context")
+_PROPERTIES = [name for name in Match._fields if name not in ("start", "end", "text")]
+
+
+def _data_type(kind: Any) -> str:
+    """As MTAP spells a type."""
+    kind = getattr(kind, "__origin__", kind) if get_origin(kind) is Annotated else kind
+    if get_origin(kind) is tuple:
+        return f"list[{_data_type(get_args(kind)[0])}]"
+    return _data_type(get_args(kind)[0]) if get_args(kind) else kind.__name__
 
 
 @mtap.processor(
     "mamba-ner",
     description="Finds biomedical names and links them to identifiers.",
     parameters=[
-        parameter("types", data_type="list[str]", description="All types if absent."),
         parameter("index", data_type="str", description="The label index to write."),
-        *(parameter(switch, data_type="bool") for switch in _SWITCHES),
+        *(
+            parameter(name, data_type=_data_type(option.kind), description=option.description)
+            for name, option in TAG_OPTIONS.items()
+        ),
     ],
     outputs=[
         labels(
             _INDEX,
             name_from_parameter="index",
             properties=[
-                label_property("type", data_type="str"),
-                label_property("ids", data_type="list[str]"),
-                label_property("name", data_type="str"),
+                label_property(name, data_type=_data_type(Match.__annotations__[name]))
+                for name in _PROPERTIES
             ],
         )
     ],
@@ -46,11 +56,12 @@ class MambaProcessor(mtap.DocumentProcessor):  # type: ignore[misc]
         self._tagger = Tagger(dictionary)
 
     def process_document(self, document: Any, params: dict[str, Any]) -> None:
-        switches: dict[str, Any] = {key: bool(params[key]) for key in _SWITCHES if key in params}
-        matches = self._tagger.tag(document.text, params.get("types"), **switches)
+        options = {name: params[name] for name in TAG_OPTIONS if name in params}
+        matches = self._tagger.tag(document.text, **options)
         with document.get_labeler(params.get("index", _INDEX)) as label:
             for match in matches:
-                label(match.start, match.end, type=match.type, ids=list(match.ids), name=match.name)
+                values = {name: getattr(match, name) for name in _PROPERTIES}
+                label(match.start, match.end, **values | {"ids": list(match.ids)})
 
 
 def _main() -> None:

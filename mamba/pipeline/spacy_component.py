@@ -1,18 +1,18 @@
 """A spaCy component: `nlp.add_pipe("mamba_ner")`."""
 
+from inspect import Parameter, Signature, signature
 from typing import Any
 
 from spacy.language import Language
 from spacy.util import filter_spans
 
+from mamba.mentions import TAG_OPTIONS, TagOptions
+
 _DEFAULTS = {
     "dictionary": None,
-    "types": None,
-    "overlaps": False,
-    "abbreviations": True,
-    "context": True,
     "spans_key": "mamba_ner",
     "set_ents": True,
+    **{name: option.default for name, option in TAG_OPTIONS.items()},
 }
 
 
@@ -20,20 +20,14 @@ class EntityComponent:
     """Puts every match in `doc.spans[spans_key]`, and those that fit in `doc.ents`."""
 
     def __init__(
-        self,
-        dictionary: str | None,
-        types: list[str] | None,
-        switches: dict[str, bool],
-        spans_key: str,
-        set_ents: bool,
+        self, dictionary: str | None, options: TagOptions, spans_key: str, set_ents: bool
     ) -> None:
         # spaCy imports this module whenever it loads any pipeline.
-        from mamba.dictionary.starter import Tagger
+        from mamba.live import Tagger
 
         self._tagger = Tagger(dictionary)
-        self._tagger.check_types(types)
-        self._types = types
-        self._switches: dict[str, Any] = switches
+        self._options = options.changed()
+        self._tagger.search(options)  # A bad option is refused now.
         self._spans_key = spans_key
         self._set_ents = set_ents
 
@@ -48,7 +42,7 @@ class EntityComponent:
                 span_id=match.name,
                 alignment_mode="expand",
             )
-            for match in self._tagger.tag(doc.text, self._types, **self._switches)
+            for match in self._tagger.tag(doc.text, **self._options)
         ]
         doc.spans[self._spans_key] = spans
         if self._set_ents:
@@ -57,19 +51,22 @@ class EntityComponent:
         return doc
 
 
-@Language.factory(  # type: ignore[untyped-decorator]
-    "mamba_ner", default_config=_DEFAULTS, assigns=["doc.ents", "doc.spans"]
-)
 def create_component(
-    nlp: Any,
-    name: str,
-    dictionary: str | None,
-    types: list[str] | None,
-    overlaps: bool,
-    abbreviations: bool,
-    context: bool,
-    spans_key: str,
-    set_ents: bool,
+    nlp: Any, name: str, dictionary: str | None, spans_key: str, set_ents: bool, **options: Any
 ) -> EntityComponent:
-    switches = {"overlaps": overlaps, "abbreviations": abbreviations, "context": context}
-    return EntityComponent(dictionary, types, switches, spans_key, set_ents)
+    return EntityComponent(dictionary, TagOptions.of(options), spans_key, set_ents)
+
+
+def _with_options(own_signature: Signature) -> Signature:
+    """spaCy checks a config against the factory's parameters, and does not follow `**options`."""
+    *own, _ = own_signature.parameters.values()
+    options = [
+        Parameter(name, Parameter.POSITIONAL_OR_KEYWORD, annotation=Any) for name in TAG_OPTIONS
+    ]
+    return own_signature.replace(parameters=[*own, *options])
+
+
+create_component.__signature__ = _with_options(signature(create_component))  # type: ignore[attr-defined]
+Language.factory(
+    "mamba_ner", default_config=_DEFAULTS, assigns=["doc.ents", "doc.spans"], func=create_component
+)

@@ -46,6 +46,11 @@ class Limits(Settings, frozen=True):
     client_jobs: Count = 32
     bytes: Count = 512 * MIB
     client_bytes: Count = 128 * MIB
+    memory: Count = 1024 * MIB
+    client_memory: Count = 512 * MIB
+    request_memory: Count = 224 * MIB
+    disk: Count = 4096 * MIB
+    client_disk: Count = 1024 * MIB
     body_bytes: Count = 16 * MIB
     job_body_bytes: Count | None = None
     request_line_bytes: Count = 64 * KIB
@@ -55,6 +60,9 @@ class Limits(Settings, frozen=True):
         for total, body in product(("client_bytes", "bytes"), ("body_bytes", "job_body_bytes")):
             if getattr(self, total) < (size := getattr(self, body) or 0):
                 raise ValueError(f"{total} must be at least {body} ({size})")
+        for total in ("client_memory", "memory"):
+            if getattr(self, total) < self.request_memory:
+                raise ValueError(f"{total} must be at least request_memory ({self.request_memory})")
 
 
 class Timeouts(Settings, frozen=True):

@@ -3,11 +3,14 @@
 import hmac
 import os
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from prometheus_client import CollectorRegistry
 
+from mamba.folders import default_state_dir
+from mamba.server.account import MemoryAccount
 from mamba.server.handler import Handler
 from mamba.server.limits import Lease
 from mamba.server.loop import Timer
@@ -16,7 +19,6 @@ from mamba.server.queues import Priority
 from mamba.server.request import Request
 from mamba.server.response import HttpError
 from mamba.server.runtime import Runtime
-from mamba.state import default_state_dir
 
 if TYPE_CHECKING:
     from mamba.server.loader import PluginSet
@@ -72,7 +74,8 @@ class Server:
         Clients take turns. `lane` names what the work waits for, such as a remote host; one lane,
         like one client, gets only some of a queue's workers. Keep each piece of work short.
         """
-        self._runtime.pools[queue].submit(work, client, priority, lane)
+        charged = partial(MemoryAccount(self._runtime.ledger, client).run_once, work)
+        self._runtime.pools[queue].submit(charged, client, priority, lane)
 
     def call_later(self, delay: float, callback: Callable[[], object]) -> Timer:
         """Call back on the listener thread in `delay` seconds. It must not block: `submit`."""

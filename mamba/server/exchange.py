@@ -5,6 +5,7 @@ from time import monotonic
 from typing import Protocol
 
 from mamba.server import wire
+from mamba.server.account import MemoryAccount
 from mamba.server.config import KIB
 from mamba.server.handler import Handler, Outcome
 from mamba.server.limits import Lease
@@ -56,6 +57,7 @@ class Exchange:
         request.client = peer.client
         if peer.is_proxy and "x-forwarded-for" in request.headers:
             request.client = site.trust.client_behind(peer, request.headers["x-forwarded-for"])
+        self._account = MemoryAccount(self._runtime.ledger, request.client)
 
     def admit(self) -> None:
         """Route the request and count it, before its body is read. Raises to refuse it."""
@@ -130,7 +132,7 @@ class Exchange:
         except (Exception, SystemExit) as error:
             self.refuse(error)
             return
-        self._stages = Stages(self._runtime, self._request, self._on_result)
+        self._stages = Stages(self._runtime, self._request, self._account, self._on_result)
         if handler.queue and not self._preflight:
             self._stages.enqueue(handler.queue, handler.start)
         else:
@@ -183,7 +185,9 @@ class Exchange:
                 return head
             if isinstance(body, bytes):
                 return head + body
-            self.pump = Pump(self._runtime, request, body, self._send_piece, self._channel.close)
+            self.pump = Pump(
+                self._runtime, request, self._account, body, self._send_piece, self._channel.close
+            )
             return head
         finally:
             if stream is not None and self.pump is None:
@@ -206,8 +210,7 @@ class Exchange:
         if self._stages:
             self._stages.abandon()
         if self.pump:
-            self.pump.close()
-            self.pump = None
+            self.pump.close()  # It closes the account, once its stream is no longer read.
         self._release_if_over()
         request, label, status, now = self._request, self._label, self._status, monotonic()
         seconds = now - self._started
@@ -216,5 +219,9 @@ class Exchange:
 
     def _release_if_over(self) -> None:
         # A request left in a queue still counts, or leaving would be a way round the limits.
-        if self._ended and self._lease and not self._stages:
-            self._lease.release()
+        if self._ended and not self._stages:
+            if self._lease:
+                self._lease.release()
+            if not self.pump:
+                self._account.close()
+            self.pump = None

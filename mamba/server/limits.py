@@ -1,12 +1,14 @@
 """What each client, and all together, may have open."""
 
 import threading
-from typing import Literal
+from typing import Literal, get_args
 
 from mamba.server.config import Limits
 from mamba.server.response import HttpError
 
-Kind = Literal["connections", "requests", "jobs", "bytes"]
+Kind = Literal["connections", "requests", "jobs", "bytes", "memory", "disk"]
+
+_WORDS = {"memory": "bytes of memory", "disk": "bytes of temporary files"}
 
 
 class Quota:
@@ -23,13 +25,14 @@ class Quota:
 
     def check(self, client: str, amount: int) -> None:
         kind = self.kind
+        things = _WORDS.get(kind, kind)
         # The empty name stands for a proxy's connections, which carry many clients.
         if client and self.held.get(client, 0) + amount > self.client_limit:
             limit = f"limits.client_{kind} is {self.client_limit}"
-            raise HttpError(429, f"this client has too many {kind} in progress ({limit})")
+            raise HttpError(429, f"this client has too many {things} in progress ({limit})")
         if self.total - self.excess + amount > self.limit:
             limit = f"limits.{kind} is {self.limit}"
-            raise HttpError(503, f"the server has too many {kind} in progress ({limit})")
+            raise HttpError(503, f"the server has too many {things} in progress ({limit})")
 
     def add(self, client: str, amount: int) -> None:
         self.total += amount
@@ -75,9 +78,10 @@ class Lease:
 class Ledger:
     def __init__(self, limits: Limits) -> None:
         self.lock = threading.Lock()
-        kinds: tuple[Kind, ...] = ("connections", "requests", "jobs", "bytes")
-        self.quotas = {kind: Quota(kind, limits) for kind in kinds}
+        self.quotas = {kind: Quota(kind, limits) for kind in get_args(Kind)}
         self.bytes = self.quotas["bytes"]
+        self.memory = self.quotas["memory"]
+        self.request_memory = limits.request_memory
 
     def open(self, kind: Kind, client: str, size: int = 0, *, force: bool = False) -> Lease:
         quota = self.quotas[kind]

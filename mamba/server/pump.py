@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable
 from functools import partial
 
+from mamba.server.account import MemoryAccount
 from mamba.server.loop import guarded
 from mamba.server.queues import Priority, QueueFull
 from mamba.server.request import Request
@@ -22,6 +23,7 @@ class Pump:
         self,
         runtime: Runtime,
         request: Request,
+        account: MemoryAccount,
         stream: Stream,
         on_piece: Callable[[bytes | None], None],
         on_failure: Callable[[], None],
@@ -29,6 +31,7 @@ class Pump:
         self._loop = runtime.loop
         self._pool = runtime.pools[stream.queue]
         self._request = request
+        self._account = account
         self._stream = stream
         self._on_piece = on_piece
         self._on_failure = on_failure
@@ -55,6 +58,7 @@ class Pump:
         self._stream._on_wake = None
         if not self._reading:
             guarded(self._stream.close)
+            self._account.close()
 
     def _wake(self) -> None:
         self._woken = True
@@ -66,7 +70,7 @@ class Pump:
         failed = True
         try:
             if not self._closed:
-                piece = self._stream.read()
+                piece = self._account.run(self._stream.read)
             failed = not isinstance(piece, bytes | None)
         finally:
             self._loop.post(self._take, piece, failed)

@@ -6,7 +6,9 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from functools import partial
 
-from mamba.errors import InputError
+from mamba.budget import Shortage
+from mamba.errors import InputError, LimitError
+from mamba.server.account import MemoryAccount
 from mamba.server.handler import Deferred, Next, Outcome
 from mamba.server.queues import Priority
 from mamba.server.request import Request
@@ -32,7 +34,9 @@ def as_http_error(error: BaseException, request_id: str) -> HttpError:
         # A fresh one, since a traceback would keep the stage's data alive.
         return HttpError(error.status, error.detail, error.headers)
     if isinstance(error, InputError):
-        return HttpError(400, str(error))
+        return HttpError(413 if isinstance(error, LimitError) else 400, str(error))
+    if isinstance(error, Shortage):
+        return HttpError(429 if error.is_clients_own else 503, str(error))
     if isinstance(error, MemoryError):
         error = OSError(errno.ENOMEM, "out of memory")
     if isinstance(error, OSError) and error.errno in _SHORTAGES:
@@ -49,13 +53,18 @@ class Stages:
     any longer. It gets `None` if the request was abandoned before it had an answer.
     """
 
-    __slots__ = ("_deferred", "_on_result", "_request", "_runtime")
+    __slots__ = ("_account", "_deferred", "_on_result", "_request", "_runtime")
 
     def __init__(
-        self, runtime: Runtime, request: Request, on_result: Callable[[Result], None]
+        self,
+        runtime: Runtime,
+        request: Request,
+        account: MemoryAccount,
+        on_result: Callable[[Result], None],
     ) -> None:
         self._runtime = runtime
         self._request = request
+        self._account = account
         self._on_result = on_result
         self._deferred: Deferred | None = None
 
@@ -98,7 +107,7 @@ class Stages:
             self._end(None)
             return
         try:
-            outcome = stage()
+            outcome = self._account.run(stage)
         except BaseException as error:
             self._fail(error)
             if not isinstance(error, Exception):

@@ -3,7 +3,8 @@
 from mamba.tagger._kernel import FORMAT_VERSION, key_of, tokens_of
 from mamba.tagger.index import DamagedIndexError, Index
 from mamba.tagger.layout import TYPES, NameRule
-from mamba.tagger.results import Entity, Match, Matches
+from mamba.tagger.results import Matches, Meanings, within_limit
+from mamba.tagger.search import Search
 from mamba.tagger.tagger import IndexTagger
 from mamba.tagger.words import is_english_word
 from mamba.tagger.writer import IndexWriter
@@ -12,16 +13,17 @@ __all__ = [
     "FORMAT_VERSION",
     "TYPES",
     "DamagedIndexError",
-    "Entity",
     "Index",
     "IndexTagger",
     "IndexWriter",
-    "Match",
     "Matches",
+    "Meanings",
     "NameRule",
+    "Search",
     "fold",
     "is_english_word",
     "tokenize",
+    "within_limit",
 ]
 
 

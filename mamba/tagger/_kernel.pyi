@@ -2,8 +2,9 @@ from collections.abc import Callable, Iterator, Mapping
 from mmap import mmap
 from typing import TypeVar, overload
 
+from mamba.mentions import Entity, Match
 from mamba.tagger.jensenlab import JensenLabOptions
-from mamba.tagger.results import Entity, Match, Matches
+from mamba.tagger.results import Matches
 
 _Meaning = TypeVar("_Meaning")
 

@@ -13,6 +13,7 @@ from typing import Any
 
 from mamba.errors import InputError, MambaError
 from mamba.files import StrPath
+from mamba.mentions import Entity
 from mamba.tagger._kernel import FORMAT_VERSION
 from mamba.tagger.layout import (
     CRC,
@@ -34,7 +35,6 @@ from mamba.tagger.layout import (
     NameRule,
     Section,
 )
-from mamba.tagger.results import Entity
 
 LARGEST_MAPPING = sys.maxsize
 _CHECK_SIZE = 1 << 20

@@ -1,35 +1,15 @@
 """What the tagger returns."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
+from mamba.errors import LimitError
+from mamba.mentions import Match
 from mamba.tagger._kernel import RawMatches, read_fields_as_slots
 
 _Meaning = TypeVar("_Meaning")
+MAX_MATCHES = 1_000_000
 _REMEMBERED_MEANINGS = 1 << 15
-
-
-class Entity(NamedTuple):
-    """One concept of a dictionary."""
-
-    id: str
-    type: str
-    name: str
-    xrefs: tuple[str, ...] = ()
-    organism: int = 0  # The taxon of a gene, or an organism's own; 0 if there is none.
-    serial: int = 0  # Its number in a JensenLab dictionary.
-    note: str = ""
-
-
-class Match(NamedTuple):
-    """A name in a text: `text[start:end]`, counted in code points."""
-
-    start: int
-    end: int
-    text: str
-    type: str
-    ids: tuple[str, ...]
-    name: str  # The preferred name of the first id.
 
 
 read_fields_as_slots(Match)
@@ -50,6 +30,13 @@ class Matches(RawMatches, Sequence[Match]):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return list, (list(self),)
+
+
+def within_limit(matches: Matches) -> Matches:
+    """For a server, which answers a text in one piece."""
+    if len(matches) > MAX_MATCHES:
+        raise LimitError(f"the text has over {MAX_MATCHES:,} names; send it in parts")
+    return matches
 
 
 class Meanings(dict[bytes, _Meaning]):

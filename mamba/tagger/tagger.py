@@ -1,25 +1,19 @@
 """Finds the names of a compiled index in text."""
 
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any, Self
 
-from mamba.cores import available_cores
 from mamba.errors import InputError
 from mamba.files import StrPath
+from mamba.mentions import Entity, Match, TagOptions
 from mamba.tagger._kernel import FOLD_VERSION, Scanner
 from mamba.tagger.index import Index
 from mamba.tagger.jensenlab import JensenLabOptions
-from mamba.tagger.layout import EDIT_LAYER, TYPES, document_hash
-from mamba.tagger.results import Entity, Match, Matches
+from mamba.tagger.layout import EDIT_LAYER, TYPES
+from mamba.tagger.results import Matches
+from mamba.tagger.search import Search, Text
 
-# A text, or a text with its section breaks and its document's id.
-Text = str | tuple[str, Sequence[int], str | None]
-_Item = str | tuple[str, tuple[int, ...], int]
-
-_BATCH_CHARACTERS = 400_000
-_BATCH_TEXTS = 512
 _REMEMBERED_TYPE_LISTS = 256
 
 
@@ -48,6 +42,7 @@ class IndexTagger:
         self._scanner = Scanner(files, self.type_names, self.read_entity, explain, Match, Matches)
         self._all_types = b"\1" * len(self.type_names)
         self._type_masks: dict[tuple[str, ...], bytes] = {}
+        self._plain_search = self.search(TagOptions())
 
     def with_edits(self, edits: Index) -> Self:
         """A tagger that also follows an index written with `IndexWriter(edits_to=self.index)`."""
@@ -65,47 +60,43 @@ class IndexTagger:
         text: str,
         types: Iterable[str] | None = None,
         *,
-        overlaps: bool = False,
-        abbreviations: bool = True,
-        context: bool = True,
         breaks: Sequence[int] = (),
         document_id: str | None = None,
-        jensenlab: JensenLabOptions | None = None,
+        **options: Any,
     ) -> Matches:
-        """The names in `text`, of the given types or of all.
+        """The names in `text`. The options are the fields of `TagOptions`.
 
         No match runs over one of `breaks`, the offsets at which sections start.
         `document_id` selects the block and allow rules for that document.
         """
-        item = _as_item((text, breaks, document_id)) if breaks or document_id else text
-        wanted = self._all_types if types is None else self._type_mask(types)
-        return self._scanner.scan((item,), wanted, overlaps, abbreviations, context, jensenlab)[0]
+        return self._search_for(types, options).tag(text, breaks, document_id)
 
     def tag_many(
         self,
         texts: Iterable[Text],
         types: Iterable[str] | None = None,
-        *,
         threads: int | None = None,
-        overlaps: bool = False,
-        abbreviations: bool = True,
-        context: bool = True,
-        jensenlab: JensenLabOptions | None = None,
+        **options: Any,
     ) -> Iterator[Matches]:
         """`tag` for each text, in order, reading only a little ahead. By default on every core.
 
         An item may also be a tuple: `(text, breaks, document_id)`.
         """
-        if isinstance(texts, str):
-            raise TypeError("tag_many takes many texts; use tag for one")
-        if threads is not None and threads < 1:
-            raise InputError(f"threads must be at least 1, not {threads}")
-        wanted = self._all_types if types is None else self._type_mask(types)
+        return self._search_for(types, options).tag_many(texts, threads)
 
-        def scan(batch: tuple[_Item, ...]) -> list[Matches]:
-            return self._scanner.scan(batch, wanted, overlaps, abbreviations, context, jensenlab)
+    def search(self, options: TagOptions, jensenlab: JensenLabOptions | None = None) -> Search:
+        """Check and prepare the options, for use on any number of texts."""
+        if options.terms:
+            from mamba.tagger.terms import TermSearch
 
-        return _scan_in_order(scan, _batches(texts), threads or available_cores())
+            return TermSearch(self, options)
+        wanted = self._all_types if options.types is None else self._type_mask(options.types)
+        return Search(self._scanner, wanted, options, jensenlab)
+
+    def _search_for(self, types: Iterable[str] | None, options: dict[str, Any]) -> Search:
+        if types is None and not options:
+            return self._plain_search
+        return self.search(TagOptions.of({"types": types, **options}))
 
     def lookup(self, name: str) -> list[Entity]:
         """The entities that a name can mean, whether or not it is blocked."""
@@ -140,49 +131,3 @@ def _explain(index: Index, damaged: bool) -> Exception:
 
 def _read_entity(layers: tuple[Index, ...], handle: int) -> Entity:
     return layers[-1 if handle & EDIT_LAYER else 0].entity(handle)
-
-
-def _as_item(text: tuple[str, Sequence[int], str | None]) -> _Item:
-    string, breaks, document_id = text
-    return string, tuple(breaks), document_hash(document_id)
-
-
-def _batches(texts: Iterable[Text]) -> Iterator[tuple[_Item, ...]]:
-    batch: list[_Item] = []
-    room = _BATCH_CHARACTERS
-    for text in texts:
-        if isinstance(text, str):
-            batch.append(text)
-            room -= len(text)
-        elif isinstance(text, tuple):
-            batch.append(_as_item(text))
-            room -= len(text[0])
-        else:
-            raise TypeError(f"text must be str, not {type(text).__name__}")
-        if room <= 0 or len(batch) == _BATCH_TEXTS:
-            yield tuple(batch)
-            batch, room = [], _BATCH_CHARACTERS
-    if batch:
-        yield tuple(batch)
-
-
-def _scan_in_order(
-    scan: Callable[[tuple[_Item, ...]], list[Matches]],
-    batches: Iterator[tuple[_Item, ...]],
-    threads: int,
-) -> Iterator[Matches]:
-    if threads == 1:
-        for batch in batches:
-            yield from scan(batch)
-        return
-
-    from concurrent.futures import Future, ThreadPoolExecutor
-
-    running: deque[Future[list[Matches]]] = deque()
-    with ThreadPoolExecutor(threads, "tag") as pool:
-        for batch in batches:
-            running.append(pool.submit(scan, batch))
-            if len(running) > 2 * threads:
-                yield from running.popleft().result()
-        while running:
-            yield from running.popleft().result()

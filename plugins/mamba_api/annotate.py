@@ -1,15 +1,15 @@
 """`/v1/annotate`: the names in a text, or in each of several."""
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
 import msgspec
-from msgspec import Meta
 
+from mamba.mentions import match_object
 from mamba.server import Handler, Next, Outcome, Priority, Response, Stream
 from mamba_api.annotate_request import AnnotateRequest, InputDocument, read_annotate_request
 from mamba_api.annotator import Annotator
-from mamba_api.openapi import json_reply, query_parameter
+from mamba_api.openapi import TAG_PARAMETERS, json_reply, query_parameter
 
 if TYPE_CHECKING:
     from mamba_api import Api
@@ -20,17 +20,11 @@ _SIZE_OF_A_DOCUMENT = 256
 _JSON = "application/json"
 
 
-class Annotation(msgspec.Struct):
-    start: Annotated[int, Meta(description="In code points.")]
-    end: Annotated[int, Meta(description="Exclusive.")]
-    text: str
-    type: str
-    ids: list[str]
-    name: str
+Annotation = match_object("Annotation")
 
 
 class AnnotatedText(msgspec.Struct):
-    annotations: list[Annotation]
+    annotations: list[Annotation]  # type: ignore[valid-type]
 
 
 class AnnotatedDocument(AnnotatedText):
@@ -42,13 +36,9 @@ class AnnotatedDocuments(msgspec.Struct):
 
 
 _OPTIONS = [
-    query_parameter("types", "Separated by commas. All types if absent."),
     query_parameter("title", "Offsets then count over title, one space, text."),
     query_parameter("id", "Selects the rules made for this document."),
-    query_parameter("terms", "A name of your own to find as well. Repeatable."),
-    query_parameter("overlaps", "Also report names inside longer ones.", "boolean"),
-    query_parameter("abbreviations", "Follow the text's own definitions.", "boolean"),
-    query_parameter("context", "Let the text choose between meanings.", "boolean"),
+    *TAG_PARAMETERS,
 ]
 _OPENAPI = {
     "get": {
@@ -101,7 +91,6 @@ class Annotate(Handler):
         documents = self._asked.documents
         if documents is None:
             return Response(b'{"annotations":%b}' % self._annotator.one(self._asked), _JSON)
-        self._annotator.one(InputDocument(""))  # Checks the types while a 400 can still be sent.
         pieces = _reply_pieces(self._annotator, documents)
         if len(self.request.body) + _SIZE_OF_A_DOCUMENT * len(documents) <= _BATCH_SIZE:
             return Response(b"".join(pieces), _JSON)

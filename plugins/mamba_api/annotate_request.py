@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Meta
 
 from mamba.errors import InputError
-from mamba.pipeline.terms import Term
+from mamba.mentions import TAG_OPTIONS, TagOptions
 from mamba.server import HttpError, Request
 
 MAX_DOCUMENTS = 100_000
@@ -24,18 +24,13 @@ class InputDocument(msgspec.Struct, gc=False):
     title: Title = None
 
 
-class AnnotateRequest(msgspec.Struct, forbid_unknown_fields=True):
+class AnnotateRequest(TagOptions, frozen=True, forbid_unknown_fields=True):
     """Either `text` or `documents`."""
 
     text: str | None = None
     id: Id = None
     title: Title = None
     documents: Annotated[list[InputDocument], Meta(max_length=MAX_DOCUMENTS)] | None = None
-    types: Annotated[list[str] | None, Meta(description="All types if absent.")] = None
-    terms: Annotated[list[str | Term], Meta(description="Names of your own to find as well.")] = []
-    overlaps: Annotated[bool, Meta(description="Also report names inside longer ones.")] = False
-    abbreviations: Annotated[bool, Meta(description="Follow the text's own definitions.")] = True
-    context: Annotated[bool, Meta(description="Let the text choose between meanings.")] = True
 
 
 def read_annotate_request(request: Request) -> AnnotateRequest:
@@ -66,11 +61,6 @@ def read_annotate_request(request: Request) -> AnnotateRequest:
     return asked
 
 
-def split_types(values: list[str]) -> list[str] | None:
-    """`types=A,B` and `types=A&types=B` are the same, and `types=` means all."""
-    return [name.strip() for name in ",".join(values).split(",") if name.strip()] or None
-
-
 def _is_json(media_type: str, body: bytes) -> bool:
     if media_type == "application/json" or media_type.endswith("+json"):
         return True
@@ -92,12 +82,10 @@ def _from_form(request: Request) -> dict[str, Any]:
 
 
 def _from_parameters(parameters: dict[str, list[str]]) -> dict[str, Any]:
-    fields: dict[str, Any] = {name: values[-1] for name, values in parameters.items()}
-    if "types" in fields:
-        fields["types"] = split_types(parameters["types"])
-    if "terms" in fields:
-        fields["terms"] = parameters["terms"]
-    return fields
+    return {
+        name: TAG_OPTIONS[name].read(values) if name in TAG_OPTIONS else values[-1]
+        for name, values in parameters.items()
+    }
 
 
 def _checked(fields: dict[str, Any], *, strict: bool = False) -> AnnotateRequest:

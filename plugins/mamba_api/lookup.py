@@ -6,8 +6,8 @@ import msgspec
 from msgspec import Meta
 
 from mamba.errors import InputError
+from mamba.mentions import comma_list
 from mamba.server import Handler, Outcome, Response
-from mamba_api.annotate_request import split_types
 from mamba_api.openapi import json_reply, query_parameter
 
 if TYPE_CHECKING:
@@ -51,7 +51,7 @@ class Lookup(Handler):
             raise InputError("give the name to look up, as in /v1/lookup?name=TP53")
         tagger = self.plugin.dictionary.tagger
         entities = tagger.lookup(name)
-        if types := split_types(self.request.query_lists.get("types", [])):
+        if types := comma_list(*self.request.query_lists.get("types", [])):
             tagger.check_types(types)
             wanted = {each.upper() for each in types}
             entities = [entity for entity in entities if entity.type.upper() in wanted]

@@ -7,6 +7,7 @@ from typing import Any
 import msgspec
 
 from mamba import __version__
+from mamba.mentions import TAG_OPTIONS, TagOption
 from mamba.server import Handler, Outcome, Response
 
 _METHODS = ("get", "head", "post", "put", "patch", "delete", "options")
@@ -41,6 +42,15 @@ def query_parameter(
         "required": required,
         "schema": {"type": kind, **bounds},
     }
+
+
+def _tag_parameter(option: TagOption) -> dict[str, object]:
+    schema = {"type": "string"} if option.is_list else msgspec.json.schema(option.kind)
+    return query_parameter(option.name, option.hint) | {"schema": schema}
+
+
+#: The tagging options, as a query string spells them.
+TAG_PARAMETERS = [*map(_tag_parameter, TAG_OPTIONS.values())]
 
 
 def operation(

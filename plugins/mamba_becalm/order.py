@@ -9,7 +9,7 @@ from urllib.parse import quote, urlencode
 
 from mamba.errors import InputError
 from mamba.jobs.order import AnySource, Callback, Order
-from mamba.jobs.sources import DocumentServer, Missing, Pmc, PubMed, Record
+from mamba.sources import DocumentServer, Missing, Pmc, PubMed, Record
 from mamba_becalm.messages import (
     CustomParameters,
     DocumentEntry,

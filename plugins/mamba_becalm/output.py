@@ -10,8 +10,9 @@ from msgspec import Struct
 from mamba import formats
 from mamba.document import OffsetMap, OffsetUnit
 from mamba.jobs.output import Output, Rejection, tag_records
-from mamba.jobs.sources import Missing, Record
+from mamba.mentions import Match, TagOptions
 from mamba.outbound import Reply
+from mamba.sources import Missing, Record
 from mamba.tagger import TYPES, IndexTagger
 from mamba_becalm.messages import spelt
 from mamba_becalm.predictions import Prediction, Predictor, abstract_start
@@ -35,8 +36,8 @@ class SaveAnnotations(Output):
 
     def __init__(self, options: bytes, tagger: IndexTagger) -> None:
         asked = msgspec.json.decode(options, type=Options)
-        self._tagger = tagger
-        self._types = [name for name in tagger.types if spelt(name) in (asked.types or TYPES)]
+        types = tuple(name for name in tagger.types if spelt(name) in (asked.types or TYPES))
+        self._search = tagger.search(TagOptions(types=types))
         self._predictor = Predictor(tagger, asked.disambiguate)
         self._unit = OffsetUnit.UTF8 if asked.counts_bytes else OffsetUnit.CODE_POINTS
         if asked.format == "JSON":
@@ -53,7 +54,7 @@ class SaveAnnotations(Output):
 
     def encode(self, documents: Sequence[Record | Missing]) -> bytes:
         records = [document for document in documents if isinstance(document, Record)]
-        found = zip(records, tag_records(self._tagger, records, self._types), strict=True)
+        found = zip(records, tag_records(self._search, records), strict=True)
         parts = (self._encode(r, self._predictor.predict(r, matches)) for r, matches in found)
         return self.separator.join(filter(None, parts))
 
@@ -87,18 +88,17 @@ class SaveAnnotations(Output):
             record.id, record.text[: max(0, split - 1)], record.text[split:]
         )
         starts = {"T": 0, "A": split or 1}
-        mentions = [
-            (
+        matches = [
+            Match(
                 starts[p.section] + p.init,
                 starts[p.section] + p.end,
-                "",
+                p.annotated_text,
                 p.type,
                 (p.database_id,),
-                "",
             )
             for p in predictions
         ]
-        return self._bioc.encode(two_passages.to_document(), mentions)
+        return self._bioc.encode(two_passages.to_document(), matches)
 
     def _in_units(self, record: Record, predictions: list[Prediction]) -> list[Prediction]:
         if self._unit == OffsetUnit.UTF8 and not record.text.isascii():

@@ -9,9 +9,9 @@ from weakref import WeakKeyDictionary
 from msgspec import Struct
 
 from mamba.dictionary.jensenlab_ids import expected_id
-from mamba.jobs.sources import Record
-from mamba.tagger import Entity, IndexTagger, Matches
-from mamba.tagger.results import Meanings
+from mamba.mentions import Entity
+from mamba.sources import Record
+from mamba.tagger import IndexTagger, Matches, Meanings
 
 # When nothing else tells them apart: "insulin" is more often the drug than the gene.
 _LIKELIEST_FIRST = ("DISEASE", "CHEMICAL", "ORGANISM", "GENE")

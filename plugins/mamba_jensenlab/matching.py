@@ -15,9 +15,9 @@ from mamba.dictionary.jensenlab_types import (
     type_number,
 )
 from mamba.errors import InputError
-from mamba.tagger import Entity, IndexTagger, Matches
+from mamba.mentions import Entity, TagOptions
+from mamba.tagger import IndexTagger, Matches, Meanings
 from mamba.tagger.jensenlab import JensenLabOptions
-from mamba.tagger.results import Meanings
 from mamba_jensenlab.tags import without_markup
 
 _LARGEST_NUMBER = 2**32 - 1
@@ -93,16 +93,10 @@ def scan(
         types, auto_detect = _taxa(mentions(tagger, triggers)), False
     names, options = selection(tagger, types, auto_detect, *rules)
     ours = tagger.index.profile == "mamba"
-    return tagger.tag(
-        text,
-        names,
-        overlaps=overlaps,
-        abbreviations=ours,
-        context=ours and options.taxa is not None,  # It would choose among the organisms.
-        breaks=breaks,
-        document_id=document_id,
-        jensenlab=options,
-    )
+    # Context would choose among the organisms.
+    context = ours and options.taxa is not None
+    general = TagOptions(types=names, overlaps=overlaps, abbreviations=ours, context=context)
+    return tagger.search(general, options).tag(text, breaks, document_id)
 
 
 def mentions(tagger: IndexTagger, matches: Matches) -> list[Found]:

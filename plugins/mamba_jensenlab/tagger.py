@@ -7,7 +7,7 @@ from functools import partial
 
 from mamba.errors import InputError
 from mamba.files import StrPath
-from mamba.tagger import Entity
+from mamba.mentions import Entity
 from mamba.tagger.jensenlab import is_stop_text
 from mamba_jensenlab.changelog import BlockTally, Entry, append_entry, read_changelog
 from mamba_jensenlab.corpus.lexicon import Lexicon, entity_of

@@ -145,7 +145,6 @@ def test_unusable_rows_and_types_get_a_warning(run):
         ((), "1|t|HeLa\n1\t0\t4\tHeLa\tCellLine\t-\n", "none of the dictionary's"),
         (("--types", "GNE"), GOLD, "GNE"),
         (("--types", "ORGANISM"), "1|t|rat\n1\t0\t3\trat\tSpecies\n", "dictionary has no ORGANISM"),
-        (("--types", ","), GOLD, "names no type"),
         (("--types", "DISEASE", "--part", "held-out"), GOLD, "the gold has no DISEASE"),
     ],
     ids=lambda value: str(value)[:20],

@@ -3,8 +3,9 @@ import gzip
 from click.testing import CliRunner
 
 from mamba.cli import main
-from mamba.jobs.sources import Missing, SourceSettings, fetch_pubmed
-from mamba.jobs.sources.settings import NcbiSettings
+from mamba.jobs.sources import fetch_pubmed
+from mamba.sources import Missing, SourceSettings
+from mamba.sources.settings import NcbiSettings
 from tests.jobs.mocks import pubmed_article
 from tests.shared_data import shared
 

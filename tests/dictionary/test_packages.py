@@ -7,14 +7,14 @@ import zipfile
 
 import pytest
 
-from mamba.dictionary.packages.drafts import DEFINED, Draft, Rank, settle
-from mamba.dictionary.packages.gene_names import add_name, drop_family_names, usual_spellings
-from mamba.dictionary.packages.mesh import natural_order
-from mamba.dictionary.packages.pinned import Packages, Pin
-from mamba.dictionary.packages.reading import entry_terms
-from mamba.dictionary.packages.rivals import yield_to_other_types
 from mamba.errors import MambaError
 from mamba.tagger import TYPES, NameRule
+from tools.starter.drafts import DEFINED, Draft, Rank, settle
+from tools.starter.gene_names import add_name, drop_family_names, usual_spellings
+from tools.starter.mesh import natural_order
+from tools.starter.pinned import Packages, Pin
+from tools.starter.reading import entry_terms
+from tools.starter.rivals import yield_to_other_types
 
 
 def rules_of(draft):

@@ -4,9 +4,9 @@ import pytest
 
 from mamba import Tagger
 from mamba.dictionary.names_file import read_names
-from mamba.dictionary.packages.__main__ import attribution
-from mamba.dictionary.starter import NAMES
+from mamba.folders import starter_names
 from mamba.tagger import TYPES
+from tools.starter.__main__ import attribution
 
 TISSUE, COMPONENT = "TISSUE_AND_ORGAN", "SUBCELLULAR_STRUCTURE"
 
@@ -107,8 +107,10 @@ def test_ordinary_english_has_no_names(tagger):
 
 
 def test_it_is_small_has_all_types_and_credits_each_source(tagger):
-    assert NAMES.stat().st_size <= 10_000_000
+    assert starter_names().stat().st_size <= 10_000_000
     assert tagger.types == TYPES
-    with read_names(NAMES) as (_, sources):
+    with read_names(starter_names()) as (_, sources):
         assert tagger.index.info["sources"] == sources
-    assert NAMES.with_name("ATTRIBUTION.md").read_text(encoding="utf-8") == attribution(sources)
+    assert starter_names().with_name("ATTRIBUTION.md").read_text(encoding="utf-8") == attribution(
+        sources
+    )

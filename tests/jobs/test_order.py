@@ -6,8 +6,8 @@ from msgspec import Struct
 
 from mamba.jobs.order import Order, even_cuts
 from mamba.jobs.settings import JobSettings
-from mamba.jobs.sources import Pmc, PubMed
-from mamba.jobs.sources.settings import NcbiSettings
+from mamba.sources import Pmc, PubMed
+from mamba.sources.settings import NcbiSettings
 
 
 @given(st.integers(1, 20_000), st.integers(1, 200), st.integers(1, 16))

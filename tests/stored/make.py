@@ -41,7 +41,7 @@ def run_arguments(output):
 def fill_runs(folder):
     """Each run stops at the bad third record."""
     (folder / "papers.tsv").write_text("1\tTP53\t\n2\tasthma\t\nno tab\n3\tliver\t\n")
-    with chdir(folder), patch("mamba.jobs.corpus.output._SECONDS_BETWEEN_SAVES", 0):
+    with chdir(folder), patch("mamba.corpus.output._SECONDS_BETWEEN_SAVES", 0):
         for output in RUNS:
             command = ["tag", "--dictionary", "small.mdx", *run_arguments(output)]
             assert "Stopped after 2 documents" in CliRunner().invoke(main, command).output

@@ -7,7 +7,8 @@ import zlib
 import pytest
 
 from mamba.errors import InputError, MambaError
-from mamba.tagger import DamagedIndexError, Entity, Index, IndexTagger, IndexWriter, NameRule, index
+from mamba.mentions import Entity
+from mamba.tagger import DamagedIndexError, Index, IndexTagger, IndexWriter, NameRule, index
 from mamba.tagger.layout import CRC, HEADER_SIZE, Section
 from tests.tagger.building import build
 

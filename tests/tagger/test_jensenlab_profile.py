@@ -5,6 +5,7 @@ from array import array
 import pytest
 
 from mamba.dictionary.live import Change, LiveDictionary
+from mamba.mentions import TagOptions
 from mamba.tagger.jensenlab import JensenLabOptions, is_stop_text
 from mamba.tagger.results import Meanings
 from tests.tagger.building import build
@@ -102,7 +103,8 @@ def test_options_of_the_original(tagger_of):
     tagger = tagger_of("lung cancer", "AR", "gout", "痛风", "Ca2+", block=["gout"])
 
     def found(text, **options):
-        return texts(tagger, text, jensenlab=JensenLabOptions(**options))
+        search = tagger.search(TagOptions(), JensenLabOptions(**options))
+        return [match.text for match in search.tag(text)]
 
     assert found("lung cancer", max_tokens=1) == []
     assert found("AR gout", without_lists=True) == ["gout"]
@@ -161,7 +163,9 @@ def test_genes_of_other_taxa_give_way_to_shorter_names(tmp_path, profile):
     tagger = build(tmp_path / "x.mdx", terms, organisms=taxa, profile=profile)
     options = JensenLabOptions(array("I", [9606]).tobytes())
     meanings = Meanings(lambda handles: [tagger.read_entity(handle).id for handle in handles])
-    assert tagger.tag("ABC1 kinase", jensenlab=options).spans(meanings) == [(0, 4, ["human", "c"])]
+    assert tagger.search(TagOptions(), options).tag("ABC1 kinase").spans(meanings) == [
+        (0, 4, ["human", "c"])
+    ]
 
 
 def test_the_entities_of_several_spellings_are_merged(tmp_path):

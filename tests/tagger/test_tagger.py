@@ -13,7 +13,8 @@ from hypothesis import strategies as st
 from mamba.document import Document
 from mamba.errors import InputError
 from mamba.formats import get_writer
-from mamba.tagger import Entity, IndexTagger, IndexWriter, Match, fold, tokenize
+from mamba.mentions import Entity, Match
+from mamba.tagger import IndexTagger, IndexWriter, fold, tokenize
 from mamba.tagger.results import Meanings
 from tests.tagger.building import build
 

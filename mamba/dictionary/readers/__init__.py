@@ -8,24 +8,23 @@ from typing import Any, Generic, TypeVar
 import msgspec
 
 from mamba.dictionary.copier import Copier
-from mamba.dictionary.records import Concept, Record
-from mamba.dictionary.source import Source
+from mamba.dictionary.records import Concept, Entry
+from mamba.dictionary.source import Vocabulary
 from mamba.errors import InputError
 
-# A format's name in a recipe, and where its reader is under mamba.dictionary.
+# A format's name in a recipe, and where its reader is.
 FORMATS = {
-    "gene_info": "readers.genes:GENE_INFO",
-    "hgnc": "readers.genes:HGNC",
-    "index": "readers.index:INDEX",
-    "jensenlab": "readers.jensenlab:JENSENLAB",
-    "medic": "readers.medic:MEDIC",
-    "obo": "readers.obo:OBO",
-    "packages": "packages:PACKAGES",
-    "pubchem": "readers.pubchem:PUBCHEM",
-    "starter": "readers.starter:STARTER",
-    "string": "readers.string_db:STRING",
-    "table": "readers.table:TABLE",
-    "taxdump": "readers.taxdump:TAXDUMP",
+    "gene_info": ".genes:GENE_INFO",
+    "hgnc": ".genes:HGNC",
+    "index": ".index:INDEX",
+    "jensenlab": ".jensenlab:JENSENLAB",
+    "medic": ".medic:MEDIC",
+    "obo": ".obo:OBO",
+    "pubchem": ".pubchem:PUBCHEM",
+    "starter": ".starter:STARTER",
+    "string": ".string_db:STRING",
+    "table": ".table:TABLE",
+    "taxdump": ".taxdump:TAXDUMP",
 }
 
 
@@ -38,7 +37,7 @@ OptionsT = TypeVar("OptionsT", bound=Options)
 
 @dataclass(frozen=True)
 class Reader(Generic[OptionsT]):
-    read: Callable[[Source, OptionsT], Iterable[Record]]
+    read: Callable[[Vocabulary, OptionsT], Iterable[Entry]]
     options: type[OptionsT]
 
 
@@ -46,16 +45,16 @@ class Reader(Generic[OptionsT]):
 class FinishedReader(Generic[OptionsT]):
     """Reads a finished dictionary, which is copied as given, with its ids and no new variants."""
 
-    copy: Callable[[Source, OptionsT, Copier], bool]  # Tells whether it copied any name.
+    copy: Callable[[Vocabulary, OptionsT, Copier], bool]  # Tells whether it copied any name.
     options: type[OptionsT]
     # Its entities without their names, if other sources may join them by cross-references.
-    outline: Callable[[Source], Iterable[Concept]] | None = None
+    outline: Callable[[Vocabulary], Iterable[Concept]] | None = None
 
 
 def reader_for(format_name: str) -> Reader[Any] | FinishedReader[Any]:
     if format_name not in FORMATS:
         raise InputError(f"unknown format {format_name!r}; the formats are {', '.join(FORMATS)}")
     module, _, attribute = FORMATS[format_name].partition(":")
-    loaded = import_module(f"mamba.dictionary.{module}")
+    loaded = import_module(module, __name__)
     reader: Reader[Any] | FinishedReader[Any] = getattr(loaded, attribute)
     return reader

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from mamba.dictionary.source import Source
+from mamba.dictionary.source import Vocabulary
 from mamba.errors import InputError
 
 
 def named_rows(
-    source: Source, headings: Mapping[str, Sequence[str]], required: Sequence[str]
+    source: Vocabulary, headings: Mapping[str, Sequence[str]], required: Sequence[str]
 ) -> Iterator[tuple[int, dict[str, str]]]:
     """Each row's line and cells, under the keys of `headings`, which lists their spellings.
 

@@ -7,7 +7,7 @@ from mamba.dictionary.readers import Options, Reader
 from mamba.dictionary.readers.columns import named_rows
 from mamba.dictionary.readers.spreadsheet_damage import damage
 from mamba.dictionary.records import Concept, Name, is_taxon, standard_xref
-from mamba.dictionary.source import Source
+from mamba.dictionary.source import Vocabulary
 from mamba.tagger import NameRule
 
 _HUMAN = 9606
@@ -58,7 +58,7 @@ class HgncOptions(Options, frozen=True):
     locus_types: frozenset[str] = frozenset()
 
 
-def _read_gene_info(source: Source, options: GeneInfoOptions) -> Iterator[Concept]:
+def _read_gene_info(source: Vocabulary, options: GeneInfoOptions) -> Iterator[Concept]:
     for line, row in named_rows(source, _GENE_INFO_COLUMNS, ("taxon", "id", "symbol")):
         if not is_taxon(row["taxon"]):
             source.warn(f"skipped a row whose tax_id, {row['taxon']!r}, is no taxon id", line)
@@ -82,7 +82,7 @@ def _read_gene_info(source: Source, options: GeneInfoOptions) -> Iterator[Concep
             yield Concept(f"NCBIGene:{row['id']}", "GENE", names[0].text, names, xrefs, taxon)
 
 
-def _read_hgnc(source: Source, options: HgncOptions) -> Iterator[Concept]:
+def _read_hgnc(source: Vocabulary, options: HgncOptions) -> Iterator[Concept]:
     for line, row in named_rows(source, _HGNC_COLUMNS, ("id", "symbol")):
         if "withdrawn" in (row["status"] + row["symbol"]).lower() or (
             options.locus_types and row["kind"] not in options.locus_types
@@ -110,7 +110,7 @@ def _items(cell: str) -> list[str]:
     return [item for item in re.split(r"\||, ", cell) if item]
 
 
-def _names(source: Source, line: int, own: Iterable[str], aliases: Iterable[str]) -> list[Name]:
+def _names(source: Vocabulary, line: int, own: Iterable[str], aliases: Iterable[str]) -> list[Name]:
     """An alias yields to another gene's own symbol, which it often is."""
     names: dict[str, Name] = {}
     for texts, rules in ((own, NameRule.NONE), (aliases, NameRule.FALLBACK)):

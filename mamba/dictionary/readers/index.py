@@ -7,14 +7,14 @@ from collections.abc import Iterator
 from mamba.dictionary.copier import Copier
 from mamba.dictionary.readers import FinishedReader, Options
 from mamba.dictionary.records import Concept, Listed
-from mamba.dictionary.source import Source
+from mamba.dictionary.source import Vocabulary
 from mamba.tagger import Index
 
 _LEFT_OUT = 2**32 - 1
 _PROGRESS_EVERY = 50_000
 
 
-def _copy(source: Source, options: Options, copier: Copier) -> bool:
+def _copy(source: Vocabulary, options: Options, copier: Copier) -> bool:
     index = Index(source.content)
     index.verify()
     source.info["sources"] = index.info["sources"]
@@ -48,7 +48,7 @@ def _copy(source: Source, options: Options, copier: Copier) -> bool:
     return any(handle != _LEFT_OUT for handle in new_handles)
 
 
-def _outline(source: Source) -> Iterator[Concept]:
+def _outline(source: Vocabulary) -> Iterator[Concept]:
     for _, entity in Index(source.content).entities():
         yield Concept(entity.id, entity.type, entity.name, (), entity.xrefs, entity.organism)
 

@@ -14,7 +14,7 @@ from mamba.dictionary.copier import AddName, Copier
 from mamba.dictionary.readers import FinishedReader, Options
 from mamba.dictionary.readers.serials import SerialMap
 from mamba.dictionary.records import Listed
-from mamba.dictionary.source import Source
+from mamba.dictionary.source import Vocabulary
 from mamba.errors import InputError
 from mamba.files import without_compression
 from mamba.tagger import NameRule
@@ -49,7 +49,7 @@ def files_ending(folder: Path, ending: str) -> list[Path]:
     )
 
 
-def _copy(source: Source, options: JensenLabOptions, copier: Copier) -> bool:
+def _copy(source: Vocabulary, options: JensenLabOptions, copier: Copier) -> bool:
     entities = _one_file(source, options.entities, "entities")
     names = _one_file(source, options.names, "names")
     with tempfile.TemporaryFile(dir=source.workspace.scratch) as spool:
@@ -66,7 +66,7 @@ def _copy(source: Source, options: JensenLabOptions, copier: Copier) -> bool:
     return has_names
 
 
-def _files(source: Source, location: str | None, kind: str) -> list[Path]:
+def _files(source: Vocabulary, location: str | None, kind: str) -> list[Path]:
     if location:
         return [source.fetch(location)]
     if source.location is None:
@@ -77,7 +77,7 @@ def _files(source: Source, location: str | None, kind: str) -> list[Path]:
     return [source.fetch(str(path.absolute())) for path in found]
 
 
-def _one_file(source: Source, location: str | None, kind: str) -> Path:
+def _one_file(source: Vocabulary, location: str | None, kind: str) -> Path:
     found = _files(source, location, kind)
     if not found:
         raise InputError(f"{source.where()} has no *{kind}.tsv")
@@ -92,7 +92,7 @@ def _one_file(source: Source, location: str | None, kind: str) -> Path:
 class _Dictionary:
     """An entity waits in a spool file until its first names come, since one is its preferred."""
 
-    def __init__(self, source: Source, copier: Copier, spool: IO[bytes]) -> None:
+    def __init__(self, source: Vocabulary, copier: Copier, spool: IO[bytes]) -> None:
         self._source = source
         self._copier = copier
         self._spool = spool

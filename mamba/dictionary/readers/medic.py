@@ -6,7 +6,7 @@ from itertools import takewhile
 from mamba.dictionary.readers import Options, Reader
 from mamba.dictionary.readers.columns import named_rows
 from mamba.dictionary.records import Concept, Name, standard_xref
-from mamba.dictionary.source import Source
+from mamba.dictionary.source import Vocabulary
 
 _ROOT = "MESH:C"  # Named "Diseases".
 _COLUMNS = {
@@ -17,7 +17,7 @@ _COLUMNS = {
 }
 
 
-def _read(source: Source, options: Options) -> Iterator[Concept]:
+def _read(source: Vocabulary, options: Options) -> Iterator[Concept]:
     source.info["licence"] = "CTD's terms of use: http://ctdbase.org/about/legal.jsp"
     for comment in takewhile(lambda line: line.startswith("#"), source.lines()):
         if created := comment.partition("Report created:")[2].strip():

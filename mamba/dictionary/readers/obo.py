@@ -8,7 +8,7 @@ from mamba.dictionary.readers import Options, Reader
 from mamba.dictionary.readers.hierarchy import Hierarchy
 from mamba.dictionary.readers.obo_syntax import Stanza, quoted, stanzas, unquoted
 from mamba.dictionary.records import Concept, Name, is_taxon, prefix, standard_xref
-from mamba.dictionary.source import Source
+from mamba.dictionary.source import Vocabulary
 from mamba.errors import InputError
 from mamba.tagger import NameRule
 
@@ -65,7 +65,7 @@ class OboOptions(Options, frozen=True):
     obsolete: bool = False
 
 
-def _read(source: Source, options: OboOptions) -> Iterator[Concept]:
+def _read(source: Vocabulary, options: OboOptions) -> Iterator[Concept]:
     header = next(stanzas(source.lines()))
     _describe(source, header)
     prefixes = options.prefixes or _own_prefix(source, header.first("ontology"))
@@ -96,11 +96,11 @@ def _read(source: Source, options: OboOptions) -> Iterator[Concept]:
         )
 
 
-def _terms(source: Source) -> Iterator[Stanza]:
+def _terms(source: Vocabulary) -> Iterator[Stanza]:
     return (stanza for stanza in stanzas(source.lines()) if stanza.kind == "Term")
 
 
-def _describe(source: Source, header: Stanza) -> None:
+def _describe(source: Vocabulary, header: Stanza) -> None:
     if version := header.first("data-version") or header.first("date"):
         source.info["version"] = version
     for value in header.all("property_value"):
@@ -109,7 +109,7 @@ def _describe(source: Source, header: Stanza) -> None:
                 source.info["licence"] = licence.strip('"')
 
 
-def _own_prefix(source: Source, ontology: str) -> tuple[str, ...]:
+def _own_prefix(source: Vocabulary, ontology: str) -> tuple[str, ...]:
     """The prefix that the header names, which leaves out terms imported from other ontologies."""
     own = re.split(r"[/.-]", ontology)[0].lower()  # As in "uberon/basic".
     for term in _terms(source) if own else ():
@@ -118,7 +118,7 @@ def _own_prefix(source: Source, ontology: str) -> tuple[str, ...]:
     return ()
 
 
-def _subtrees(source: Source, options: OboOptions) -> tuple[set[str], set[str]]:
+def _subtrees(source: Vocabulary, options: OboOptions) -> tuple[set[str], set[str]]:
     unseen = {*options.roots, *options.exclude_roots}
 
     def edges() -> Iterator[tuple[str, str]]:
@@ -142,7 +142,7 @@ def _type(identifier: str, namespace: str) -> str:
     return known or re.sub(r"\W", "_", ontology).upper() or "TERM"
 
 
-def _synonyms(source: Source, term: Stanza, options: OboOptions) -> Iterator[Name]:
+def _synonyms(source: Vocabulary, term: Stanza, options: OboOptions) -> Iterator[Name]:
     usual = ("EXACT", "RELATED") if prefix(term.first("id")) in _RELATED_IS_USUAL else ("EXACT",)
     scopes = usual if options.scopes is None else options.scopes
     for tag, implied_scope in _SYNONYM_TAGS.items():

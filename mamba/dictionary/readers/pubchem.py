@@ -10,7 +10,7 @@ import msgspec
 
 from mamba.dictionary.readers import Options, Reader
 from mamba.dictionary.records import Concept, Name
-from mamba.dictionary.source import Source
+from mamba.dictionary.source import Vocabulary
 
 # The name of each group is the prefix of the cross-reference.
 _XREF = re.compile(r"chebi:(?P<CHEBI>\d+)|(?P<CAS>\d{2,7}-\d\d-\d)", re.IGNORECASE)
@@ -27,7 +27,7 @@ class PubChemOptions(Options, frozen=True):
     max_synonyms: Annotated[int, msgspec.Meta(ge=1)] | None = None
 
 
-def _read(source: Source, options: PubChemOptions) -> Iterator[Concept]:
+def _read(source: Vocabulary, options: PubChemOptions) -> Iterator[Concept]:
     for cid, rows in groupby(_rows(source), itemgetter(0)):
         names, xrefs = [], []
         for _, text in rows:
@@ -40,7 +40,7 @@ def _read(source: Source, options: PubChemOptions) -> Iterator[Concept]:
             yield Concept(f"CID:{cid}", "CHEMICAL", names[0].text, kept, xrefs)
 
 
-def _rows(source: Source) -> Iterator[tuple[str, str]]:
+def _rows(source: Vocabulary) -> Iterator[tuple[str, str]]:
     for line, (cid, *rest) in source.rows():
         if cid.isdecimal() and rest and rest[0].strip():
             yield cid, rest[0].strip()

@@ -9,7 +9,7 @@ from contextlib import closing, contextmanager
 from itertools import islice
 from typing import NamedTuple
 
-from mamba.dictionary.source import Source
+from mamba.dictionary.source import Vocabulary
 from mamba.errors import InputError
 from mamba.files import open_binary, reading, without_compression
 
@@ -30,7 +30,7 @@ class Sheet(NamedTuple):
     rows: Iterator[Row]
 
 
-def sheets(source: Source, is_header: Callable[[list[str]], bool]) -> Iterator[Sheet]:
+def sheets(source: Vocabulary, is_header: Callable[[list[str]], bool]) -> Iterator[Sheet]:
     """Each sheet that has a header. A text file is one sheet."""
     suffix = without_compression(source.content).suffix.lower()
     if suffix in _UNREADABLE_SUFFIXES:
@@ -39,7 +39,7 @@ def sheets(source: Source, is_header: Callable[[list[str]], bool]) -> Iterator[S
     return read(source, is_header)
 
 
-def _text_sheets(source: Source, is_header: Callable[[list[str]], bool]) -> Iterator[Sheet]:
+def _text_sheets(source: Vocabulary, is_header: Callable[[list[str]], bool]) -> Iterator[Sheet]:
     lines = enumerate(source.lines(), 1)
     for _, line in islice(lines, _TITLE_ROWS):
         for delimiter in _DELIMITERS:
@@ -52,7 +52,9 @@ def _split(line: str, delimiter: str) -> list[str]:
     return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
 
 
-def _text_rows(source: Source, lines: Iterator[tuple[int, str]], delimiter: str) -> Iterator[Row]:
+def _text_rows(
+    source: Vocabulary, lines: Iterator[tuple[int, str]], delimiter: str
+) -> Iterator[Row]:
     """Quoted cells may span lines, but a stray quote must not swallow the rows after it."""
     again: deque[tuple[int, str]] = deque()
     taken: list[tuple[int, str]] = []
@@ -93,7 +95,7 @@ def _text_rows(source: Source, lines: Iterator[tuple[int, str]], delimiter: str)
             source.warn("skipped a row with a quote that is not closed", number)
 
 
-def _workbook_sheets(source: Source, is_header: Callable[[list[str]], bool]) -> Iterator[Sheet]:
+def _workbook_sheets(source: Vocabulary, is_header: Callable[[list[str]], bool]) -> Iterator[Sheet]:
     import openpyxl
 
     with open_binary(source.content) as stream:
@@ -109,7 +111,7 @@ def _workbook_sheets(source: Source, is_header: Callable[[list[str]], bool]) -> 
                         break
 
 
-def _workbook_rows(source: Source, rows: Iterable[Iterable[object]]) -> Iterator[Row]:
+def _workbook_rows(source: Vocabulary, rows: Iterable[Iterable[object]]) -> Iterator[Row]:
     with _reading_workbook(source):
         for number, values in enumerate(rows, 1):
             yield number, [_cell_text(value) for value in values]
@@ -124,7 +126,7 @@ def _cell_text(value: object) -> str:
 
 
 @contextmanager
-def _reading_workbook(source: Source) -> Iterator[None]:
+def _reading_workbook(source: Vocabulary) -> Iterator[None]:
     try:
         with reading(source.where()):
             yield

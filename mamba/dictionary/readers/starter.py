@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from mamba.dictionary.names_file import read_names
 from mamba.dictionary.readers import Options, Reader
-from mamba.dictionary.records import Record
-from mamba.dictionary.source import Source
-from mamba.dictionary.starter import NAMES
+from mamba.dictionary.records import Entry
+from mamba.dictionary.source import Vocabulary
+from mamba.folders import starter_names
 
 
-def _read(source: Source, options: Options) -> Iterator[Record]:
-    with read_names(NAMES) as (records, sources):
+def _read(source: Vocabulary, options: Options) -> Iterator[Entry]:
+    with read_names(starter_names()) as (records, sources):
         source.info["sources"] = sources
         yield from records
 

@@ -9,7 +9,7 @@ from operator import itemgetter
 from mamba.dictionary.readers import Options, Reader
 from mamba.dictionary.readers.genes import PLACEHOLDER
 from mamba.dictionary.records import Concept, Name, is_taxon
-from mamba.dictionary.source import Source
+from mamba.dictionary.source import Vocabulary
 from mamba.tagger import NameRule
 
 # What an alias is, by the database field that it came from. The first pattern to match counts,
@@ -29,7 +29,7 @@ class StringOptions(Options, frozen=True):
     taxa: frozenset[int] = frozenset()
 
 
-def _read(source: Source, options: StringOptions) -> Iterator[Concept]:
+def _read(source: Vocabulary, options: StringOptions) -> Iterator[Concept]:
     if version := re.search(r"\.v(\d+(\.\d+)?)\.", source.content.name):
         source.info["version"] = version[1]
     source.info["licence"] = "CC BY 4.0"
@@ -41,7 +41,7 @@ def _read(source: Source, options: StringOptions) -> Iterator[Concept]:
             yield Concept(f"STRING:{protein}", "GENE", preferred, names, xrefs, taxon)
 
 
-def _rows(source: Source) -> Iterator[list[str]]:
+def _rows(source: Vocabulary) -> Iterator[list[str]]:
     for line, cells in source.rows():
         if len(cells) >= 3 and is_taxon(cells[0].partition(".")[0]):
             yield cells

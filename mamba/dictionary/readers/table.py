@@ -10,7 +10,7 @@ from mamba.dictionary.readers import Options, Reader
 from mamba.dictionary.readers.sheets import Sheet, sheets
 from mamba.dictionary.readers.spreadsheet_damage import damage
 from mamba.dictionary.records import Concept, Name, is_taxon, standard_type
-from mamba.dictionary.source import Source
+from mamba.dictionary.source import Vocabulary
 from mamba.errors import InputError
 from mamba.tagger import TYPES
 
@@ -38,7 +38,7 @@ class TableOptions(Options, frozen=True):
             raise ValueError(f"`columns` has no key {min(unknown)!r}, only {', '.join(_HEADINGS)}")
 
 
-def _read(source: Source, options: TableOptions) -> Iterator[Concept]:
+def _read(source: Vocabulary, options: TableOptions) -> Iterator[Concept]:
     headings = _HEADINGS | {key: (_plain(name),) for key, name in options.columns.items()}
     required = ["name", "id"] if source.type else ["name", "id", "type"]
     missing = required
@@ -83,7 +83,7 @@ def _positions(cells: list[str], headings: dict[str, tuple[str, ...]]) -> dict[s
 
 
 class _Table:
-    def __init__(self, source: Source, sheet: Sheet, positions: dict[str, int]) -> None:
+    def __init__(self, source: Vocabulary, sheet: Sheet, positions: dict[str, int]) -> None:
         self._source = source
         self._sheet = sheet
         self._positions = positions

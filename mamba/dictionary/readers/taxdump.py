@@ -8,7 +8,7 @@ from pathlib import Path
 from mamba.dictionary.readers import Options, Reader
 from mamba.dictionary.readers.hierarchy import Hierarchy
 from mamba.dictionary.records import Concept, Name, is_taxon
-from mamba.dictionary.source import Source
+from mamba.dictionary.source import Vocabulary
 from mamba.errors import InputError
 from mamba.tagger import NameRule, is_english_word
 
@@ -39,7 +39,7 @@ class TaxdumpOptions(Options, frozen=True):
     nodes: str | None = None
 
 
-def _read(source: Source, options: TaxdumpOptions) -> Iterator[Concept]:
+def _read(source: Vocabulary, options: TaxdumpOptions) -> Iterator[Concept]:
     source.info["licence"] = "public domain"
     path = _names_file(source)
     is_wanted = _selection(source, path, options)
@@ -61,7 +61,7 @@ def _name(text: str, name_class: str) -> Name:
     return Name(text)
 
 
-def _names_file(source: Source) -> Path:
+def _names_file(source: Vocabulary) -> Path:
     if not source.content.is_dir():
         return source.content
     found = list(source.content.glob("*names*.dmp*"))
@@ -70,7 +70,7 @@ def _names_file(source: Source) -> Path:
     return source.fetch(str(found[0].absolute()))
 
 
-def _selection(source: Source, names: Path, options: TaxdumpOptions) -> Callable[[int], bool]:
+def _selection(source: Vocabulary, names: Path, options: TaxdumpOptions) -> Callable[[int], bool]:
     if not (options.ranks or options.roots or options.exclude_roots):
         return lambda taxon: True
     beside = names.with_name(names.name.replace("names", "nodes"))
@@ -97,7 +97,7 @@ def _selection(source: Source, names: Path, options: TaxdumpOptions) -> Callable
     return chosen.__contains__
 
 
-def _rows(source: Source, path: Path, columns: int) -> Iterator[list[str]]:
+def _rows(source: Vocabulary, path: Path, columns: int) -> Iterator[list[str]]:
     for line, cells in source.rows(path):
         cells = cells[::2]  # A column of "|" follows each one.
         if len(cells) >= columns and is_taxon(cells[0]):

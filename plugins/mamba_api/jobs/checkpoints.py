@@ -6,9 +6,11 @@ from datetime import datetime
 from typing import Any, ClassVar, Self
 
 from msgspec import Struct
+from msgspec.structs import astuple
 
 from mamba.document import ENTITIES, Document, deserialize, entities_of, serialize
 from mamba.errors import InputError
+from mamba.mentions import Match, match_object
 from mamba.server import Response
 from mamba.store import CheckpointInfo, NotFoundError
 from mamba.store.checkpoints import MAX_KEY_LENGTH, NO_SUCH_CHECKPOINT
@@ -21,15 +23,7 @@ _ROUTING_KEY = query_parameter(
 )
 
 
-class PlainAnnotation(Struct, forbid_unknown_fields=True):
-    """As `/v1/annotate` gives it."""
-
-    start: int
-    end: int
-    type: str
-    text: str | None = None
-    ids: tuple[str, ...] = ()
-    name: str = ""
+PlainAnnotation = match_object("PlainAnnotation", forbid_unknown_fields=True, text=None)
 
 
 class PlainDocument(Struct, forbid_unknown_fields=True):
@@ -37,16 +31,16 @@ class PlainDocument(Struct, forbid_unknown_fields=True):
 
     text: str
     id: str | int = ""
-    annotations: list[PlainAnnotation] | None = None
+    annotations: list[PlainAnnotation] | None = None  # type: ignore[valid-type]
 
     def document(self, id: str | None) -> Document:
         document = Document(id or str(self.id), self.text)
         if self.annotations is not None:
-            for a in self.annotations:
+            matches = [Match(*astuple(each)) for each in self.annotations]
+            for a in matches:
                 if a.text not in (None, self.text[a.start : a.end]):
                     raise InputError(f"the text at {a.start}-{a.end} is not its annotation's text")
-            mentions = [(a.start, a.end, "", a.type, a.ids, a.name) for a in self.annotations]
-            document.add_layer(ENTITIES, entities_of(mentions))
+            document.add_layer(ENTITIES, entities_of(matches))
         return document
 
 

@@ -3,21 +3,17 @@
 from collections.abc import Sequence
 
 import msgspec
-from msgspec import Struct
 
 from mamba.jobs.output import Output, tag_records
-from mamba.jobs.sources import Missing, Record
+from mamba.mentions import TagOptions
+from mamba.sources import Missing, Record
 from mamba.tagger import IndexTagger
 
 _encode = msgspec.json.encode
 
 
-class Options(Struct, frozen=True):
-    types: list[str] | None
-    overlaps: bool
-    abbreviations: bool
-    context: bool
-    include_text: bool
+class Options(TagOptions, frozen=True):
+    include_text: bool = False
 
 
 class JsonLines(Output):
@@ -27,18 +23,10 @@ class JsonLines(Output):
 
     def __init__(self, options: bytes, tagger: IndexTagger) -> None:
         self._options = msgspec.json.decode(options, type=Options)
-        self._tagger = tagger
+        self._search = tagger.search(self._options)
 
     def encode(self, documents: Sequence[Record | Missing]) -> bytes:
-        options = self._options
-        found = tag_records(
-            self._tagger,
-            [document for document in documents if isinstance(document, Record)],
-            options.types,
-            overlaps=options.overlaps,
-            abbreviations=options.abbreviations,
-            context=options.context,
-        )
+        found = tag_records(self._search, [each for each in documents if isinstance(each, Record)])
         return b"".join(
             self._line(document, next(found).to_json())
             if isinstance(document, Record)

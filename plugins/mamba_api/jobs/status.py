@@ -8,7 +8,7 @@ from typing import Self
 import msgspec
 from msgspec import Struct
 
-from mamba.jobs.sources import Missing
+from mamba.sources import Missing
 from mamba.store.job_tables import Job, State
 from mamba_api.jobs.route import moment
 

@@ -1,14 +1,15 @@
 """`/v1/jobs`: starting a job, and listing them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, ClassVar
 
 from msgspec import Meta, Struct
 
 from mamba.errors import InputError
 from mamba.jobs.order import AnySource, Callback, Order
-from mamba.jobs.sources import DocumentServer, Pmc, PubMed, Record
+from mamba.mentions import TagOptions
 from mamba.server import HttpError, Response
+from mamba.sources import DocumentServer, Pmc, PubMed, Record
 from mamba_api.annotate_request import InputDocument
 from mamba_api.jobs.lines import JsonLines, Options
 from mamba_api.jobs.route import LIMIT, MAX_NUMBER, NUMERIC_CURSOR, Route
@@ -24,15 +25,11 @@ class JobServer(Struct, forbid_unknown_fields=True):
     key: str = "abstracts"
 
 
-class JobRequest(Struct, forbid_unknown_fields=True):
-    documents: list[InputDocument] = []
-    pmids: list[Id] = []
-    pmcids: list[Id] = []
+class JobRequest(TagOptions, frozen=True, forbid_unknown_fields=True):
+    documents: tuple[InputDocument, ...] = ()
+    pmids: tuple[Id, ...] = ()
+    pmcids: tuple[Id, ...] = ()
     server: JobServer | None = None
-    types: list[str] | None = None
-    overlaps: bool = False
-    abbreviations: bool = True
-    context: bool = True
     include_text: bool = False
     limit: Annotated[int, Meta(ge=0, le=MAX_NUMBER)] | None = None
     callback: str | None = None
@@ -46,15 +43,16 @@ class JobRequest(Struct, forbid_unknown_fields=True):
     def order(self, *, trusted: bool) -> Order:
         if not self.total:
             raise InputError("give documents, pmids, pmcids, or a server with ids")
-        groups: list[tuple[AnySource, list[Id]]] = [(PubMed(), self.pmids), (Pmc(), self.pmcids)]
+        groups: list[tuple[AnySource, Sequence[Id]]] = [
+            (PubMed(), self.pmids),
+            (Pmc(), self.pmcids),
+        ]
         if self.server:
             groups.append(
                 (DocumentServer(self.server.url, self.server.key, trusted), self.server.ids)
             )
         return Order(
-            options=Options(
-                self.types, self.overlaps, self.abbreviations, self.context, self.include_text
-            ),
+            options=Options(self.include_text, **self.changed()),
             given=[_record(number, document) for number, document in enumerate(self.documents, 1)],
             ids=[(source, list(map(str, ids))) for source, ids in groups if ids],
             callback=None if self.callback is None else Callback(self.callback, trusted),
@@ -65,12 +63,12 @@ class JobRequest(Struct, forbid_unknown_fields=True):
 
 def _record(number: int, document: InputDocument) -> Record:
     id = str(number if document.id is None else document.id)
-    if not document.title:
+    if document.title is None:
         return Record(id, document.text)
     return Record.titled(id, document.title, document.text)
 
 
-def _check_lengths(documents: list[InputDocument], most: int) -> None:
+def _check_lengths(documents: Sequence[InputDocument], most: int) -> None:
     """A job's body may be larger than others, but each text in it is tagged whole."""
     for number, document in enumerate(documents, 1):
         if len(document.text) + len(document.title or "") > most:
@@ -97,8 +95,7 @@ class AllJobs(Route):
         asked = self.request.json(JobRequest)
         self.plugin.runner.check_size(asked.total)
         _check_lengths(asked.documents, self.server.config.limits.body_bytes)
-        if asked.types:
-            self.plugin.dictionary.tagger.check_types(asked.types)
+        self.plugin.dictionary.tagger.search(asked)  # Refuses bad options now.
         order = asked.order(trusted=self.request.admin)
         job = self.plugin.runner.submit(JsonLines, order, self.request.client)
         location = {"Location": f"/v1/jobs/{job.id}"}

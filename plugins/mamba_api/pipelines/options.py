@@ -7,10 +7,7 @@ from msgspec import Meta, field
 
 from mamba.errors import InputError
 from mamba.formats import READ_FORMATS, WRITE_FORMATS
-from mamba.pipeline.entities import Entities
 from mamba.server import Request
-from mamba.tagger import IndexTagger
-from mamba_api.annotate_request import split_types
 
 T = TypeVar("T")
 
@@ -33,26 +30,10 @@ class FormatOptions(msgspec.Struct):
     ] = "stop"
 
 
-class TaggerOptions(msgspec.Struct):
-    types: Annotated[str, Meta(description="Separated by commas. All types if absent.")] = ""
-    overlaps: bool = False
-    abbreviations: bool = True
-    context: bool = True
-
-    def step(self, tagger: IndexTagger) -> Entities:
-        return Entities(
-            tagger,
-            split_types([self.types]),
-            overlaps=self.overlaps,
-            abbreviations=self.abbreviations,
-            context=self.context,
-        )
-
-
 def parameters_of(request: Request) -> dict[str, str]:
-    """`types=A&types=B` is `types=A,B`."""
-    lists = request.query_lists
-    return request.query | {k: ",".join(lists[k]) for k in ("types", "text_columns") if k in lists}
+    """`text_columns=A&text_columns=B` is `text_columns=A,B`."""
+    columns = request.query_lists.get("text_columns")
+    return request.query | ({"text_columns": ",".join(columns)} if columns else {})
 
 
 def take(parameters: dict[str, str], shape: type[T]) -> T:

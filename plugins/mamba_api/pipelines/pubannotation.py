@@ -2,17 +2,18 @@
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
-from urllib.parse import parse_qsl
+from urllib.parse import parse_qs
 
 import msgspec
 
 from mamba.document import Document
 from mamba.errors import InputError
-from mamba.jobs.sources import Fetch, Missing, Pmc, PubMed
+from mamba.mentions import TagOptions
+from mamba.pipeline import Entities
 from mamba.server import Deferred, Handler, HttpError, Next, Outcome, Response
+from mamba.sources import Fetch, Missing, Pmc, PubMed
 from mamba_api.annotate_request import MAX_DOCUMENTS
-from mamba_api.openapi import json_reply, query_parameter
-from mamba_api.pipelines.options import TaggerOptions, described, parameters_of, take
+from mamba_api.openapi import TAG_PARAMETERS, json_reply, query_parameter
 from mamba_api.pipelines.turns import Work, in_turns
 from mamba_api.pipelines.upload import within_limit
 
@@ -39,7 +40,7 @@ _OPERATION = {
         query_parameter("text", "The text."),
         query_parameter("sourcedb", "PubMed or PMC."),
         query_parameter("sourceid", "The id of a document to get, if there is no text."),
-        *described(TaggerOptions),
+        *TAG_PARAMETERS,
     ],
     "responses": {"200": json_reply("The documents with their `denotations`.", _ONE_OR_MANY)},
 }
@@ -56,9 +57,11 @@ class PubAnnotation(Handler):
     plugin: "Pipelines"
 
     def start(self) -> Outcome:
-        parameters = parameters_of(self.request)
+        parameters = dict(self.request.query_lists)
         sent = self._sent(parameters)
-        self._entities = take(parameters, TaggerOptions).step(self.plugin.dictionary.tagger)
+        self._entities = Entities(
+            self.plugin.dictionary.tagger, **TagOptions.from_words(parameters).changed()
+        )
         self._is_array = isinstance(sent, list)
         self._objects = sent if isinstance(sent, list) else [sent]
         if len(self._objects) > MAX_DOCUMENTS:
@@ -75,7 +78,7 @@ class PubAnnotation(Handler):
         self._downloads = list(self._planned_downloads())
         return self._proceed()
 
-    def _sent(self, parameters: dict[str, str]) -> dict[str, Any] | list[dict[str, Any]]:
+    def _sent(self, parameters: dict[str, list[str]]) -> dict[str, Any] | list[dict[str, Any]]:
         request = self.request
         # `curl -d` calls everything a form.
         may_be_form = request.media_type in ("application/x-www-form-urlencoded", "")
@@ -85,11 +88,11 @@ class PubAnnotation(Handler):
             sent: Any = request.json(dict[str, Any] | list[dict[str, Any]])  # type: ignore[arg-type]
             return sent if isinstance(sent, list) else _fields(parameters) | sent
         elif request.media_type in ("text/plain", ""):
-            parameters["text"] = request.text()
+            parameters["text"] = [request.text()]
         elif may_be_form:
             try:
                 parameters.update(
-                    parse_qsl(request.text(), True, errors="strict", max_num_fields=99)
+                    parse_qs(request.text(), True, errors="strict", max_num_fields=99)
                 )
             except ValueError:
                 raise InputError("the body is no UTF-8 form") from None
@@ -148,5 +151,5 @@ class PubAnnotation(Handler):
         return Response.json(replies if self._is_array else replies[0])
 
 
-def _fields(parameters: dict[str, str]) -> dict[str, Any]:
-    return {name: parameters[name] for name in ("text", *_ORIGIN) if name in parameters}
+def _fields(parameters: dict[str, list[str]]) -> dict[str, Any]:
+    return {name: parameters[name][-1] for name in ("text", *_ORIGIN) if name in parameters}

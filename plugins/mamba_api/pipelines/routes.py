@@ -11,11 +11,13 @@ from mamba.document import Document, serialize
 from mamba.errors import InputError, MambaError
 from mamba.formats import WriteOptions, Writer, get_writer
 from mamba.formats.options import BIOC_OFFSETS
+from mamba.mentions import TAG_OPTIONS, TagOptions
 from mamba.pipeline.remote import MEDIA_TYPE
 from mamba.pipeline.runner import DocumentError
 from mamba.server import Handler, HttpError, Outcome, Response
 from mamba.store import StoreError
-from mamba_api.pipelines.options import FormatOptions, TaggerOptions, described, parameters_of, take
+from mamba_api.openapi import TAG_PARAMETERS
+from mamba_api.pipelines.options import FormatOptions, described, parameters_of, take
 from mamba_api.pipelines.turns import Work, body_of, in_turns
 from mamba_api.pipelines.upload import uploaded, within_limit
 
@@ -122,17 +124,18 @@ class _Conversion(Handler):
 class Documents(_Conversion):
     path = "/v1/documents"
     openapi = _operation(
-        "Annotate documents, from one format to another", described(FormatOptions, TaggerOptions)
+        "Annotate documents, from one format to another",
+        [*described(FormatOptions), *TAG_PARAMETERS],
     )
 
     def start(self) -> Outcome:
         parameters = parameters_of(self.request)
-        asked = take(parameters, TaggerOptions)
-        self._take_options(parameters)
-        entities = asked.step(self.plugin.dictionary.tagger)
+        self._take_options({k: v for k, v in parameters.items() if k not in TAG_OPTIONS})
+        asked = TagOptions.from_words(self.request.query_lists)
+        search = self.plugin.dictionary.tagger.search(asked)
 
         def encode(document: Document, writer: Writer) -> bytes:
-            return writer.encode(document, entities.matches(document))
+            return writer.encode(document, search.tag(document.text, document.breaks, document.id))
 
         return in_turns(self._convert(self._uploaded(annotations=False), encode), self.request)
 

@@ -9,10 +9,11 @@ from mamba.errors import MambaError
 from mamba.formats import ReadOptions, read_records
 from mamba.formats.detection import GZIP_MAGIC, format_by_content, format_by_extension, unpacked
 from mamba.formats.options import BIOC_OFFSETS
-from mamba.formats.source import Record
+from mamba.formats.source import FileRecord
+from mamba.mentions import comma_list
 from mamba.pipeline.remote import MEDIA_TYPE
 from mamba.server import HttpError, Request
-from mamba_api.annotate_request import MAX_DOCUMENTS, split_types
+from mamba_api.annotate_request import MAX_DOCUMENTS
 from mamba_api.pipelines.options import FormatOptions
 
 _EXTENSIONS = {
@@ -55,14 +56,14 @@ def uploaded(
     format = format or format_by_content(name, unpacked(body))
     reading = ReadOptions(
         id_column=options.id_column or None,
-        text_columns=tuple(split_types([options.text_columns]) or ()),
+        text_columns=tuple(comma_list(options.text_columns)),
         bioc_offsets=BIOC_OFFSETS[options.bioc_offsets],
         annotations=annotations,
         max_bytes=max_bytes,
     )
-    found: list[Record | MambaError] = []
+    found: list[FileRecord | MambaError] = []
 
-    def add(record: Record | MambaError) -> None:
+    def add(record: FileRecord | MambaError) -> None:
         if isinstance(record, MambaError) and options.on_error == "stop":
             raise record
         if len(found) == MAX_DOCUMENTS:
@@ -78,8 +79,8 @@ def uploaded(
             yield each
 
 
-def _current(records: list[Record | MambaError]) -> frozenset[int]:
-    from mamba.jobs.corpus.revisions import Revisions, changes_of
+def _current(records: list[FileRecord | MambaError]) -> frozenset[int]:
+    from mamba.corpus.revisions import Revisions, changes_of
 
     with closing(Revisions([(0, changes_of(enumerate(records)))])) as revisions:
         return revisions.current(0)

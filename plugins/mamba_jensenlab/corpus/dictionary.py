@@ -7,9 +7,9 @@ import tempfile
 from pathlib import Path
 
 from mamba import __version__
-from mamba.dictionary.cache import cached_index
 from mamba.dictionary.reporter import Reporter
 from mamba.files import StrPath
+from mamba.live import cached_index
 from mamba.tagger import FORMAT_VERSION, IndexTagger
 
 _STEM = "jensenlab"

@@ -10,7 +10,8 @@ from pathlib import Path
 
 from mamba.dictionary.jensenlab_types import organism_of, type_name
 from mamba.files import StrPath, open_text
-from mamba.tagger import Entity, Index, IndexTagger, IndexWriter
+from mamba.mentions import Entity
+from mamba.tagger import Index, IndexTagger, IndexWriter
 from mamba_jensenlab.corpus.dictionary import open_dictionary
 
 _log = logging.getLogger(__name__)

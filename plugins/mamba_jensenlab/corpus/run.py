@@ -5,8 +5,8 @@ from itertools import tee
 from typing import IO, NamedTuple
 
 from mamba.dictionary.jensenlab_types import type_number
-from mamba.tagger import IndexTagger
-from mamba.tagger.results import Meanings
+from mamba.mentions import TagOptions
+from mamba.tagger import IndexTagger, Meanings
 from mamba_jensenlab.corpus.documents import Document, Sentence, paragraph_starts, sentences
 from mamba_jensenlab.corpus.narrowing import Groups, Member, Members, narrowed
 from mamba_jensenlab.corpus.offsets import byte_offsets
@@ -40,22 +40,16 @@ class CorpusTagger:
         use_groups: bool,
     ) -> None:
         self._tagger = tagger
-        self._types, self._options = selection(
-            tagger, types, auto_detect, _MAX_TOKENS, tokenize_characters
-        )
+        names, rules = selection(tagger, types, auto_detect, _MAX_TOKENS, tokenize_characters)
+        self._search = tagger.search(TagOptions(types=names, context=False), rules)
         self._members = Meanings(self._read_members)
         self._groups = Groups(self._parents) if use_groups else None
 
     def run(self, documents: Iterable[Document], outputs: Outputs, threads: int | None) -> int:
         """The number of documents. Rows are in their order, whatever the number of threads."""
         documents, ahead = tee(documents)
-        results = self._tagger.tag_many(
-            ((text, paragraph_starts(text), key) for key, text in ahead),
-            self._types,
-            threads=threads,
-            context=False,
-            jensenlab=self._options,
-        )
+        texts = ((text, paragraph_starts(text), key) for key, text in ahead)
+        results = self._search.tag_many(texts, threads)
         count = 0
         for found, document in zip(results, documents, strict=True):
             self._write(document, found.spans(self._members), outputs)

@@ -7,9 +7,9 @@ from urllib.parse import quote
 
 from mamba.errors import InputError
 from mamba.jobs.http_errors import as_http_errors
-from mamba.jobs.sources import Fetch, Missing, PubMed
 from mamba.outbound import host_of
 from mamba.server import Deferred, HttpError, Next, Outcome, Priority
+from mamba.sources import Fetch, Missing, PubMed
 from mamba.tagger import IndexTagger, Matches
 from mamba_jensenlab.matching import Found, mentions, scan
 from mamba_jensenlab.service.action import Action

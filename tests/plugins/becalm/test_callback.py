@@ -3,8 +3,9 @@ import json
 import bioc
 import pytest
 
-from mamba.jobs.sources import Record
-from mamba.tagger import Entity, IndexTagger, IndexWriter
+from mamba.mentions import Entity
+from mamba.sources import Record
+from mamba.tagger import IndexTagger, IndexWriter
 from mamba_becalm.predictions import Predictor, database_id
 from tests.jobs.mocks import Answer
 

@@ -1,0 +1,67 @@
+"""What one request, or one piece of background work, has charged (`mamba.budget`)."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from mamba.budget import Shortage, current_account
+from mamba.errors import LimitError
+from mamba.server.config import KIB
+from mamba.server.limits import Ledger
+from mamba.server.response import HttpError
+
+T = TypeVar("T")
+
+# Only whole steps reach the ledger, so an abstract's request never takes its lock.
+_STEP = 256 * KIB
+
+
+class MemoryAccount:
+    """Used by one thread at a time, as the work itself is."""
+
+    __slots__ = ("_client", "_counted", "_ledger", "_used")
+
+    def __init__(self, ledger: Ledger, client: str) -> None:
+        self._ledger = ledger
+        self._client = client
+        self._used = self._counted = 0
+
+    def run(self, work: Callable[[], T]) -> T:
+        """Call `work`, and take the charges that it makes."""
+        token = current_account.set(self)
+        try:
+            return work()
+        finally:
+            current_account.reset(token)
+
+    def run_once(self, work: Callable[[], object]) -> None:
+        try:
+            self.run(work)
+        finally:
+            self.close()
+
+    def add(self, size: int, what: str) -> None:
+        used = max(0, self._used + size)
+        if (counted := used - used % _STEP) != self._counted:
+            self._count(counted, what)
+        self._used = used
+
+    def close(self) -> None:
+        """Give back all that is still held."""
+        if self._counted:
+            self.add(-self._used, "")
+
+    def _count(self, counted: int, what: str) -> None:
+        ledger, more = self._ledger, counted - self._counted
+        if counted > (most := ledger.request_memory):
+            raise LimitError(
+                f"{what} would take the request over {most:,} bytes of memory"
+                " (limits.request_memory); send less at a time"
+            )
+        with ledger.lock:
+            try:
+                if more > 0:
+                    ledger.memory.check(self._client, more)
+            except HttpError as refusal:
+                raise Shortage(refusal.detail, is_clients_own=refusal.status == 429) from None
+            ledger.memory.add(self._client, more)
+        self._counted = counted

@@ -1,0 +1,93 @@
+"""A tagger with one set of options, checked and prepared once for many texts."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from mamba.cores import available_cores
+from mamba.errors import InputError
+from mamba.mentions import TagOptions
+from mamba.tagger._kernel import Scanner
+from mamba.tagger.jensenlab import JensenLabOptions
+from mamba.tagger.layout import document_hash
+from mamba.tagger.results import Matches
+
+# A text, or a text with its section breaks and its document's id.
+Text = str | tuple[str, Sequence[int], str | None]
+_Item = str | tuple[str, tuple[int, ...], int]
+
+_BATCH_CHARACTERS = 400_000
+_BATCH_TEXTS = 512
+
+
+class Search:
+    """Made by `IndexTagger.search`. It never changes, so any number of threads may share it."""
+
+    def __init__(
+        self,
+        scanner: Scanner,
+        wanted: bytes,
+        options: TagOptions,
+        jensenlab: JensenLabOptions | None = None,
+    ) -> None:
+        self._scanner = scanner
+        self._rules = wanted, options.overlaps, options.abbreviations, options.context, jensenlab
+
+    def tag(self, text: str, breaks: Sequence[int] = (), document_id: str | None = None) -> Matches:
+        item = _as_item((text, breaks, document_id)) if breaks or document_id else text
+        return self._scanner.scan((item,), *self._rules)[0]
+
+    def tag_many(self, texts: Iterable[Text], threads: int | None = None) -> Iterator[Matches]:
+        if isinstance(texts, str):
+            raise TypeError("tag_many takes many texts; use tag for one")
+        if threads is not None and threads < 1:
+            raise InputError(f"threads must be at least 1, not {threads}")
+        return _scan_in_order(self._scan, _batches(texts), threads or available_cores())
+
+    def _scan(self, batch: tuple[_Item, ...]) -> list[Matches]:
+        return self._scanner.scan(batch, *self._rules)
+
+
+def _as_item(text: tuple[str, Sequence[int], str | None]) -> _Item:
+    string, breaks, document_id = text
+    return string, tuple(breaks), document_hash(document_id)
+
+
+def _batches(texts: Iterable[Text]) -> Iterator[tuple[_Item, ...]]:
+    batch: list[_Item] = []
+    room = _BATCH_CHARACTERS
+    for text in texts:
+        if isinstance(text, str):
+            batch.append(text)
+            room -= len(text)
+        elif isinstance(text, tuple):
+            batch.append(_as_item(text))
+            room -= len(text[0])
+        else:
+            raise TypeError(f"text must be str, not {type(text).__name__}")
+        if room <= 0 or len(batch) == _BATCH_TEXTS:
+            yield tuple(batch)
+            batch, room = [], _BATCH_CHARACTERS
+    if batch:
+        yield tuple(batch)
+
+
+def _scan_in_order(
+    scan: Callable[[tuple[_Item, ...]], list[Matches]],
+    batches: Iterator[tuple[_Item, ...]],
+    threads: int,
+) -> Iterator[Matches]:
+    if threads == 1:
+        for batch in batches:
+            yield from scan(batch)
+        return
+
+    from concurrent.futures import Future, ThreadPoolExecutor
+
+    running: deque[Future[list[Matches]]] = deque()
+    with ThreadPoolExecutor(threads, "tag") as pool:
+        for batch in batches:
+            running.append(pool.submit(scan, batch))
+            if len(running) > 2 * threads:
+                yield from running.popleft().result()
+        while running:
+            yield from running.popleft().result()

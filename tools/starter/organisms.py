@@ -1,0 +1,139 @@
+"""Species and viruses that papers are likely to mention.
+
+Higher taxa are left out: a bare genus name is usually the start of a species' name.
+"""
+
+import re
+
+from mamba.dictionary.variants import variants
+from mamba.tagger import NameRule, fold, is_english_word
+from tools.starter.drafts import Draft, Rank, is_acronym
+from tools.starter.mesh import Heading, Mesh, natural_order
+from tools.starter.pinned import Packages
+from tools.starter.taxonomy import Kind, Taxonomy
+
+_MESH_ORGANISMS = "B"
+_BACTERIA, _PHAGES, _VIRUSES = 0, 3, 9  # NCBI's divisions. The first holds archaea too.
+_BINOMIAL = re.compile(r"(?:Candidatus )?[A-Z][a-z]+ (?!bacterium|archaeon|endosymb)[a-z-]{3,}")
+_TRINOMIAL = re.compile(r"[A-Z][a-z]+ [a-z]{3,} (?:(?:subsp|pv|var)\. |serovar )?[A-Za-z][a-z]+")
+_STRAIN = re.compile(r"[A-Z][a-z]+ [a-z]{3,} (?:ATCC )?[A-Z][\w:-]{2,}")
+_VIRUS = re.compile(r"[A-Za-z][\w' -]*(?:virus|viroid|phage)(?: (?:type )?[A-Za-z]*\d{0,3})?")
+_SUBTYPE = re.compile(r"(H\d+N\d+) subtype")
+_VAGUE = re.compile(r"uncultured|unidentified|unclassified|environmental| sp\b|[()\"]")
+_RENOWN_OF_A_HEADING = 1000
+_EARLY = 200_000  # Taxa are numbered as they are first sequenced, the much studied ones first.
+_EARLY_STRAINS = 500_000
+_WELL_KNOWN = 3  # Strains and subspecies.
+_RETIRED = "NCBI has since merged this taxon into another, to which its id redirects."
+
+
+def organisms(packages: Packages, mesh: Mesh) -> list[Draft]:
+    taxonomy = Taxonomy(packages)
+    indexed = {number for heading in mesh.descriptors.values() for number in heading.taxa}
+    headings = {
+        fold(term): heading
+        for heading in mesh.descriptors.values()
+        if heading.under(_MESH_ORGANISMS)
+        for term in natural_order([heading.name, *heading.terms])
+    }
+    drafts = (
+        _draft(number, taxonomy, number in indexed, headings)
+        for number in taxonomy.scientific
+        if _is_wanted(number, taxonomy, number in indexed)
+    )
+    return sorted(drafts, key=lambda draft: (draft.name, draft.organism))
+
+
+def _is_notable(number: int, taxonomy: Taxonomy, in_mesh: bool) -> bool:
+    return in_mesh or number in taxonomy.common or number in taxonomy.strains
+
+
+def _is_wanted(number: int, taxonomy: Taxonomy, in_mesh: bool) -> bool:
+    """All prokaryotes and viruses with a proper name; other species if long known."""
+    taxon, name, names = taxonomy.taxa[number], taxonomy.scientific[number], taxonomy.names(number)
+    if _VAGUE.search(name):
+        return False
+    known = bool(names) and (
+        _is_notable(number, taxonomy, in_mesh)
+        or number in taxonomy.articles
+        or len(names) > 1
+        or number < _EARLY
+    )
+    if taxon.division in (_VIRUSES, _PHAGES):
+        named = bool(_SUBTYPE.fullmatch(name) or (" " in name and _VIRUS.fullmatch(name)))
+        named |= taxon.is_species and bool(_BINOMIAL.fullmatch(name))
+        return named and (known or taxon.division == _VIRUSES)
+    is_prokaryote = taxon.division == _BACTERIA
+    if taxon.is_species:
+        return (known or is_prokaryote) and bool(_BINOMIAL.fullmatch(name))
+    parent = taxonomy.taxa.get(taxon.parent)
+    if not parent or not parent.is_species:
+        return False
+    if is_prokaryote and number < _EARLY_STRAINS and _STRAIN.fullmatch(name):
+        return True
+    return (number in taxonomy.common or is_prokaryote) and bool(_TRINOMIAL.fullmatch(name))
+
+
+def _draft(number: int, taxonomy: Taxonomy, in_mesh: bool, headings: dict[str, Heading]) -> Draft:
+    name = taxonomy.scientific[number]
+    draft = Draft(f"NCBITaxon:{number}", "ORGANISM", name, number)
+    draft.renown = taxonomy.strains[number] + _WELL_KNOWN * in_mesh
+    draft.note = _RETIRED if number in taxonomy.retired else ""
+    latin = [name, *(text for text, kind in taxonomy.names(number) if kind is Kind.LATIN)]
+    heading = next((headings[key] for key in map(fold, latin) if key in headings), None)
+    if heading and (taxonomy.taxa[number].is_species or number in heading.taxa):
+        draft.renown += _RENOWN_OF_A_HEADING
+        draft.xrefs.add(heading.id)
+        draft.add_all(natural_order([heading.name]), Rank.LABEL)
+        for term in natural_order(heading.terms):
+            draft.add(term, Rank.SECONDARY, trusted=True)
+    draft.add(name, Rank.LABEL)
+    if subtype := _SUBTYPE.fullmatch(name):
+        draft.add(subtype[1], Rank.LABEL)
+    _add_other_names(draft, taxonomy, in_mesh)
+    if draft.renown >= _WELL_KNOWN:
+        _add_short_forms(draft, latin)
+    return draft
+
+
+def _add_other_names(draft: Draft, taxonomy: Taxonomy, in_mesh: bool) -> None:
+    number, has_heading = draft.organism, bool(draft.xrefs)
+    title = taxonomy.articles.get(number, "")
+    for text, kind in taxonomy.names(number):
+        if kind is Kind.ACRONYM or is_acronym(text):
+            # Only the acronyms of well-known viruses are sure: HIV, EBV.
+            sure = (taxonomy.strains[number] >= _WELL_KNOWN or has_heading) and "V" in text
+            draft.add(text, Rank.SYNONYM if sure else Rank.SECONDARY)
+        elif _VAGUE.search(text):
+            continue
+        elif kind is Kind.COMMON:
+            # Hundreds of fish and moths go by a plain word: permit, spot, drum, satellite.
+            familiar = in_mesh or has_heading or fold(text) == fold(title)
+            if familiar or (len(text) > 4 and not is_english_word(text)):
+                draft.add(text, Rank.SYNONYM)
+        elif taxonomy.taxa[number].division in (_VIRUSES, _PHAGES) or _BINOMIAL.fullmatch(text):
+            draft.add(text, Rank.SYNONYM)
+    if _is_notable(number, taxonomy, in_mesh) and _is_common_name(title, draft.name):
+        draft.add(title, Rank.SECONDARY)
+
+
+def _is_common_name(title: str, scientific: str) -> bool:
+    """A Wikipedia article under a plain title, such as `Lettuce`, is that word's main sense."""
+    if not title or _VAGUE.search(title) or title.partition(" ")[0] in scientific:
+        return False
+    words = title.lower().replace("-", " ").split()
+    return len(title) > 4 and is_english_word(words[-1])
+
+
+def _add_short_forms(draft: Draft, latin: list[str]) -> None:
+    """Listed as a name, `E. coli` outranks the same variant of Entamoeba coli."""
+    for name in filter(_BINOMIAL.fullmatch, latin):
+        for short in variants(name, "ORGANISM"):
+            if short[1] != ".":
+                continue
+            rank = Rank.SYNONYM if name == draft.name else Rank.BORROWED
+            draft.add(short, rank, NameRule.NONE)
+            if name == draft.name:
+                # Medical journals write "S aureus", and entomologists "Ae. aegypti".
+                draft.add(name[0] + short[2:], rank, NameRule.EXACT_CASE)
+                draft.add(name[:2] + short[1:], rank, NameRule.EXACT_CASE)
