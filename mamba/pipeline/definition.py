@@ -15,6 +15,7 @@ import msgspec
 from mamba.errors import InputError, MambaError
 from mamba.files import StrPath
 from mamba.folders import default_state_dir
+from mamba.mentions import TAG_OPTIONS
 from mamba.pipeline.runner import Pipeline
 from mamba.store import CheckpointStore
 from mamba.tagger import IndexTagger
@@ -129,13 +130,17 @@ class Definition:
         }
         takes_any = any(p.kind == p.VAR_KEYWORD for p in parameters.values())
         known = [key for key in parameters if key in named and key not in supplies]
+        hints = get_type_hints(factory.__init__ if inspect.isclass(factory) else factory)
+        required = [key for key in known if parameters[key].default is inspect.Parameter.empty]
+        if getattr(factory, "takes_tag_options", False):
+            known, takes_any = list(dict.fromkeys([*TAG_OPTIONS, *known])), False
+            hints |= {name: option.kind for name, option in TAG_OPTIONS.items()}
         for key in options:
             if key not in known and not takes_any:
                 raise InputError(f"unknown option `{key}`; it takes {', '.join(known) or 'none'}")
-        for key in known:
-            if key not in options and parameters[key].default is inspect.Parameter.empty:
+        for key in required:
+            if key not in options:
                 raise InputError(f"the option `{key}` is missing")
-        hints = get_type_hints(factory.__init__ if inspect.isclass(factory) else factory)
         arguments = {
             key: self._converted(value, hints.get(key, Any), key) for key, value in options.items()
         }

@@ -18,6 +18,7 @@ class Entities(Processor):
     """The options are those of `Tagger.tag`. Without a tagger it uses the starter dictionary."""
 
     name = "entities"
+    takes_tag_options = True
 
     def __init__(
         self,

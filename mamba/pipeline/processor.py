@@ -19,6 +19,8 @@ class Processor(ABC):
     appends: bool = False
     #: Whether it mostly waits for another machine. A server then keeps it off the tagging workers.
     waits: bool = False
+    #: Whether its constructor's `**options` are the fields of `TagOptions`.
+    takes_tag_options: bool = False
 
     @property
     def name(self) -> str:

@@ -18,7 +18,7 @@ def test_parts_encoded_apart_from_matches_make_the_same_output(format):
     for document in documents:
         bare = document.copy()
         bare.remove_layer(ENTITIES)
-        parts.append(pickle.loads(pickle.dumps(writer)).encode(bare, document.mentions()))
+        parts.append(pickle.loads(pickle.dumps(writer)).encode(bare, document.matches()))
         assert bare.layers == {}
     output = io.BytesIO()
     spool = writer.header + writer.separator.join(parts) + writer.footer

@@ -11,9 +11,9 @@ from mamba.dictionary.records import Concept, Name
 
 PROGRAM = """
 import pathlib, sys
-from mamba.live import starter
+from mamba.live import Tagger, starter
 starter.NAMES = pathlib.Path(sys.argv[1])
-print(*(match.name for match in starter.Tagger().tag("asthma and gout")))
+print(*(match.name for match in Tagger().tag("asthma and gout")))
 print("compiler" if "mamba.dictionary.compiler" in sys.modules else "no compiler")
 """
 

@@ -51,7 +51,7 @@ def test_a_processor_is_found_by_entry_point(load, tmp_path, monkeypatch):
         ("step: [entities]", "unknown key `step`"),
         ("version: 2\nsteps: [entities]\nnew: 1", "version 2, and this release reads 1"),
         ("steps: [entites]", "no processor has this name; use one of sentences, entities"),
-        ("steps: [entities: {typs: [GENE]}]", "unknown option `typs`; it takes types, overlaps"),
+        ("steps: [entities: {typs: [GENE]}]", "unknown option `typs`; it takes types, terms"),
         ("steps: [entities: {tagger: x}]", "unknown option `tagger`"),
         ("steps: [entities: {types: GENE}]", "types: Expected `array | null`, got `str`"),
         ("steps: [entities: {types: [GEN]}]", "step entities: unknown type 'GEN'"),

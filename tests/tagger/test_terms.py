@@ -6,12 +6,19 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mamba.errors import InputError
+from mamba.tagger import IndexTagger
 from mamba.tagger.terms import MAX_TERMS, Term, TermList, leftmost_longest
+from tests.pipeline.samples import small_index
 from tests.tagger.building import spans
 
 RULES = ("offsets", "folding", "spacing", "boundaries", "overlap", "ambiguity")
 LINES = (Path(__file__).parents[1] / "tagger" / "matching_cases.jsonl").read_text().splitlines()
 CASES = [case for case in map(json.loads, LINES) if case["rule"] in RULES]
+
+
+@pytest.fixture
+def tagger(tmp_path):
+    return IndexTagger(small_index(tmp_path))
 
 
 def found(terms, text, **options):
