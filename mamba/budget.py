@@ -9,10 +9,31 @@ On a server this counts against the request that the thread works for, and raise
 if that request alone takes too much, or `Shortage` if others leave no room. Elsewhere it is free.
 """
 
+import codecs
+import io
+import sys
+from collections.abc import Iterable
 from contextvars import ContextVar
 from typing import Protocol, Self
 
-__all__ = ["Charge", "Shortage", "hold"]
+from mamba.batching import batches
+
+__all__ = [
+    "Charge",
+    "Scope",
+    "Shortage",
+    "decoded_cost",
+    "encoded",
+    "escaped_cost",
+    "hold",
+    "json_cost",
+]
+
+_PIECE = 1 << 18
+# A list or a dict, with its place in another, is the largest.
+_BYTES_PER_JSON_VALUE = 120
+_LONGEST_ESCAPE = 6
+_NOT_FOUR_BYTES = bytes(range(0xF0))
 
 
 class Shortage(MemoryError):
@@ -43,6 +64,11 @@ class Charge:
         self._size = 0
         self.add(size)
 
+    @property
+    def counts(self) -> bool:
+        """If not, working out a size would be wasted."""
+        return self._account is not None
+
     def add(self, size: int) -> None:
         if size and self._account:
             self._account.add(size, self._what)
@@ -59,5 +85,75 @@ class Charge:
 
 
 def hold(what: str, size: int) -> None:
-    """Charge for something that lives until the request, or the piece of a job, ends."""
+    """Charge for something that lives until the `Scope`, or else the request, ends."""
     Charge(what, size)
+
+
+class Scope:
+    """Gives back all that is charged in its block, which must not pause on a `yield`."""
+
+    __slots__ = ("_outer", "_size", "_token")
+
+    def __enter__(self) -> None:
+        self._outer, self._size = current_account.get(), 0
+        self._token = current_account.set(self._outer and self)
+
+    def add(self, size: int, what: str) -> None:
+        if self._outer:
+            self._outer.add(size, what)
+            self._size += size
+
+    def __exit__(self, *_: object) -> None:
+        current_account.reset(self._token)
+        self.add(-self._size, "")
+        self._outer = None
+
+
+def decoded_cost(data: bytes, charset: str = "utf-8") -> int:
+    """The most that `data` takes as a `str`, all of whose characters are as wide as the widest."""
+    if len(data) < _PIECE or not charset.startswith("utf-8"):
+        return 4 * len(data)
+    if data.isascii():
+        return len(data)
+    return len(data) * (4 if data.translate(None, _NOT_FOUR_BYTES) else 2)
+
+
+def json_cost(data: bytes) -> int:
+    """The most that JSON takes once parsed. A few megabytes can hold millions of values."""
+    if len(data) < _PIECE // 16:
+        return len(data) * _BYTES_PER_JSON_VALUE // 8
+    values, start, in_string, widest = 0, 0, False, 1
+    while start < len(data):
+        piece = data[start : start + _PIECE].replace(b"\\\\", b"")
+        start += _PIECE
+        if piece.endswith(b"\\") and start < len(data):
+            start -= 1  # The escape is read whole, with the next piece.
+        if b"\\u" in piece:
+            widest = max(widest, 4 if b"\\ud" in piece or b"\\uD" in piece else 2)
+        runs = piece.replace(b'\\"', b"").split(b'"')
+        outside = b"".join(runs[in_string::2])
+        values += len(outside) - len(outside.translate(None, b",[{"))
+        values += outside.count(b"{")  # A dict is twice as large.
+        in_string ^= len(runs) % 2 == 0
+    return values * _BYTES_PER_JSON_VALUE + max(decoded_cost(data), widest * len(data))
+
+
+def escaped_cost(text: str) -> int:
+    """The most that `text` takes once it is escaped for HTML or XML."""
+    escapes = sum(map(text.count, "&<>\"'\t\r\n"))
+    width = min(4, sys.getsizeof(text) // (len(text) + 1))
+    return width * (len(text) + escapes * _LONGEST_ESCAPE)
+
+
+def encoded(pieces: Iterable[str], charset: str = "utf-8", errors: str = "strict") -> bytes:
+    """`"".join(pieces).encode()`, charged as it grows, and never whole as a `str`."""
+    encode, output = codecs.getincrementalencoder(charset)(errors).encode, io.BytesIO()
+    with Charge("the output") as charge:
+        for batch in batches(pieces, len, _PIECE):
+            text = "".join(batch)
+            for start in range(0, len(text), _PIECE):
+                data = encode(text[start : start + _PIECE])
+                charge.add(len(data) * 5 // 4)  # The buffer grows ahead.
+                output.write(data)
+        output.write(encode("", True))
+        return output.getvalue()

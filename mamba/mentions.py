@@ -9,7 +9,7 @@ from typing import Annotated, Any, NamedTuple, get_args, get_origin
 import msgspec
 from msgspec import Meta
 
-from mamba.errors import InputError
+from mamba.errors import InputError, LimitError
 
 __all__ = [
     "TAG_OPTIONS",
@@ -24,6 +24,7 @@ __all__ = [
 ]
 
 UNTYPED = "TERM"
+_LONGEST_LIST = 100_000
 
 
 class Entity(NamedTuple):
@@ -143,7 +144,10 @@ class TagOption(NamedTuple):
 
 def comma_list(*values: str) -> list[str]:
     """The items of an option such as `types=A,B`, which may be repeated."""
-    return [item.strip() for item in ",".join(values).split(",") if item.strip()]
+    joined = ",".join(values)
+    if len(joined) > _LONGEST_LIST:
+        raise LimitError(f"a list of options has at most {_LONGEST_LIST:,} characters")
+    return [item.strip() for item in joined.split(",") if item.strip()]
 
 
 def _described(field: msgspec.structs.FieldInfo) -> TagOption:

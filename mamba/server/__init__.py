@@ -14,6 +14,7 @@ class Shouting(Plugin):
 
 from mamba.server.config import Config, Settings
 from mamba.server.context import Server
+from mamba.server.forms import form_fields
 from mamba.server.handler import Deferred, Handler, Next, Outcome
 from mamba.server.limits import Lease
 from mamba.server.loop import Timer
@@ -43,4 +44,5 @@ __all__ = [
     "Stream",
     "Timer",
     "charset_of",
+    "form_fields",
 ]

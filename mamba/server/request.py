@@ -9,11 +9,16 @@ from urllib.parse import parse_qs
 
 import msgspec
 
+from mamba.budget import Charge, Scope, decoded_cost, hold, json_cost
 from mamba.errors import InputError
 
 T = TypeVar("T")
 
-_SURROGATE = re.compile("[\ud800-\udfff]")
+# Escapes that are whole come first, so that `\\\\ud800` and a pair are passed over.
+_HALF_A_PAIR = re.compile(
+    rb"\\(?:\\|ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|(ud[89a-f][0-9a-f]{2}))", re.IGNORECASE
+)
+_BYTES_PER_ESCAPE = 100
 # Python also has codecs, such as punycode, that take quadratic time or give lone surrogates.
 _CHARSETS = re.compile(
     r"utf-?(8|16|32)|utf-(16|32)[bl]e|(us-)?ascii|latin-?1|iso-?8859-([1-9]|1[013-6])"
@@ -58,6 +63,8 @@ class Request:
         self.id = ""
         #: Whether it shows the admin token, as `Authorization: Bearer TOKEN`.
         self.admin = False
+        #: Whether a browser sent it for a page of an origin that `cors_origins` does not name.
+        self.foreign = False
         #: Turns true when nobody waits for the answer any more. A long stage may then give up.
         self.abandoned = False
 
@@ -94,8 +101,11 @@ class Request:
     def text(self) -> str:
         """The body, decoded by its charset and without a byte order mark."""
         charset = self.charset
+        hold("the body", decoded_cost(self.body, charset))
         try:
-            return self.body.decode(charset).removeprefix("\ufeff")
+            return self.body.decode("utf-8-sig" if charset == "utf-8" else charset).removeprefix(
+                "\ufeff"
+            )
         except UnicodeError:
             raise InputError(f"the body is not valid {charset.upper()} text") from None
 
@@ -104,15 +114,14 @@ class Request:
 
         Half a surrogate pair, which JavaScript leaves when it cuts a string, becomes U+FFFD.
         """
+        hold("the body's JSON", json_cost(self.body))
         try:
             try:
                 return msgspec.json.decode(self.body, type=shape)
             except msgspec.ValidationError:
                 raise
             except ValueError:
-                # The standard parser takes lone surrogates, and says on which line a fault is.
-                rewritten = json.dumps(json.loads(self.text()), ensure_ascii=False)
-                return msgspec.json.decode(_SURROGATE.sub("\ufffd", rewritten), type=shape)
+                return msgspec.json.decode(self._mended_json(), type=shape)
         except InputError:
             raise
         except msgspec.ValidationError as error:
@@ -121,3 +130,18 @@ class Request:
             raise InputError(f"the body is not valid JSON: {error}") from None
         except RecursionError:
             raise InputError("the body's JSON is nested too deeply") from None
+
+    def _mended_json(self) -> bytes:
+        """In UTF-8, without a byte order mark or half pairs. Raises if it is still no JSON."""
+        with Scope():
+            data = self.text().encode()
+        with Charge("the body's JSON", 2 * len(data) + _BYTES_PER_ESCAPE * data.count(b"\\")):
+            data = _HALF_A_PAIR.sub(lambda found: rb"\ufffd" if found[1] else found[0], data)
+        hold("the body's JSON", len(data) if self.charset == "utf-8" else json_cost(data))
+        try:
+            msgspec.json.decode(data, type=msgspec.Raw)
+        except ValueError:
+            with Charge("the body's JSON", decoded_cost(data)):
+                json.loads(data)  # The standard parser says on which line the fault is.
+            raise
+        return data

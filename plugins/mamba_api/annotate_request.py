@@ -1,17 +1,18 @@
 """What `/v1/annotate` is asked, whether by JSON, a form, plain text or the query string."""
 
+from codecs import BOM_UTF8
 from typing import Annotated, Any
-from urllib.parse import parse_qs
 
 import msgspec
 from msgspec import Meta
 
 from mamba.errors import InputError
 from mamba.mentions import TAG_OPTIONS, TagOptions
-from mamba.server import HttpError, Request
+from mamba.server import HttpError, Request, form_fields
 
 MAX_DOCUMENTS = 100_000
 
+_MAX_FORM_FIELDS = 100
 _FORM = "application/x-www-form-urlencoded"
 
 Title = Annotated[str | None, Meta(description="Offsets then count over title, one space, text.")]
@@ -68,11 +69,22 @@ def _is_json(media_type: str, body: bytes) -> bool:
     return media_type in (_FORM, "") and body.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{")
 
 
-def _from_form(request: Request) -> dict[str, Any]:
+def form_of(request: Request) -> dict[str, list[str]] | None:
+    """Every value of each field, or None if the body is no form in its charset."""
     try:
-        form = parse_qs(request.text(), keep_blank_values=True, errors="strict", max_num_fields=100)
-    except ValueError:
-        form = {}
+        fields = form_fields(
+            request.body.removeprefix(BOM_UTF8), request.charset, "strict", _MAX_FORM_FIELDS
+        )
+    except UnicodeError:
+        return None
+    form: dict[str, list[str]] = {}
+    for name, value in fields or ():
+        form.setdefault(name, []).append(value)
+    return None if fields is None else form
+
+
+def _from_form(request: Request) -> dict[str, Any]:
+    form = form_of(request) or {}
     if "text" not in form:
         raise InputError(
             "the body is no UTF-8 form with a `text` field; "

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
-from urllib.parse import parse_qs
 
 import msgspec
 
@@ -12,7 +11,7 @@ from mamba.mentions import TagOptions
 from mamba.pipeline import Entities
 from mamba.server import Deferred, Handler, HttpError, Next, Outcome, Response
 from mamba.sources import Fetch, Missing, Pmc, PubMed
-from mamba_api.annotate_request import MAX_DOCUMENTS
+from mamba_api.annotate_request import MAX_DOCUMENTS, form_of
 from mamba_api.openapi import TAG_PARAMETERS, json_reply, query_parameter
 from mamba_api.pipelines.turns import Work, in_turns
 from mamba_api.pipelines.upload import within_limit
@@ -90,12 +89,9 @@ class PubAnnotation(Handler):
         elif request.media_type in ("text/plain", ""):
             parameters["text"] = [request.text()]
         elif may_be_form:
-            try:
-                parameters.update(
-                    parse_qs(request.text(), True, errors="strict", max_num_fields=99)
-                )
-            except ValueError:
-                raise InputError("the body is no UTF-8 form") from None
+            if (form := form_of(request)) is None:
+                raise InputError("the body is no UTF-8 form")
+            parameters |= form
         else:
             raise HttpError(415, f"send JSON, a form or text/plain, not {request.media_type}")
         return _fields(parameters)

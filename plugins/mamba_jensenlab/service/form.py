@@ -4,12 +4,13 @@ import re
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from functools import lru_cache
 
+from mamba.budget import Charge, decoded_cost, hold
 from mamba.errors import InputError
-from mamba.server import Request
-from mamba.tagger.jensenlab import form_fields
+from mamba.server import Request, form_fields
 
 _MAX_FIELDS = 1000
 _MAX_TYPES_CHARACTERS = 100_000
+_LONGEST_REMEMBERED = 1000
 _INTEGER = re.compile(r"\s*[-+]?[0-9]{1,18}\s*")
 
 
@@ -36,8 +37,12 @@ def integer(name: str, value: str) -> int:
     return int(value.strip())
 
 
-@lru_cache(maxsize=64)
 def entity_types(value: str) -> frozenset[int]:
+    return (_types if len(value) <= _LONGEST_REMEMBERED else _types.__wrapped__)(value)
+
+
+@lru_cache(maxsize=64)
+def _types(value: str) -> frozenset[int]:
     if len(value) > _MAX_TYPES_CHARACTERS:
         raise InputError(f"entity_types has over {_MAX_TYPES_CHARACTERS:,} characters")
     if "," in value:
@@ -49,10 +54,12 @@ def read_form(request: Request, charset: str) -> Form:
     """The last of several values wins, so the body beats the query."""
     content_type = request.headers.get("content-type", "")
     if "boundary=" in content_type.lower():
-        return _multipart(request.body, content_type, charset)
+        hold("the form", decoded_cost(request.body, charset))
+        with Charge("the form", 4 * len(request.body)):
+            return _multipart(request.body, content_type, charset)
     query = request.query_string
     fields = form_fields(
-        b"%b&%b" % (query, request.body) if query else request.body, charset, _MAX_FIELDS
+        b"%b&%b" % (query, request.body) if query else request.body, charset, "replace", _MAX_FIELDS
     )
     if fields is None:
         raise _too_many_fields()
