@@ -26,11 +26,11 @@ from mamba.tagger.layout import (
     GROUP,
     HEADER_SIZE,
     MAGIC,
+    MEANING,
     PREAMBLE,
     PROFILES,
     RECORDS_PADDING,
     SECTION_ROW,
-    SENSE,
     Extent,
     NameRule,
     Section,
@@ -172,9 +172,9 @@ class Index:
             if kind & ENTRY_LISTING:
                 at = items_start + count * DOCUMENT.size
                 continue
-            at = items_start + count * SENSE.size
+            at = items_start + count * MEANING.size
             name = self.data[text_start:items_start].decode("utf-8", "surrogatepass")
-            for handle, _, rules in SENSE.iter_unpack(self.data[items_start:at]):
+            for handle, _, rules in MEANING.iter_unpack(self.data[items_start:at]):
                 yield handle, name, NameRule(rules)
 
     def lists(self) -> list[tuple[str, bool, str | None]]:

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from mamba.tagger._kernel import form_fields, is_stop_text
+from mamba.tagger._kernel import is_stop_text
 
-__all__ = ["JensenLabOptions", "form_fields", "is_stop_text"]
+__all__ = ["JensenLabOptions", "is_stop_text"]
 
 
 class JensenLabOptions(NamedTuple):

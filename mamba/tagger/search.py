@@ -2,7 +2,9 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextvars import copy_context
 
+from mamba.batching import batches
 from mamba.cores import available_cores
 from mamba.errors import InputError
 from mamba.mentions import TagOptions
@@ -41,43 +43,33 @@ class Search:
             raise TypeError("tag_many takes many texts; use tag for one")
         if threads is not None and threads < 1:
             raise InputError(f"threads must be at least 1, not {threads}")
-        return _scan_in_order(self._scan, _batches(texts), threads or available_cores())
+        batched = batches(map(_as_item, texts), _length, _BATCH_CHARACTERS, _BATCH_TEXTS)
+        return _scan_in_order(self._scan, map(tuple, batched), threads or available_cores())
 
     def _scan(self, batch: tuple[_Item, ...]) -> list[Matches]:
         return self._scanner.scan(batch, *self._rules)
 
 
-def _as_item(text: tuple[str, Sequence[int], str | None]) -> _Item:
+def _as_item(text: Text) -> _Item:
+    if isinstance(text, str):
+        return text
+    if not isinstance(text, tuple):
+        raise TypeError(f"text must be str, not {type(text).__name__}")
     string, breaks, document_id = text
     return string, tuple(breaks), document_hash(document_id)
 
 
-def _batches(texts: Iterable[Text]) -> Iterator[tuple[_Item, ...]]:
-    batch: list[_Item] = []
-    room = _BATCH_CHARACTERS
-    for text in texts:
-        if isinstance(text, str):
-            batch.append(text)
-            room -= len(text)
-        elif isinstance(text, tuple):
-            batch.append(_as_item(text))
-            room -= len(text[0])
-        else:
-            raise TypeError(f"text must be str, not {type(text).__name__}")
-        if room <= 0 or len(batch) == _BATCH_TEXTS:
-            yield tuple(batch)
-            batch, room = [], _BATCH_CHARACTERS
-    if batch:
-        yield tuple(batch)
+def _length(item: _Item) -> int:
+    return len(item if isinstance(item, str) else item[0])
 
 
 def _scan_in_order(
     scan: Callable[[tuple[_Item, ...]], list[Matches]],
-    batches: Iterator[tuple[_Item, ...]],
+    batched: Iterator[tuple[_Item, ...]],
     threads: int,
 ) -> Iterator[Matches]:
     if threads == 1:
-        for batch in batches:
+        for batch in batched:
             yield from scan(batch)
         return
 
@@ -85,8 +77,8 @@ def _scan_in_order(
 
     running: deque[Future[list[Matches]]] = deque()
     with ThreadPoolExecutor(threads, "tag") as pool:
-        for batch in batches:
-            running.append(pool.submit(scan, batch))
+        for batch in batched:
+            running.append(pool.submit(copy_context().run, scan, batch))
             if len(running) > 2 * threads:
                 yield from running.popleft().result()
         while running:

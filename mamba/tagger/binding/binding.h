@@ -8,6 +8,17 @@
 #include "../kernel/kernel.h"
 
 enum { IDLE_WORKSPACES = 16, CACHED_ENTITIES = 1 << 15 };
+/* So many bytes are not charged. A larger workspace is not kept, either. */
+enum { FREE_WORKSPACE = 2 << 20, FREE_RESULT = 1 << 15 };
+/* Getting the GIL back can take a thousand times as long as scanning a sentence. */
+enum { SHORTEST_TEXT_WITHOUT_GIL = 256 };
+
+/* The charge for one use of a workspace. */
+typedef struct {
+    PyObject *charge; /* NULL until it is needed */
+    uint64_t granted, beside; /* `beside` is taken outside the workspace */
+    PyThreadState *thread; /* while the GIL is let go */
+} Meter;
 
 /* The Python strings of a recently read entity. */
 typedef struct {
@@ -32,7 +43,7 @@ typedef struct {
 typedef struct {
     Match *matches;
     uint32_t *entities;
-    size_t count;
+    size_t count, size; /* `size` is in bytes */
 } Found;
 
 typedef struct {
@@ -40,6 +51,7 @@ typedef struct {
     Scanner *scanner;
     PyObject *text;
     Found found;
+    PyObject *charge; /* or NULL */
 } Matches;
 
 extern PyTypeObject ScannerType, MatchesType, MatchIteratorType, DraftsType;
@@ -52,14 +64,35 @@ PyObject *matches_new(Scanner *scanner, PyObject *text, Found *found);
 /* Takes over `spare`, an old match to fill again, unless that is NULL. */
 PyObject *build_match(const Matches *self, size_t number, PyObject *spare);
 PyObject *matches_to_plain_tsv(Matches *self, PyObject *document);
-PyObject *matches_to_json(Matches *self, PyObject *unused);
+PyObject *matches_to_json(Matches *self, PyObject *args, PyObject *keywords);
+PyObject *matches_characters(Matches *self, PyObject *args, PyObject *keywords);
+/* Reads the arguments `start` and `stop`, as a slice takes them. */
+int read_slice(const Matches *self, PyObject *args, PyObject *keywords, size_t *start,
+               size_t *stop);
 PyObject *read_fields_as_slots(PyObject *module, PyObject *match_class);
 PyObject *matches_spans(Matches *self, PyObject *meanings);
 PyObject *matches_tally(Matches *self, PyObject *meanings);
 PyObject *offset_number(uint32_t offset);
 PyObject *is_stop_string(PyObject *module, PyObject *string);
-PyObject *form_fields(PyObject *module, PyObject *args);
 PyObject *records_of(PyObject *module, PyObject *args);
+
+/* meter.c. A refusal is NULL or false, with the budget's exception set. */
+PyObject *new_charge(const char *what, uint64_t size);
+/* Gives it back, and takes the reference over. It may be NULL, and an exception may be set. */
+void end_charge(PyObject *charge);
+/* For what is handed to the caller: as `mamba.budget.hold`. */
+bool hold(const char *what, uint64_t size);
+void meter_start(Meter *meter, Scan *scan, bool without_gil);
+bool meter_cover(void *meter, uint64_t size);
+void meter_take_gil(Meter *meter);
+
+/* In a long loop, lets other threads run now and then. */
+static inline void take_turns(size_t step) {
+    if (step % 32768 == 32767) PyEval_RestoreThread(PyEval_SaveThread());
+}
+
+/* No field of `Match` can be added without a visit to the files that assert this. */
+enum { MATCH_FIELD_COUNT = 6 };
 
 void prefetch_entities(const Matches *self);
 

@@ -97,7 +97,7 @@ static PyObject *drafts_add_name(Drafts *self, PyObject *args) {
     unsigned int handle;
     unsigned char type, rules;
     if (!PyArg_ParseTuple(args, "UIbb", &name, &handle, &type, &rules)) return NULL;
-    return add(self, name, NAME, sense_item(handle, type, rules));
+    return add(self, name, NAME, meaning_item(handle, type, rules));
 }
 
 static PyObject *drafts_add_listing(Drafts *self, PyObject *args) {

@@ -4,6 +4,8 @@
 #include "../kernel/fold.h"
 #include "../kernel/scan.h"
 
+_Static_assert(MATCH_FIELD_COUNT == 6, "write_match must write every field");
+
 enum { LONGEST_ESCAPE = 6, FIELD_NAMES_AND_NUMBERS = 96 };
 
 static inline uint8_t *write_character(uint8_t *at, uint32_t character) {
@@ -69,17 +71,20 @@ static Status write_match(Buffer *out, const Matches *self, const Text *text, Ma
     return STATUS_OK;
 }
 
-PyObject *matches_to_json(Matches *self, PyObject *Py_UNUSED(unused)) {
+PyObject *matches_to_json(Matches *self, PyObject *args, PyObject *keywords) {
+    size_t start, stop;
     Text text;
     Buffer out = {NULL, NULL, NULL};
-    if (read_text(self->text, &text) < 0) return NULL;
-    if (!make_room(&out, ((uint64_t)self->found.count + 1) * FIELD_NAMES_AND_NUMBERS))
+    if (read_slice(self, args, keywords, &start, &stop) < 0 || read_text(self->text, &text) < 0)
+        return NULL;
+    if (!make_room(&out, ((uint64_t)(stop - start) + 1) * FIELD_NAMES_AND_NUMBERS))
         return PyErr_NoMemory();
 
     Status status = STATUS_OK;
     WRITE(&out, "[");
-    for (size_t i = 0; i < self->found.count && status == STATUS_OK; i++) {
-        if (i) WRITE(&out, ",");
+    for (size_t i = start; i < stop && status == STATUS_OK; i++) {
+        take_turns(i - start);
+        if (i > start) WRITE(&out, ",");
         status = write_match(&out, self, &text, self->found.matches[i]);
     }
     PyObject *json = NULL;

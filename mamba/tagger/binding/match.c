@@ -4,6 +4,7 @@
 #include <structmember.h>
 
 enum { START, END, TEXT, TYPE, IDS, NAME_FIELD, FIELD_COUNT };
+_Static_assert((int)FIELD_COUNT == MATCH_FIELD_COUNT, "build_match must fill every field");
 enum { MATCHES_TO_PREFETCH = 256, SHARED_OFFSETS = 4096 };
 
 /* The interpreter reads a slot in one step, but a named tuple's field through a full look-up. */
@@ -15,6 +16,16 @@ PyObject *read_fields_as_slots(PyObject *Py_UNUSED(module), PyObject *match_clas
         FIELD("start", START), FIELD("end", END), FIELD("text", TEXT),
         FIELD("type", TYPE),   FIELD("ids", IDS), FIELD("name", NAME_FIELD),
     };
+    PyObject *declared = PyObject_GetAttrString(match_class, "_fields");
+    if (!declared) return NULL;
+    bool same = PyTuple_Check(declared) && PyTuple_GET_SIZE(declared) == FIELD_COUNT;
+    for (int i = 0; same && i < FIELD_COUNT; i++)
+        same = !PyUnicode_CompareWithASCIIString(PyTuple_GET_ITEM(declared, i), fields[i].name);
+    Py_DECREF(declared);
+    if (!same)
+        return PyErr_Format(PyExc_ImportError, "Match has other fields than the kernel writes; "
+                            "change match.c, json.c and tsv.c, and build the kernel again");
+
     for (int i = 0; i < FIELD_COUNT; i++) {
         PyObject *slot = PyDescr_NewMember((PyTypeObject *)match_class, &fields[i]);
         int failed = !slot || PyObject_SetAttrString(match_class, fields[i].name, slot);

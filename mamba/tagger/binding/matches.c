@@ -8,11 +8,14 @@ PyObject *matches_new(Scanner *scanner, PyObject *text, Found *found) {
     self->text = Py_NewRef(text);
     self->found = *found;
     found->matches = NULL;
+    if (found->size > FREE_RESULT && !(self->charge = new_charge("the matches", found->size)))
+        Py_CLEAR(self);
     return (PyObject *)self;
 }
 
 static void matches_dealloc(Matches *self) {
     PyMem_RawFree(self->found.matches);
+    end_charge(self->charge);
     Py_XDECREF(self->scanner);
     Py_XDECREF(self->text);
     Py_TYPE(self)->tp_free(self);
@@ -58,6 +61,45 @@ static PyObject *matches_entities(Matches *self, PyObject *index) {
         else Py_CLEAR(entities);
     }
     return entities;
+}
+
+int read_slice(const Matches *self, PyObject *args, PyObject *keywords, size_t *start,
+               size_t *stop) {
+    static char *names[] = {"start", "stop", NULL};
+    Py_ssize_t from = 0, to = PY_SSIZE_T_MAX;
+    PyObject *end = Py_None;
+    if (!PyArg_ParseTupleAndKeywords(args, keywords, "|nO", names, &from, &end)) return -1;
+    if (end != Py_None && (to = PyNumber_AsSsize_t(end, NULL)) == -1 && PyErr_Occurred()) return -1;
+    Py_ssize_t count = PySlice_AdjustIndices((Py_ssize_t)self->found.count, &from, &to, 1);
+    *start = (size_t)from;
+    *stop = (size_t)(from + count);
+    return 0;
+}
+
+static size_t characters_in(Bytes utf8) {
+    size_t count = 0;
+    for (size_t at = 0; at < utf8.size; at++) count += (utf8.data[at] & 0xc0) != 0x80;
+    return count;
+}
+
+PyObject *matches_characters(Matches *self, PyObject *args, PyObject *keywords) {
+    size_t start, stop, step = 0;
+    if (read_slice(self, args, keywords, &start, &stop) < 0) return NULL;
+    unsigned long long total = 0;
+    for (size_t i = start; i < stop; i++) {
+        const Match match = self->found.matches[i];
+        PyObject *type = PyTuple_GET_ITEM(self->scanner->type_names, match.type);
+        total += match.end - match.start + (size_t)PyUnicode_GET_LENGTH(type);
+        for (uint32_t k = 0; k < match.entity_count; k++) {
+            take_turns(step++);
+            Entity entity;
+            uint32_t handle = self->found.entities[match.first_entity + k];
+            if (dictionary_entity(&self->scanner->dictionary, handle, &entity))
+                return raise_status(self->scanner, STATUS_DAMAGED);
+            total += characters_in(entity.id) + (k ? 0 : characters_in(entity.name));
+        }
+    }
+    return PyLong_FromUnsignedLongLong(total);
 }
 
 static PyObject *matches_text(Matches *self, void *Py_UNUSED(closure)) {
@@ -121,7 +163,10 @@ static PyMethodDef matches_methods[] = {
     {"spans", (PyCFunction)matches_spans, METH_O, NULL},
     {"tally", (PyCFunction)matches_tally, METH_O, NULL},
     {"to_plain_tsv", (PyCFunction)matches_to_plain_tsv, METH_O, NULL},
-    {"to_json", (PyCFunction)matches_to_json, METH_NOARGS, "All matches as a JSON array."},
+    {"to_json", (PyCFunction)(void (*)(void))matches_to_json, METH_VARARGS | METH_KEYWORDS,
+     "The matches from `start` to `stop` as a JSON array."},
+    {"characters", (PyCFunction)(void (*)(void))matches_characters, METH_VARARGS | METH_KEYWORDS,
+     "The summed lengths of the texts, types, ids and names from `start` to `stop`."},
     {NULL, NULL, 0, NULL},
 };
 

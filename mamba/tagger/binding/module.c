@@ -1,7 +1,8 @@
 /* The module, and folding and hashing by themselves. */
 #include "binding.h"
 
-enum { LONGEST_NAME_TO_KEEP = 1 << 16 };
+/* A tuple, two numbers and a string, whose characters come on top. */
+enum { BYTES_PER_TOKEN = 256 };
 
 /* Held only while no Python code can run, so that two threads never share it. */
 static Scan *spare_workspace;
@@ -12,28 +13,38 @@ static PyObject *with_tokens(PyObject *string, PyObject *(*build)(const Scan *, 
     if (read_text(string, &text) < 0) return NULL;
     Scan *scan = spare_workspace ? spare_workspace : scan_new();
     spare_workspace = NULL;
-    PyObject *result = scan && scan_tokens(scan, &text, &tokens) == STATUS_OK ? build(scan, &tokens)
-                                                                              : PyErr_NoMemory();
-    if (spare_workspace || text.length > LONGEST_NAME_TO_KEEP) scan_free(scan);
+    if (!scan) return PyErr_NoMemory();
+    Meter meter;
+    meter_start(&meter, scan, text.length >= 16 * SHORTEST_TEXT_WITHOUT_GIL);
+    Status status = scan_tokens(scan, &text, &tokens);
+    meter_take_gil(&meter);
+    PyObject *result = status == STATUS_OK ? build(scan, &tokens) : raise_status(NULL, status);
+    end_charge(meter.charge);
+    if (spare_workspace || scan_size(scan) > FREE_WORKSPACE) scan_free(scan);
     else spare_workspace = scan;
     return result;
 }
 
 static PyObject *build_key(const Scan *Py_UNUSED(scan), const Tokens *tokens) {
+    if (!hold("the folded text", tokens->key_starts[tokens->count])) return NULL;
     return PyBytes_FromStringAndSize((const char *)tokens->key, tokens->key_starts[tokens->count]);
 }
 
 static PyObject *build_token_list(const Scan *scan, const Tokens *tokens) {
     static const char *const GAPS[] = {"", "-", " ", "\n"};
-    PyObject *list = PyList_New(tokens->count);
+    uint64_t characters = tokens->key_starts[tokens->count];
+    if (!hold("the tokens", (uint64_t)tokens->count * BYTES_PER_TOKEN + 4 * characters))
+        return NULL;
+    PyObject *list = PyList_New(0);
     for (uint32_t i = 0; list && i < tokens->count; i++) {
+        take_turns(i);
         const uint32_t *at = tokens->key_starts + i;
         PyObject *folded =
             PyUnicode_DecodeUTF8((const char *)tokens->key + at[0], at[1] - at[0], "surrogatepass");
         PyObject *token = Py_BuildValue("IINs", tokens->starts[i], tokens->ends[i], folded,
                                         i ? GAPS[gap_before(scan, i)] : "");
-        if (token) PyList_SET_ITEM(list, i, token);
-        else Py_CLEAR(list);
+        if (!token || PyList_Append(list, token)) Py_CLEAR(list);
+        Py_XDECREF(token);
     }
     return list;
 }
@@ -59,7 +70,6 @@ static PyMethodDef functions[] = {
     {"hash_of", hash_of, METH_O, NULL},
     {"read_fields_as_slots", read_fields_as_slots, METH_O, NULL},
     {"is_stop_text", is_stop_string, METH_O, NULL},
-    {"form_fields", form_fields, METH_VARARGS, NULL},
     {"records_of", records_of, METH_VARARGS, NULL},
     {NULL, NULL, 0, NULL},
 };

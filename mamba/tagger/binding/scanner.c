@@ -1,11 +1,6 @@
 /* Scanner: opened indexes, and scans that run without the GIL. */
 #include "binding.h"
 
-/* A workspace that a longer text has grown is not kept. */
-enum { LONGEST_TEXT_TO_KEEP = 1 << 17 };
-/* Getting the GIL back can take a thousand times as long as scanning a sentence. */
-enum { SHORTEST_TEXT_WITHOUT_GIL = 256 };
-
 typedef struct {
     PyObject *string;
     Text text;
@@ -28,6 +23,7 @@ int read_text(PyObject *string, Text *text) {
 }
 
 PyObject *raise_status(const Scanner *scanner, Status status) {
+    if (PyErr_Occurred()) return NULL; /* the budget's refusal */
     if (status == STATUS_NO_MEMORY) return PyErr_NoMemory();
     PyObject *damaged = status == STATUS_DAMAGED ? Py_True : Py_False;
     PyObject *error = PyObject_CallOneArg(scanner->explain, damaged);
@@ -68,13 +64,16 @@ static int read_job(PyObject *item, Job *job) {
     return breaks ? read_breaks(breaks, &job->text) : 0;
 }
 
-static Status keep_result(const Result *result, Found *found) {
+static Status keep_result(const Scan *scan, Meter *meter, const Result *result, Found *found) {
     size_t matches_size = result->match_count * sizeof(Match);
     size_t entities_size = result->entity_count * sizeof(uint32_t);
     if (!result->match_count) return STATUS_OK;
-    Match *matches = PyMem_RawMalloc(matches_size + entities_size);
+    size_t size = matches_size + entities_size;
+    meter->beside += size;
+    Match *matches = meter_cover(meter, scan_size(scan)) ? PyMem_RawMalloc(size) : NULL;
     if (!matches) return STATUS_NO_MEMORY;
-    *found = (Found){matches, (uint32_t *)(matches + result->match_count), result->match_count};
+    *found =
+        (Found){matches, (uint32_t *)(matches + result->match_count), result->match_count, size};
     memcpy(found->matches, result->matches, matches_size);
     memcpy(found->entities, result->entities, entities_size);
     return STATUS_OK;
@@ -84,27 +83,27 @@ static Scan *take_workspace(Scanner *self) {
     return self->idle_count ? self->idle[--self->idle_count] : scan_new();
 }
 
-static void return_workspace(Scanner *self, Scan *scan, uint32_t longest_text) {
-    if (scan && longest_text <= LONGEST_TEXT_TO_KEEP && self->idle_count < IDLE_WORKSPACES)
+static void return_workspace(Scanner *self, Scan *scan, Meter *meter) {
+    if (scan_size(scan) <= FREE_WORKSPACE && self->idle_count < IDLE_WORKSPACES)
         self->idle[self->idle_count++] = scan;
     else
         scan_free(scan);
+    end_charge(meter->charge);
 }
 
 static Status run_jobs(Scanner *self, Job *jobs, Py_ssize_t count, const Options *options) {
     Scan *scan = take_workspace(self);
-    Status status = scan ? STATUS_OK : STATUS_NO_MEMORY;
-    uint32_t longest = 0;
-    bool brief = count == 1 && jobs[0].text.length < SHORTEST_TEXT_WITHOUT_GIL;
-    PyThreadState *thread = brief ? NULL : PyEval_SaveThread();
+    if (!scan) return STATUS_NO_MEMORY;
+    Meter meter;
+    meter_start(&meter, scan, count != 1 || jobs[0].text.length >= SHORTEST_TEXT_WITHOUT_GIL);
+    Status status = STATUS_OK;
     for (Py_ssize_t i = 0; i < count && status == STATUS_OK; i++) {
         Result result;
         status = scan_text(scan, &self->dictionary, &jobs[i].text, options, &result);
-        if (status == STATUS_OK) status = keep_result(&result, &jobs[i].found);
-        if (jobs[i].text.length > longest) longest = jobs[i].text.length;
+        if (status == STATUS_OK) status = keep_result(scan, &meter, &result, &jobs[i].found);
     }
-    if (thread) PyEval_RestoreThread(thread);
-    return_workspace(self, scan, longest);
+    meter_take_gil(&meter);
+    return_workspace(self, scan, &meter);
     return status;
 }
 
@@ -150,7 +149,11 @@ static PyObject *scanner_lookup(Scanner *self, PyObject *name) {
     Result result;
     if (read_text(name, &text) < 0) return NULL;
     Scan *scan = take_workspace(self);
-    Status status = scan ? scan_lookup(scan, &self->dictionary, &text, &result) : STATUS_NO_MEMORY;
+    if (!scan) return PyErr_NoMemory();
+    Meter meter;
+    meter_start(&meter, scan, text.length >= SHORTEST_TEXT_WITHOUT_GIL);
+    Status status = scan_lookup(scan, &self->dictionary, &text, &result);
+    meter_take_gil(&meter);
     PyObject *handles = status == STATUS_OK ? PyList_New((Py_ssize_t)result.entity_count)
                                             : raise_status(self, status);
     for (size_t i = 0; handles && i < result.entity_count; i++) {
@@ -158,7 +161,7 @@ static PyObject *scanner_lookup(Scanner *self, PyObject *name) {
         if (handle) PyList_SET_ITEM(handles, (Py_ssize_t)i, handle);
         else Py_CLEAR(handles);
     }
-    return_workspace(self, scan, text.length);
+    return_workspace(self, scan, &meter);
     return handles;
 }
 

@@ -1,6 +1,9 @@
 /* Matches as spans or as distinct texts, each with what a caller makes of its entities. */
 #include "binding.h"
 
+/* Python's objects, with their places in a growing list. A text's characters come on top. */
+enum { BYTES_PER_SPAN = 152, BYTES_PER_NAME = 176 };
+
 typedef struct {
     uint32_t start, end;
     Bytes handles;
@@ -43,8 +46,9 @@ static PyObject *build_span(SpanEntities span, PyObject *meanings) {
 }
 
 PyObject *matches_spans(Matches *self, PyObject *meanings) {
+    if (!hold("the matches", (uint64_t)self->found.count * BYTES_PER_SPAN)) return NULL;
     PyObject *spans = PyList_New(0);
-    for (size_t at = 0; spans && at < self->found.count;)
+    for (size_t at = 0, step = 0; spans && at < self->found.count; take_turns(step++))
         if (!append(spans, build_span(take_span(&self->found, &at), meanings))) Py_CLEAR(spans);
     return spans;
 }
@@ -64,8 +68,8 @@ static Bytes text_of(const Text *text, SpanEntities span) {
    places plus one. */
 static size_t count_names(const Found *found, const Text *text, Name *names, uint32_t *slots,
                           size_t mask) {
-    uint32_t count = 0;
-    for (size_t at = 0; at < found->count;) {
+    uint32_t count = 0, step = 0;
+    for (size_t at = 0; at < found->count; take_turns(step++)) {
         SpanEntities span = take_span(found, &at);
         Bytes written = text_of(text, span);
         size_t slot = (size_t)hash_key(written) & mask;
@@ -87,12 +91,19 @@ PyObject *matches_tally(Matches *self, PyObject *meanings) {
     if (read_text(self->text, &text) < 0) return NULL;
     size_t slot_count = 16;
     while (slot_count < self->found.count * 2) slot_count *= 2;
+    Meter meter = {0};
+    if (!meter_cover(&meter, (uint64_t)slot_count * 4 + (uint64_t)self->found.count * sizeof(Name)))
+        return NULL;
     uint32_t *slots = PyMem_Calloc(slot_count, sizeof *slots);
     Name *names = PyMem_New(Name, self->found.count);
     PyObject *tally = slots && names ? Py_BuildValue("[][][]") : PyErr_NoMemory();
 
     size_t count = tally ? count_names(&self->found, &text, names, slots, slot_count - 1) : 0;
+    uint64_t size = (uint64_t)count * BYTES_PER_NAME;
+    for (size_t i = 0; i < count; i++) size += text_of(&text, names[i].first).size;
+    if (!hold("the matches", size)) Py_CLEAR(tally);
     for (const Name *name = names; tally && count--; name++) {
+        take_turns(count);
         PyObject **lists = ((PyTupleObject *)tally)->ob_item;
         SpanEntities span = name->first;
         if (!append(lists[0], PyUnicode_Substring(self->text, span.start, span.end)) ||
@@ -102,5 +113,6 @@ PyObject *matches_tally(Matches *self, PyObject *meanings) {
     }
     PyMem_Free(slots);
     PyMem_Free(names);
+    end_charge(meter.charge);
     return tally;
 }

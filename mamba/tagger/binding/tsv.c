@@ -4,6 +4,8 @@
 #include "../kernel/fold.h"
 #include "../kernel/scan.h"
 
+_Static_assert(MATCH_FIELD_COUNT == 6, "write_row must write every field");
+
 enum { NUMBERS_AND_TABS = 32, LONGEST_MENTION = 256 };
 
 /* Spaces of every kind may hide a formula's first character. */

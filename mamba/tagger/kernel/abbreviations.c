@@ -39,7 +39,7 @@ static void index_definitions(Scan *scan) {
     const Definition *definitions = scan->definitions.items;
     for (uint32_t i = 0; i < scan->definitions.count; i++) {
         uint32_t *slot = slot_of(scan, &definitions[i].form);
-        if (!*slot || (!definitions[*slot - 1].meaning.count && !definitions[i].implied))
+        if (!*slot || (!definitions[*slot - 1].meanings.count && !definitions[i].implied))
             *slot = i + 1;
     }
 }
@@ -87,7 +87,7 @@ static void find_uses(Scan *scan) {
             if (slot && is_spaced_alike(&scan->definitions.items[slot - 1].form, &used) &&
                 !spans_break(scan, span))
                 PUSH(scan, scan->uses,
-                     (Hit){.span = span, .senses = scan->definitions.items[slot - 1].meaning});
+                     (Hit){.span = span, .meanings = scan->definitions.items[slot - 1].meanings});
         }
     }
 }
@@ -105,8 +105,8 @@ static void merge_uses(Scan *scan) {
             merged[hits + uses] = merged[hits - 1];
         if (hits && same_span(use.span, merged[hits - 1].span)) {
             Hit *own = &merged[hits - 1];
-            if (own->listing == BLOCKED) use.senses.count = 0;
-            if (own->listing == UNLISTED || use.senses.count) own->senses.count = 0;
+            if (own->listing == BLOCKED) use.meanings.count = 0;
+            if (own->listing == UNLISTED || use.meanings.count) own->meanings.count = 0;
         }
         merged[hits + uses] = use;
     }

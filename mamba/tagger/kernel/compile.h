@@ -6,13 +6,13 @@
 
 /* A name or listed text on its way to a record. Its key and its text follow it. */
 typedef struct {
-    uint64_t item; /* a document's hash, or sense_item() */
+    uint64_t item; /* a document's hash, or meaning_item() */
     uint32_t key_size;
     uint16_t text_size, kind;
 } Draft;
 
-/* Sorts as the scan wants senses. */
-static inline uint64_t sense_item(uint32_t handle, uint8_t type, uint8_t rules) {
+/* Sorts as the scan wants meanings. */
+static inline uint64_t meaning_item(uint32_t handle, uint8_t type, uint8_t rules) {
     return (uint64_t)type << 40 | (uint64_t)handle << 8 | rules;
 }
 

@@ -1,7 +1,7 @@
-/* Narrows the senses of ambiguous matches by what else the document names. */
+/* Narrows the meanings of ambiguous matches by what else the document names. */
 #include "scan.h"
 
-enum { HUMAN = 9606 };
+enum { HUMAN = 9606, FIRST_ROOM = 60000 };
 
 /* Sets of numbers, stored plus one so that zero is an empty slot. */
 static uint32_t *set_slot(const Numbers *set, uint32_t number) {
@@ -11,14 +11,38 @@ static uint32_t *set_slot(const Numbers *set, uint32_t number) {
     }
 }
 
-static void set_add(Numbers *set, uint32_t number) { *set_slot(set, number) = number + 1; }
-static bool set_has(const Numbers *set, uint32_t number) { return *set_slot(set, number); }
-
-static Sense *senses_of(const Scan *scan, const Hit *match) {
-    return scan->chosen_senses.items + match->senses.first;
+/* Returns whether the number is new. */
+static bool set_add(Numbers *set, uint32_t number) {
+    uint32_t *slot = set_slot(set, number), old = *slot;
+    *slot = number + 1;
+    return !old;
 }
 
-/* Lists the matches that have several senses, and collects the entities of the others. */
+static bool set_has(const Numbers *set, uint32_t number) { return *set_slot(set, number); }
+
+/* A long text names few things many times. So a set starts small, and `fill` says whether its
+   numbers fitted in `room`. */
+static void fill_set(Scan *scan, Numbers *set, size_t most, bool (*fill)(Scan *, size_t room)) {
+    for (size_t room = most < FIRST_ROOM ? most : FIRST_ROOM;; room *= 4) {
+        clear_table(scan, set, room + 1);
+        if (fill(scan, room)) return;
+    }
+}
+
+static Meaning *meanings_of(const Scan *scan, const Hit *match) {
+    return scan->chosen_meanings.items + match->meanings.first;
+}
+
+static bool collect_named(Scan *scan, size_t room) {
+    size_t added = 0;
+    for (size_t i = scan->ambiguous.count; i < scan->chosen.count && added <= room; i++) {
+        const Hit *match = &scan->chosen.items[scan->ambiguous.items[i]];
+        added += set_add(&scan->named, meanings_of(scan, match)->entity);
+    }
+    return added <= room;
+}
+
+/* Lists the matches that have several meanings, and collects the entities of the others. */
 static void sort_by_ambiguity(Scan *scan) {
     const Hit *matches = scan->chosen.items;
     const size_t count = scan->chosen.count;
@@ -28,12 +52,10 @@ static void sort_by_ambiguity(Scan *scan) {
     uint32_t *places = scan->ambiguous.items, ambiguous = 0;
     for (uint32_t i = 0; i < count; i++) {
         places[ambiguous] = places[count - 1 - (i - ambiguous)] = i;
-        ambiguous += matches[i].senses.count > 1;
+        ambiguous += matches[i].meanings.count > 1;
     }
     scan->ambiguous.count = ambiguous;
-    clear_table(scan, &scan->named, count * 2);
-    for (size_t i = ambiguous; i < count; i++)
-        set_add(&scan->named, senses_of(scan, &matches[places[i]])->entity);
+    fill_set(scan, &scan->named, count * 2, collect_named);
 }
 
 static Hit *ambiguous_match(const Scan *scan, size_t number) {
@@ -44,63 +66,66 @@ static void keep_named_entities(Scan *scan) {
     sort_by_ambiguity(scan);
     for (size_t i = 0; i < scan->ambiguous.count; i++) {
         Hit *match = ambiguous_match(scan, i);
-        Sense *senses = senses_of(scan, match);
+        Meaning *meanings = meanings_of(scan, match);
         uint32_t kept = 0;
-        for (uint32_t k = 0; k < match->senses.count; k++)
-            if (set_has(&scan->named, senses[k].entity)) senses[kept++] = senses[k];
-        if (kept) match->senses.count = kept;
+        for (uint32_t k = 0; k < match->meanings.count; k++)
+            if (set_has(&scan->named, meanings[k].entity)) meanings[kept++] = meanings[k];
+        if (kept) match->meanings.count = kept;
     }
 }
 
 /* Organisms count whether or not they were asked for, but not inside a longer name:
    `human immunodeficiency virus` names no human. */
-static void collect_organisms(Scan *scan) {
-    clear_table(scan, &scan->organisms, scan->senses.count);
+static bool collect_organisms(Scan *scan, size_t room) {
+    size_t added = 0;
     uint32_t free_from = 0;
     for (size_t i = 0; i < scan->hits.count; i++) {
         const Hit *hit = &scan->hits.items[i];
         if (hit->span.first < free_from) continue;
-        for (uint32_t k = 0; k < hit->senses.count; k++) {
-            Sense sense = scan->senses.items[hit->senses.first + k];
-            if (!is_active(sense)) continue;
+        for (uint32_t k = 0; k < hit->meanings.count; k++) {
+            Meaning meaning = scan->meanings.items[hit->meanings.first + k];
+            if (!is_active(meaning)) continue;
             free_from = hit->span.last + 1;
-            if (sense.type == ORGANISM) set_add(&scan->organisms, organism_of(scan, sense));
+            if (meaning.type != ORGANISM) continue;
+            added += set_add(&scan->organisms, organism_of(scan, meaning));
+            if (added > room) return false;
         }
     }
+    return true;
 }
 
-/* How many senses are genes, if those are of several organisms; else 0. Genes come first. */
+/* How many meanings are genes, if those are of several organisms; else 0. Genes come first. */
 static uint32_t genes_to_choose_from(Scan *scan, const Hit *match) {
-    const Sense *senses = senses_of(scan, match);
+    const Meaning *meanings = meanings_of(scan, match);
     uint32_t genes = 0;
-    while (genes < match->senses.count && senses[genes].type == GENE) genes++;
+    while (genes < match->meanings.count && meanings[genes].type == GENE) genes++;
     for (uint32_t k = 1; k < genes; k++)
-        if (organism_of(scan, senses[k]) != organism_of(scan, senses[0])) return genes;
+        if (organism_of(scan, meanings[k]) != organism_of(scan, meanings[0])) return genes;
     return 0;
 }
 
 /* A gene whose organism the dictionary does not give cannot be ruled out. */
 static void keep_genes_of_organisms(Scan *scan, Hit *match, uint32_t genes) {
-    Sense *senses = senses_of(scan, match);
+    Meaning *meanings = meanings_of(scan, match);
     bool any_named = false, any_human = false;
     for (uint32_t k = 0; k < genes; k++) {
-        uint32_t organism = organism_of(scan, senses[k]);
+        uint32_t organism = organism_of(scan, meanings[k]);
         any_named |= organism && set_has(&scan->organisms, organism);
         any_human |= organism == HUMAN;
     }
     if (!any_named && !any_human) return;
 
     uint32_t kept = 0;
-    for (uint32_t k = 0; k < match->senses.count; k++) {
-        uint32_t organism = k < genes ? organism_of(scan, senses[k]) : 0;
+    for (uint32_t k = 0; k < match->meanings.count; k++) {
+        uint32_t organism = k < genes ? organism_of(scan, meanings[k]) : 0;
         if (!organism || (any_named ? set_has(&scan->organisms, organism) : organism == HUMAN))
-            senses[kept++] = senses[k];
+            meanings[kept++] = meanings[k];
     }
-    match->senses.count = kept;
+    match->meanings.count = kept;
 }
 
 void narrow_by_context(Scan *scan) {
-    if (scan->chosen_senses.count == scan->chosen.count) return;
+    if (scan->chosen_meanings.count == scan->chosen.count) return;
     keep_named_entities(scan);
     if (scan->options->jensenlab.taxa.data) return; /* The caller has chosen the organisms. */
 
@@ -109,7 +134,7 @@ void narrow_by_context(Scan *scan) {
         Hit *match = ambiguous_match(scan, i);
         uint32_t genes = genes_to_choose_from(scan, match);
         if (!genes) continue;
-        if (!narrowed) collect_organisms(scan);
+        if (!narrowed) fill_set(scan, &scan->organisms, scan->meanings.count, collect_organisms);
         narrowed = true;
         keep_genes_of_organisms(scan, match, genes);
     }
@@ -120,16 +145,18 @@ void narrow_by_context(Scan *scan) {
 void drop_fallbacks(Scan *scan) {
     for (size_t i = 0; i < scan->chosen.count; i++) {
         Hit *match = &scan->chosen.items[i];
-        if (match->senses.count == 1) continue;
-        Sense *senses = senses_of(scan, match);
+        if (match->meanings.count == 1) continue;
+        Meaning *meanings = meanings_of(scan, match);
         uint32_t kept = 0;
-        for (uint32_t from = 0, to; from < match->senses.count; from = to) {
+        for (uint32_t from = 0, to; from < match->meanings.count; from = to) {
             uint8_t all_fallbacks = RULE_FALLBACK;
-            for (to = from; to < match->senses.count && senses[to].type == senses[from].type; to++)
-                all_fallbacks &= senses[to].rules;
+            for (to = from;
+                 to < match->meanings.count && meanings[to].type == meanings[from].type; to++)
+                all_fallbacks &= meanings[to].rules;
             for (uint32_t k = from; k < to; k++)
-                if ((senses[k].rules & RULE_FALLBACK) == all_fallbacks) senses[kept++] = senses[k];
+                if ((meanings[k].rules & RULE_FALLBACK) == all_fallbacks)
+                    meanings[kept++] = meanings[k];
         }
-        match->senses.count = kept;
+        match->meanings.count = kept;
     }
 }

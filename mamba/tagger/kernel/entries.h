@@ -41,7 +41,7 @@ static inline Entry take_entry(Scan *scan, Record *record) {
     Bytes text = {at + ENTRY_HEAD, load16(at)};
     size_t count = load16(at + 2);
     EntryKind kind = (EntryKind)(at[4] & ENTRY_KIND);
-    size_t size = ENTRY_HEAD + text.size + count * (kind < BLOCK ? SENSE_SIZE : DOCUMENT_SIZE);
+    size_t size = ENTRY_HEAD + text.size + count * (kind < BLOCK ? MEANING_SIZE : DOCUMENT_SIZE);
     if ((size_t)(record->end - at) < size) fail(scan, STATUS_DAMAGED);
     record->more = at[4] & ENTRY_NOT_LAST;
     record->at += size;
@@ -66,17 +66,17 @@ static inline void weigh_listing(const Scan *scan, Entry entry, uint32_t layer, 
             (Verdict){entry.kind == BLOCK || entry.kind == BLOCK_IN ? BLOCKED : ALLOWED, rank};
 }
 
-static inline Sense sense_at(const uint8_t *item) {
-    return (Sense){load32(item), item[4], item[5] & (RULE_DEFINED_ONLY | RULE_FALLBACK)};
+static inline Meaning meaning_at(const uint8_t *item) {
+    return (Meaning){load32(item), item[4], item[5] & (RULE_DEFINED_ONLY | RULE_FALLBACK)};
 }
 
-/* senses.c: sorts the senses from `first` on, which are the last, and leaves one per entity. */
-void merge_senses(Scan *scan, uint32_t first);
+/* meanings.c: sorts the meanings from `first` on, which are the last, and leaves one per entity. */
+void merge_meanings(Scan *scan, uint32_t first);
 
-/* The senses pushed since `first`. */
-static inline Range senses_since(Scan *scan, uint32_t first) {
-    if (scan->senses.count - first > 1) merge_senses(scan, first);
-    return (Range){first, (uint32_t)scan->senses.count - first};
+/* The meanings pushed since `first`. */
+static inline Range meanings_since(Scan *scan, uint32_t first) {
+    if (scan->meanings.count - first > 1) merge_meanings(scan, first);
+    return (Range){first, (uint32_t)scan->meanings.count - first};
 }
 
 #endif

@@ -44,7 +44,7 @@ typedef enum {
     BLOCK, ALLOW,                                     /* no items */
     BLOCK_IN, ALLOW_IN,                               /* items: u64 hash of a document's id */
 } EntryKind;
-enum { SENSE_SIZE = 6, DOCUMENT_SIZE = 8 };
+enum { MEANING_SIZE = 6, DOCUMENT_SIZE = 8 };
 enum { RULE_EXACT_CASE = 1, RULE_DEFINED_ONLY = 2, RULE_FALLBACK = 4 };
 
 /* A slot: 40 bits of record offset plus one, 23 bits of the hash, and a bit to say that a later

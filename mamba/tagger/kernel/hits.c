@@ -15,17 +15,17 @@ static inline void add_name(Scan *scan, Span span, Entry entry, bool guarded) {
     if (likeness < (guarded ? NEEDED[entry.kind] : FOLDS_ALIKE)) return;
 
     uint8_t unmet = guarded && likeness < SAME_CASE ? RULE_EXACT_CASE : 0;
-    RESERVE(scan, scan->senses, entry.count);
-    Sense *out = scan->senses.items + scan->senses.count;
-    for (const uint8_t *item = entry.items; entry.count--; item += SENSE_SIZE) {
-        *out = sense_at(item);
+    RESERVE(scan, scan->meanings, entry.count);
+    Meaning *out = scan->meanings.items + scan->meanings.count;
+    for (const uint8_t *item = entry.items; entry.count--; item += MEANING_SIZE) {
+        *out = meaning_at(item);
         if (!guarded) out->rules &= RULE_FALLBACK;
         out += !(item[5] & unmet);
     }
-    scan->senses.count = (size_t)(out - scan->senses.items);
+    scan->meanings.count = (size_t)(out - scan->meanings.items);
 }
 
-/* Adds the senses of candidates that share a span, and returns what the lists say of its text. */
+/* Adds the meanings of candidates that share a span, and returns what the lists say of its text. */
 __attribute__((always_inline))
 static inline Listing read_span(Scan *scan, Candidates span, bool guarded) {
     Verdict verdict = {UNLISTED, 0};
@@ -41,27 +41,27 @@ static inline Listing read_span(Scan *scan, Candidates span, bool guarded) {
 }
 
 static void add_hit(Scan *scan, Candidates span) {
-    uint32_t first = (uint32_t)scan->senses.count;
+    uint32_t first = (uint32_t)scan->meanings.count;
     Listing listing = read_span(scan, span, true);
-    if (listing) scan->senses.count = first;
+    if (listing) scan->meanings.count = first;
     if (listing == ALLOWED) read_span(scan, span, false);
-    if (scan->senses.count == first && !listing) return;
+    if (scan->meanings.count == first && !listing) return;
 
     if (span.at->span.first != span.at->span.last && spans_break(scan, span.at->span)) {
-        scan->senses.count = first;
+        scan->meanings.count = first;
         return;
     }
     /* Filled in place: copying a struct whose fields were just written stalls the processor. */
     RESERVE(scan, scan->hits, 1);
     Hit *hit = &scan->hits.items[scan->hits.count++];
     hit->span = span.at->span;
-    hit->senses = senses_since(scan, first);
+    hit->meanings = meanings_since(scan, first);
     hit->listing = (uint8_t)listing;
     hit->hyphen_before = hit->hyphen_after = false;
 }
 
 void find_hits(Scan *scan) {
-    scan->hits.count = scan->senses.count = 0;
+    scan->hits.count = scan->meanings.count = 0;
     for (uint32_t from = 0, tokens = token_count(scan); from < tokens; from += CHUNK) {
         Candidates rest = find_candidates(scan, from, CHUNK);
         while (rest.at < rest.end) add_hit(scan, take_span(&rest));
@@ -69,12 +69,12 @@ void find_hits(Scan *scan) {
 }
 
 void look_up_whole_text(Scan *scan) {
-    scan->senses.count = 0;
+    scan->meanings.count = 0;
     if (!token_count(scan)) return;
     Candidates all = find_candidates(scan, 0, 1);
     if (all.at == all.end || all.at->span.last != token_count(scan) - 1) return;
     read_span(scan, take_span(&all), false);
-    senses_since(scan, 0);
+    meanings_since(scan, 0);
 }
 
 size_t hits_before(const Scan *scan, size_t count, uint32_t token) {

@@ -91,17 +91,17 @@ static Standing read_standing(Scan *scan, Candidates span, const Text *text) {
     return (Standing){is_name, is_listed, verdict.listing};
 }
 
-static Range read_senses(Scan *scan, Candidates span, const Text *text) {
-    uint32_t first = (uint32_t)scan->senses.count;
+static Range read_meanings(Scan *scan, Candidates span, const Text *text) {
+    uint32_t first = (uint32_t)scan->meanings.count;
     for (const Candidate *candidate = span.at; candidate < span.end; candidate++)
         for (Record record = record_of(scan, *candidate); record.more;) {
             Entry entry = take_entry(scan, &record);
             if (entry.kind >= BLOCK || !has_jensenlab_key(text, entry.text)) continue;
-            for (const uint8_t *item = entry.items; entry.count--; item += SENSE_SIZE)
+            for (const uint8_t *item = entry.items; entry.count--; item += MEANING_SIZE)
                 if (!(item[5] & RULE_EXACT_CASE) || is_written_as(text, entry.text))
-                    PUSH(scan, scan->senses, sense_at(item));
+                    PUSH(scan, scan->meanings, meaning_at(item));
         }
-    return senses_since(scan, first);
+    return meanings_since(scan, first);
 }
 
 /* The original has its lists in one table with its names, and stops at the longest text that
@@ -120,8 +120,8 @@ static void add_hits(Scan *scan, Candidates candidates, bool hyphen_before) {
             bool follows_lists = !scan->options->jensenlab.without_lists;
             if (follows_lists) hit.listing = (uint8_t)standing.listing;
             if (standing.is_name && !is_stopped(scan, &hit))
-                hit.senses = read_senses(scan, span, &text);
-            if (hit.senses.count || hit.listing) PUSH(scan, scan->hits, hit);
+                hit.meanings = read_meanings(scan, span, &text);
+            if (hit.meanings.count || hit.listing) PUSH(scan, scan->hits, hit);
             if (follows_lists && standing.is_listed && !standing.is_name) return;
         }
     }
@@ -134,7 +134,7 @@ bool may_match(const Scan *scan, const Hit *hit) {
 void find_jensenlab_hits(Scan *scan) {
     const Options *options = scan->options;
     if (options->jensenlab.by_character) split_into_characters(scan);
-    scan->hits.count = scan->senses.count = 0;
+    scan->hits.count = scan->meanings.count = 0;
     for (uint32_t from = 0, tokens = token_count(scan); from < tokens; from += CHUNK) {
         Candidates rest = find_candidates(scan, from, CHUNK);
         while (rest.at < rest.end) {
@@ -149,8 +149,8 @@ void find_jensenlab_hits(Scan *scan) {
 }
 
 void look_up_jensenlab_name(Scan *scan) {
-    scan->senses.count = 0;
+    scan->meanings.count = 0;
     if (!token_count(scan)) return;
     Candidates all = find_candidates(scan, 0, 1);
-    if (all.at < all.end) read_senses(scan, take_span(&all), &scan->text);
+    if (all.at < all.end) read_meanings(scan, take_span(&all), &scan->text);
 }

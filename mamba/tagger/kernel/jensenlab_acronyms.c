@@ -9,7 +9,7 @@ enum { LONGEST_ACRONYM = 5, MOST_ACRONYMS = 64 };
 typedef struct {
     Span span;
     Bytes text;
-    Range meaning; /* empty if the words are no name */
+    Range meanings; /* empty if the words are no name */
 } Acronym;
 
 static Bytes ascii_of(const Scan *scan, Span span) {
@@ -40,7 +40,7 @@ static bool read_acronym(const Scan *scan, uint32_t opening, Acronym *acronym) {
         if (first_byte(scan, words.first + at) != key.data[at]) return false;
     const Hit *name = hit_at(scan, scan->hits.count, words);
     acronym->text = ascii_of(scan, acronym->span);
-    acronym->meaning = name ? name->senses : (Range){0, 0};
+    acronym->meanings = name ? name->meanings : (Range){0, 0};
     return true;
 }
 
@@ -54,11 +54,11 @@ static bool is_used_at(const Scan *scan, const Acronym *acronym, uint32_t token,
 
 /* A block list has the last word. An allow list keeps the old meaning, for want of a new one. */
 static void apply(Scan *scan, size_t names, const Acronym *acronym, Span use) {
-    Hit *own = hit_at(scan, names, use), added = {.span = use, .senses = acronym->meaning};
+    Hit *own = hit_at(scan, names, use), added = {.span = use, .meanings = acronym->meanings};
     if (!own) {
-        if (added.senses.count && may_match(scan, &added)) PUSH(scan, scan->hits, added);
-    } else if (own->listing == UNLISTED || (own->listing == ALLOWED && added.senses.count)) {
-        own->senses = added.senses;
+        if (added.meanings.count && may_match(scan, &added)) PUSH(scan, scan->hits, added);
+    } else if (own->listing == UNLISTED || (own->listing == ALLOWED && added.meanings.count)) {
+        own->meanings = added.meanings;
     }
 }
 
@@ -95,5 +95,5 @@ void apply_acronyms(Scan *scan) {
             if (is_used_at(scan, &acronyms[i], token, &use)) apply(scan, names, &acronyms[i], use);
     }
     if (scan->hits.count > names)
-        qsort(scan->hits.items, scan->hits.count, sizeof(Hit), compare_hits);
+        sort(scan, scan->hits.items, scan->hits.count, sizeof(Hit), compare_hits);
 }

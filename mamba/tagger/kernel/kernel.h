@@ -84,6 +84,10 @@ typedef struct Scan Scan;
 
 Scan *scan_new(void);
 void scan_free(Scan *scan);
+/* Before it allocates, the workspace asks whether it may take `size` bytes in all. A refusal ends
+   the scan with STATUS_NO_MEMORY. */
+void scan_ask(Scan *scan, bool (*may_take)(void *asked, uint64_t size), void *asked);
+uint64_t scan_size(const Scan *scan);
 
 Status scan_text(Scan *scan, const Dictionary *, const Text *, const Options *, Result *result);
 /* The entities that the whole text is a name of, whatever the blocking rules say. */

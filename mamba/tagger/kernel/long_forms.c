@@ -39,9 +39,9 @@ static size_t first_hit_from(const Scan *scan, uint32_t token) {
     return hits_before(scan, scan->hits.count, token);
 }
 
-static bool has_active_sense(const Scan *scan, const Hit *hit) {
-    for (uint32_t i = 0; i < hit->senses.count; i++)
-        if (is_active(scan->senses.items[hit->senses.first + i])) return true;
+static bool has_active_meaning(const Scan *scan, const Hit *hit) {
+    for (uint32_t i = 0; i < hit->meanings.count; i++)
+        if (is_active(scan->meanings.items[hit->meanings.first + i])) return true;
     return false;
 }
 
@@ -52,7 +52,7 @@ static const Hit *name_of(const Scan *scan, const ShortForm *form, Span window, 
     for (size_t i = first_hit_from(scan, window.first); i < scan->hits.count; i++) {
         const Hit *hit = &scan->hits.items[i];
         if (hit->span.first > long_form.first) break;
-        if (hit->span.last != long_form.last || !has_active_sense(scan, hit)) continue;
+        if (hit->span.last != long_form.last || !has_active_meaning(scan, hit)) continue;
         if (first_byte(scan, hit->span.first) == form->key[0]) return hit;
         shortest = hit;
     }
@@ -86,14 +86,14 @@ static unsigned cues_of(const Scan *scan, Span long_form) {
 }
 
 /* Does the long form name the same entity in part, or end in a name of the same type? */
-static bool words_sense(const Scan *scan, Span long_form, Sense sense) {
+static bool words_meaning(const Scan *scan, Span long_form, Meaning meaning) {
     for (size_t i = first_hit_from(scan, long_form.first); i < scan->hits.count; i++) {
         const Hit *hit = &scan->hits.items[i];
         if (hit->span.first > long_form.last) break;
-        for (uint32_t k = 0; k < hit->senses.count && hit->span.last <= long_form.last; k++) {
-            Sense inner = scan->senses.items[hit->senses.first + k];
-            if (inner.entity == sense.entity) return true;
-            if (hit->span.last == long_form.last && inner.type == sense.type && is_active(inner))
+        for (uint32_t k = 0; k < hit->meanings.count && hit->span.last <= long_form.last; k++) {
+            Meaning inner = scan->meanings.items[hit->meanings.first + k];
+            if (inner.entity == meaning.entity) return true;
+            if (hit->span.last == long_form.last && inner.type == meaning.type && is_active(inner))
                 return true;
         }
     }
@@ -110,21 +110,21 @@ static unsigned cues_after(const Scan *scan, Span short_form) {
 }
 
 /* Those of the short form's own meanings that an unknown long form is plainly a wording of. */
-static Range confirmed_senses(Scan *scan, Span short_form, Span long_form) {
-    Range meaning = {(uint32_t)scan->senses.count, 0};
+static Range confirmed_meanings(Scan *scan, Span short_form, Span long_form) {
+    Range defined = {(uint32_t)scan->meanings.count, 0};
     const Hit *own = hit_at(scan, scan->hits.count, short_form);
-    if (!own) return meaning;
+    if (!own) return defined;
     unsigned cues = cues_of(scan, long_form);
     if (!cues) cues = cues_after(scan, short_form);
-    for (uint32_t i = 0; i < own->senses.count; i++) {
-        Sense sense = scan->senses.items[own->senses.first + i];
-        bool cued = sense.type < BUILT_IN_TYPES && cues >> sense.type & 1;
-        if (!cued && !words_sense(scan, long_form, sense)) continue;
-        sense.rules &= RULE_FALLBACK;
-        PUSH(scan, scan->senses, sense);
-        meaning.count++;
+    for (uint32_t i = 0; i < own->meanings.count; i++) {
+        Meaning meaning = scan->meanings.items[own->meanings.first + i];
+        bool cued = meaning.type < BUILT_IN_TYPES && cues >> meaning.type & 1;
+        if (!cued && !words_meaning(scan, long_form, meaning)) continue;
+        meaning.rules &= RULE_FALLBACK;
+        PUSH(scan, scan->meanings, meaning);
+        defined.count++;
     }
-    return meaning;
+    return defined;
 }
 
 /* Are the short form's capitals the initials of these words, in any order? */
@@ -142,10 +142,10 @@ static bool has_initials(const Scan *scan, const ShortForm *form, Span words) {
 }
 
 static bool share_entity(const Scan *scan, const Hit *name, const Hit *short_form) {
-    const Sense *meant = scan->senses.items + name->senses.first;
-    const Sense *listed = scan->senses.items + short_form->senses.first;
-    for (uint32_t i = 0; i < name->senses.count; i++)
-        for (uint32_t k = 0; k < short_form->senses.count; k++)
+    const Meaning *meant = scan->meanings.items + name->meanings.first;
+    const Meaning *listed = scan->meanings.items + short_form->meanings.first;
+    for (uint32_t i = 0; i < name->meanings.count; i++)
+        for (uint32_t k = 0; k < short_form->meanings.count; k++)
             if (meant[i].entity == listed[k].entity) return true;
     return false;
 }
@@ -159,7 +159,7 @@ static const Hit *unaligned_name(const Scan *scan, const ShortForm *form, Span s
     for (size_t i = first_hit_from(scan, window.first); i < scan->hits.count; i++) {
         const Hit *name = &scan->hits.items[i];
         if (name->span.first > window.last) break;
-        if (name->span.last != window.last || !has_active_sense(scan, name) ||
+        if (name->span.last != window.last || !has_active_meaning(scan, name) ||
             repeats(scan, form, name->span))
             continue;
         if (has_initials(scan, form, name->span) || (own && share_entity(scan, name, own)))
@@ -175,7 +175,7 @@ bool define(Scan *scan, const ShortForm *form, Span short_form, Span window) {
     const Hit *name = aligned ? name_of(scan, form, window, long_form) : NULL;
     if (!name) name = unaligned_name(scan, form, short_form, window);
     if (!name && !aligned) return false;
-    Range meaning = name ? name->senses : confirmed_senses(scan, short_form, long_form);
-    PUSH(scan, scan->definitions, (Definition){*form, meaning, false});
+    Range defined = name ? name->meanings : confirmed_meanings(scan, short_form, long_form);
+    PUSH(scan, scan->definitions, (Definition){*form, defined, false});
     return true;
 }

@@ -36,7 +36,7 @@ static uint8_t *write_item(uint8_t *out, const Draft *draft) {
     memcpy(out, &handle, 4);
     out[4] = (uint8_t)(draft->item >> 40);
     out[5] = (uint8_t)draft->item;
-    return out + SENSE_SIZE;
+    return out + MEANING_SIZE;
 }
 
 /* Writes one entry from the drafts at `*next`, and moves that on. */

@@ -3,32 +3,32 @@
 
 #include "jensenlab.h"
 
-/* Keeps the leftmost longest hits, or all, with their senses of the wanted types. Returns the
+/* Keeps the leftmost longest hits, or all, with their meanings of the wanted types. Returns the
    rules that any of those has. */
 static unsigned choose_hits(Scan *scan) {
     const bool *wanted = scan->options->wanted, overlaps = scan->options->overlaps;
-    scan->chosen.count = scan->chosen_senses.count = 0;
+    scan->chosen.count = scan->chosen_meanings.count = 0;
     RESERVE(scan, scan->chosen, scan->hits.count);
     uint32_t free_from = 0, chosen = 0, rules = 0;
     for (size_t i = 0, hits = scan->hits.count; i < hits; i++) {
         const Hit *hit = &scan->hits.items[i];
         if (hit_start(scan, hit) < free_from) continue;
 
-        const uint32_t first = (uint32_t)scan->chosen_senses.count, count = hit->senses.count;
-        limit_senses(scan, first);
-        RESERVE(scan, scan->chosen_senses, count);
-        const Sense *senses = scan->senses.items;
-        Sense *kept = scan->chosen_senses.items;
+        const uint32_t first = (uint32_t)scan->chosen_meanings.count, count = hit->meanings.count;
+        limit_meanings(scan, first);
+        RESERVE(scan, scan->chosen_meanings, count);
+        const Meaning *meanings = scan->meanings.items;
+        Meaning *kept = scan->chosen_meanings.items;
         uint32_t end = first;
-        for (uint32_t k = hit->senses.first, last = k + count; k < last; k++) {
-            kept[end] = senses[k];
-            rules |= senses[k].rules;
-            end += wanted[senses[k].type] & is_active(senses[k]);
+        for (uint32_t k = hit->meanings.first, last = k + count; k < last; k++) {
+            kept[end] = meanings[k];
+            rules |= meanings[k].rules;
+            end += wanted[meanings[k].type] & is_active(meanings[k]);
         }
         if (end == first) continue;
-        scan->chosen_senses.count = end;
+        scan->chosen_meanings.count = end;
         scan->chosen.items[chosen] = *hit;
-        scan->chosen.items[chosen++].senses = (Range){first, end - first};
+        scan->chosen.items[chosen++].meanings = (Range){first, end - first};
         if (!overlaps) free_from = hit_end(scan, hit);
     }
     scan->chosen.count = chosen;
@@ -37,23 +37,47 @@ static unsigned choose_hits(Scan *scan) {
 
 /* One match for each type of each chosen hit. */
 static void write_matches(Scan *scan) {
-    RESERVE(scan, scan->matches, scan->chosen_senses.count);
-    RESERVE(scan, scan->entities, scan->chosen_senses.count);
+    RESERVE(scan, scan->matches, scan->chosen_meanings.count);
+    RESERVE(scan, scan->entities, scan->chosen_meanings.count);
     Match *matches = scan->matches.items;
     uint32_t match_count = 0, entity_count = 0;
     for (size_t i = 0; i < scan->chosen.count; i++) {
         Hit hit = scan->chosen.items[i];
-        const Sense *senses = scan->chosen_senses.items + hit.senses.first;
+        const Meaning *meanings = scan->chosen_meanings.items + hit.meanings.first;
         uint32_t start = hit_start(scan, &hit), end = hit_end(scan, &hit);
-        for (uint32_t k = 0; k < hit.senses.count; k++) {
-            if (!k || senses[k].type != senses[k - 1].type)
-                matches[match_count++] = (Match){start, end, senses[k].type, entity_count, 0};
+        for (uint32_t k = 0; k < hit.meanings.count; k++) {
+            if (!k || meanings[k].type != meanings[k - 1].type)
+                matches[match_count++] = (Match){start, end, meanings[k].type, entity_count, 0};
             matches[match_count - 1].entity_count++;
-            scan->entities.items[entity_count++] = senses[k].entity;
+            scan->entities.items[entity_count++] = meanings[k].entity;
         }
     }
     scan->matches.count = match_count;
     scan->entities.count = entity_count;
+}
+
+/* Each step of a long text's scan gives back what the later ones do not read. */
+static void discard_keys(Scan *scan) {
+    DISCARD(scan, scan->ascii);
+    DISCARD(scan, scan->key);
+    DISCARD(scan, scan->key_starts);
+    DISCARD(scan, scan->uses);
+    TRIM(scan, scan->hits, scan->hits.count);
+    TRIM(scan, scan->meanings, scan->meanings.count);
+}
+
+static void discard_hits(Scan *scan) {
+    DISCARD(scan, scan->hits);
+    DISCARD(scan, scan->meanings);
+    DISCARD(scan, scan->ambiguous);
+}
+
+static void discard_all_but_matches(Scan *scan) {
+    DISCARD(scan, scan->starts);
+    DISCARD(scan, scan->ends);
+    DISCARD(scan, scan->chosen);
+    DISCARD(scan, scan->chosen_meanings);
+    TRIM(scan, scan->matches, scan->matches.count);
 }
 
 static void find_matches(Scan *scan) {
@@ -64,17 +88,21 @@ static void find_matches(Scan *scan) {
         if (scan->options->abbreviations) apply_abbreviations(scan);
     }
     if (scan->options->jensenlab.taxa.data) keep_wanted_taxa(scan);
+    const bool is_long = scan->text.length >= LONG_TEXT;
+    if (is_long) discard_keys(scan);
     unsigned rules = choose_hits(scan);
     if (scan->options->context) narrow_by_context(scan);
     if (rules & RULE_FALLBACK) drop_fallbacks(scan);
+    if (is_long) discard_hits(scan);
     write_matches(scan);
+    if (is_long) discard_all_but_matches(scan);
 }
 
 static void find_entities(Scan *scan) {
     if (follows_jensenlab(scan->dictionary)) look_up_jensenlab_name(scan);
     else look_up_whole_text(scan);
-    for (size_t i = 0; i < scan->senses.count; i++)
-        PUSH(scan, scan->entities, scan->senses.items[i].entity);
+    for (size_t i = 0; i < scan->meanings.count; i++)
+        PUSH(scan, scan->entities, scan->meanings.items[i].entity);
 }
 
 static Status run(Scan *scan, const Text *text, void (*after_tokenizing)(Scan *), Result *result) {

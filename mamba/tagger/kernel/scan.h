@@ -16,6 +16,11 @@
                              sizeof *(v).items);                                              \
     } while (0)
 
+/* Gives back the room beyond its first `kept` items. Only a long text is worth that. */
+#define TRIM(scan, v, kept)                                                                   \
+    ((v).items = trim(scan, (v).items, &(v).capacity, kept, sizeof *(v).items))
+#define DISCARD(scan, v) TRIM(scan, v, (v).count = 0)
+
 #define PUSH(scan, v, ...)                                                                    \
     do {                                                                                      \
         RESERVE(scan, v, 1);                                                                  \
@@ -39,9 +44,9 @@ typedef struct {
 typedef struct {
     uint32_t entity;
     uint8_t type, rules;
-} Sense;
+} Meaning;
 
-typedef VECTOR(Sense) Senses;
+typedef VECTOR(Meaning) Meanings;
 
 typedef struct {
     uint32_t first, count;
@@ -51,7 +56,7 @@ typedef enum { UNLISTED, BLOCKED, ALLOWED } Listing;
 
 typedef struct {
     Span span;
-    Range senses;
+    Range meanings;
     uint8_t listing; /* a Listing */
     bool hyphen_before, hyphen_after; /* part of the match, under JensenLab's rules: `-OH` */
 } Hit;
@@ -65,7 +70,7 @@ typedef struct {
 
 typedef struct {
     ShortForm form;
-    Range meaning; /* empty if the long form is no name */
+    Range meanings; /* empty if the long form is no name */
     bool implied;  /* the plural or singular of what was defined */
 } Definition;
 
@@ -77,6 +82,10 @@ struct Scan {
     const Options *options;
     Text text;
 
+    uint64_t size; /* of all its vectors, in bytes */
+    bool (*may_take)(void *asked, uint64_t size);
+    void *asked;
+
     VECTOR(uint8_t) ascii; /* the text, padded, with NOT_ASCII for any other character */
     VECTOR(uint8_t) key;   /* all tokens folded and joined, padded */
     Numbers starts, ends, key_starts;
@@ -84,14 +93,14 @@ struct Scan {
 
     VECTOR(Candidate) hashed, located, candidates;
     VECTOR(Hit) hits; /* by first token, longest first */
-    Senses senses;
+    Meanings meanings;
 
     VECTOR(Definition) definitions;
     Numbers definition_slots;
     VECTOR(Hit) uses;
 
     VECTOR(Hit) chosen;
-    Senses chosen_senses;
+    Meanings chosen_meanings;
     Numbers ambiguous, named, organisms;
 
     Numbers taxa;
@@ -100,17 +109,21 @@ struct Scan {
     Numbers entities;
 };
 
-enum { NOT_ASCII = 0xff, PADDING = 64 };
+enum { NOT_ASCII = 0xff, PADDING = 64, LONG_TEXT = 1 << 20 };
 
 /* The workspace owns all memory, so a step that fails just jumps out. */
 _Noreturn void fail(Scan *scan, Status status);
 void *grow(Scan *scan, void *items, size_t *capacity, uint64_t needed, size_t item_size);
+void *trim(Scan *scan, void *items, size_t *capacity, size_t kept, size_t item_size);
+/* `qsort`, which may take a copy of the items. */
+void sort(Scan *scan, void *items, size_t count, size_t item_size,
+          int (*compare)(const void *, const void *));
 /* Empties `table`, sized as a power of two for hashing `count` items. */
 void clear_table(Scan *scan, Numbers *table, size_t count);
 
-/* Real text has about one sense in ten characters. A text that repeats a name of thousands of
+/* Real text has about one meaning in ten characters. A text that repeats a name of thousands of
    entities must not take all memory. */
-static inline void limit_senses(Scan *scan, size_t count) {
+static inline void limit_meanings(Scan *scan, size_t count) {
     if (count > (size_t)scan->text.length + (1 << 22)) fail(scan, STATUS_TOO_AMBIGUOUS);
 }
 
@@ -157,9 +170,9 @@ void drop_fallbacks(Scan *scan);
 /* index.c */
 unsigned look_up_word(Bytes words, Bytes word);
 
-static inline uint32_t organism_of(Scan *scan, Sense sense) {
+static inline uint32_t organism_of(Scan *scan, Meaning meaning) {
     Entity entity;
-    if (dictionary_entity(scan->dictionary, sense.entity, &entity)) fail(scan, STATUS_DAMAGED);
+    if (dictionary_entity(scan->dictionary, meaning.entity, &entity)) fail(scan, STATUS_DAMAGED);
     return entity.organism;
 }
 
@@ -210,6 +223,6 @@ static inline bool precedes(Span a, Span b) {
 }
 
 /* Unless the document defines it, a name marked as needing that means nothing. */
-static inline bool is_active(Sense sense) { return !(sense.rules & RULE_DEFINED_ONLY); }
+static inline bool is_active(Meaning meaning) { return !(meaning.rules & RULE_DEFINED_ONLY); }
 
 #endif

@@ -14,10 +14,10 @@ static void detect_taxa(Scan *scan) {
     for (size_t i = 0; i < scan->hits.count; i++) {
         const Hit *hit = &scan->hits.items[i];
         if (hit_start(scan, hit) < free_from) continue;
-        for (uint32_t k = 0; k < hit->senses.count; k++) {
-            Sense sense = scan->senses.items[hit->senses.first + k];
-            if (sense.type != scan->options->jensenlab.trigger || !is_active(sense)) continue;
-            uint32_t taxon = organism_of(scan, sense);
+        for (uint32_t k = 0; k < hit->meanings.count; k++) {
+            Meaning meaning = scan->meanings.items[hit->meanings.first + k];
+            if (meaning.type != scan->options->jensenlab.trigger || !is_active(meaning)) continue;
+            uint32_t taxon = organism_of(scan, meaning);
             if (taxon) PUSH(scan, scan->taxa, taxon);
             if (!scan->options->overlaps) free_from = hit_end(scan, hit);
         }
@@ -31,14 +31,14 @@ void keep_wanted_taxa(Scan *scan) {
         PUSH(scan, scan->taxa, load32(options->taxa.data + at));
     if (options->trigger >= 0) detect_taxa(scan);
     size_t count = scan->taxa.count;
-    if (count) qsort(scan->taxa.items, count, sizeof(uint32_t), compare_taxa);
+    sort(scan, scan->taxa.items, count, sizeof(uint32_t), compare_taxa);
 
-    for (size_t i = 0; i < scan->senses.count; i++) {
-        Sense *sense = &scan->senses.items[i];
-        if (sense->type != GENE) continue;
+    for (size_t i = 0; i < scan->meanings.count; i++) {
+        Meaning *meaning = &scan->meanings.items[i];
+        if (meaning->type != GENE) continue;
         /* A gene of no stated organism may belong to any that is wanted. */
-        uint32_t taxon = count ? organism_of(scan, *sense) : 0;
+        uint32_t taxon = count ? organism_of(scan, *meaning) : 0;
         if (!count || (taxon && !bsearch(&taxon, scan->taxa.items, count, 4, compare_taxa)))
-            sense->rules |= RULE_DEFINED_ONLY; /* which leaves it inactive from here on */
+            meaning->rules |= RULE_DEFINED_ONLY; /* which leaves it inactive from here on */
     }
 }

@@ -126,6 +126,12 @@ void tokenize(Scan *scan) {
     PUSH(scan, scan->key_starts, (uint32_t)scan->key.count);
     RESERVE(scan, scan->key, PADDING);
     memset(scan->key.items + scan->key.count, 0, PADDING);
+
+    if (scan->text.length < LONG_TEXT) return;
+    TRIM(scan, scan->key, scan->key.count);
+    TRIM(scan, scan->starts, scan->starts.count);
+    TRIM(scan, scan->ends, scan->ends.count);
+    TRIM(scan, scan->key_starts, scan->key_starts.count);
 }
 
 static bool starts_section(const Scan *scan, uint32_t token) {

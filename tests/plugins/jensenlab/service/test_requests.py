@@ -1,13 +1,9 @@
 """Routing, forms, charsets, CORS, gzip and errors: what all the actions share."""
 
 import gzip
-from urllib.parse import parse_qsl
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from mamba.tagger.jensenlab import form_fields
 from tests.plugins.jensenlab.service.sample import ABC1, GOUT
 
 QUERY = "format=tsv&entity_types=-26"
@@ -38,13 +34,6 @@ def test_the_body_is_a_form_whatever_its_type_and_beats_the_query(server, conten
         headers={"Content-Type": content_type},
     )
     assert reply.text == ABC1
-
-
-@given(st.lists(st.sampled_from([*b"%%%==++&\r\n _aFg039", 0, 200])).map(bytes))
-def test_form_decoding_agrees_with_the_standard_library(encoded):
-    fields = form_fields(encoded, "latin-1", 1000)
-    expected = dict(parse_qsl(encoded.decode("latin-1"), True, encoding="latin-1"))
-    assert fields | {"": ""} == expected | {"": ""}  # No parameter has the empty name.
 
 
 @pytest.mark.parametrize("document", [(None, "gout 100%+"), ("a.html", b"\xef\xbb\xbfgout \xff")])
