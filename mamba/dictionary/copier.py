@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Protocol
 
 from mamba.dictionary.adjectives import Adjectives
 from mamba.dictionary.compiler import Compiler
@@ -12,8 +13,11 @@ from mamba.tagger import NameRule
 
 # Takes an entity's fields, and gives its handle, or None if a recipe leaves its type out.
 AddEntity = Callable[[str, str, str, tuple[str, ...], int, int, str], int | None]
-# Takes a handle, a name and its rules, and gives False if the index cannot hold the name.
-AddName = Callable[[int, str, NameRule], bool]
+
+
+class AddName(Protocol):
+    def __call__(self, handle: int, name: str, rules: NameRule, prior: int = 0, /) -> bool:
+        """False if the index cannot hold the name."""
 
 
 class Copier:
@@ -79,6 +83,8 @@ class Copier:
             self._staging.note_copy(entity, number, handle)
         return handle
 
-    def _add_curated_name(self, type_name: str, handle: int, text: str, rules: NameRule) -> bool:
+    def _add_curated_name(
+        self, type_name: str, handle: int, text: str, rules: NameRule, prior: int = 0
+    ) -> bool:
         name = self._curation.name(Name(text, rules), type_name)
-        return name is None or self._writer.add_name(handle, text, name.rules)
+        return name is None or self._writer.add_name(handle, text, name.rules, prior)

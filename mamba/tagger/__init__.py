@@ -2,7 +2,7 @@
 
 from mamba.tagger._kernel import FORMAT_VERSION, key_of, tokens_of
 from mamba.tagger.index import DamagedIndexError, Index
-from mamba.tagger.layout import TYPES, NameRule
+from mamba.tagger.layout import TYPES, NameRule, Section
 from mamba.tagger.results import Matches, Meanings, within_limit
 from mamba.tagger.search import Search
 from mamba.tagger.tagger import IndexTagger
@@ -20,6 +20,7 @@ __all__ = [
     "Meanings",
     "NameRule",
     "Search",
+    "Section",
     "fold",
     "is_english_word",
     "tokenize",

@@ -9,7 +9,7 @@ import zlib
 from bisect import bisect_left
 from collections.abc import Collection, Iterator
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from mamba.errors import InputError, MambaError
 from mamba.files import StrPath
@@ -23,21 +23,26 @@ from mamba.tagger.layout import (
     ENTITY_UNIT,
     ENTRY_HEAD,
     ENTRY_LISTING,
+    FORMAT_1_SECTIONS,
     GROUP,
-    HEADER_SIZE,
     MAGIC,
     MEANING,
     PREAMBLE,
+    PRIOR_SHIFT,
     PROFILES,
     RECORDS_PADDING,
     SECTION_ROW,
     Extent,
     NameRule,
     Section,
+    header_size,
 )
 
 LARGEST_MAPPING = sys.maxsize
 _CHECK_SIZE = 1 << 20
+_MOST_SECTIONS = 4096
+_ABSENT = Extent(0, 0, 0)
+_RULES = [NameRule(bits) for bits in range(1 << PRIOR_SHIFT)]
 
 
 class DamagedIndexError(MambaError):
@@ -51,7 +56,7 @@ class Index:
         self.path = Path(path)
         with self.path.open("rb") as file:
             size = os.fstat(file.fileno()).st_size
-            self.fold_version, profile = self._read_header(file.read(HEADER_SIZE), size)
+            version, self.fold_version, profile = self._read_header(file, size)
             if size > LARGEST_MAPPING:
                 raise InputError(
                     f"{path} is {size:,} bytes, and a 32-bit process can map only "
@@ -59,60 +64,79 @@ class Index:
                 )
             self.data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
         self.profile = PROFILES[profile]
-        self._check(Section.INFO)
         self.info: dict[str, Any] = {
-            **json.loads(self._read(Section.INFO)),
-            "format_version": FORMAT_VERSION,
+            **json.loads(self.section(Section.INFO)),
+            "format_version": version,
             "fold_version": self.fold_version,
             "profile": self.profile,
             "size": size,
         }
         self.type_names: tuple[str, ...] = tuple(self.info.pop("type_names"))
 
-    def _read_header(self, header: bytes, size: int) -> tuple[int, int]:
+    def _read_header(self, file: IO[bytes], size: int) -> tuple[int, int, int]:
+        header = file.read(PREAMBLE.size)
         if not header.startswith(MAGIC):
             raise InputError(
                 f"{self.path} is not a compiled index; `mamba-ner dict build` makes one"
             )
-        if len(header) < HEADER_SIZE:
+        if len(header) < PREAMBLE.size:
             raise self.damaged("it ends inside its header")
-        _, version, fold_version, profile, stated_size = PREAMBLE.unpack_from(header)
-        if version != FORMAT_VERSION or profile >= len(PROFILES):
+        _, version, fold_version, profile, count, stated_size = PREAMBLE.unpack_from(header)
+        if not 1 <= version <= FORMAT_VERSION or profile >= len(PROFILES):
             raise InputError(
                 f"{self.path} has index format {version} and profile {profile}, which this "
                 f"release (format {FORMAT_VERSION}) cannot read; upgrade mamba-ner"
             )
+        count = len(FORMAT_1_SECTIONS) if version == 1 else min(count, _MOST_SECTIONS)
+        self._header_size = header_size(count)
+        header += file.read(self._header_size - len(header))
+        if len(header) < self._header_size:
+            raise self.damaged("it ends inside its header")
         if CRC.pack(zlib.crc32(header[: -CRC.size])) != header[-CRC.size :]:
             raise self.damaged("its header fails its checksum")
         if size != stated_size:
             raise self.damaged(f"it has {size:,} bytes, not {stated_size:,}")
         rows = SECTION_ROW.iter_unpack(header[PREAMBLE.size : -CRC.size])
-        self.extents = [Extent(*row) for row in rows]
-        return fold_version, profile
+        self.extents: dict[bytes, Extent] = dict.fromkeys(Section, _ABSENT)
+        for number, (*extent, tag) in enumerate(rows):
+            tag = FORMAT_1_SECTIONS[number] if version == 1 else tag
+            if tag not in self.extents and tag[:1].isupper():
+                raise InputError(
+                    f"{self.path} needs its section {tag.decode('latin-1')!r}, which this release "
+                    "cannot read; upgrade mamba-ner"
+                )
+            self.extents[tag] = Extent(*extent)
+        if not self.extents[Section.INFO].size:
+            raise self.damaged("it has no info section")
+        return version, fold_version, profile
 
     def damaged(self, cause: str = "it points outside itself") -> DamagedIndexError:
         return DamagedIndexError(f"the index {self.path} is damaged: {cause}; build it again")
 
-    def _read(self, section: Section) -> bytes:
+    def section(self, section: Section) -> bytes:
+        """A checked copy of it, which is empty if the index has none."""
+        self._check(section)
         offset, size, _ = self.extents[section]
         return self.data[offset : offset + size]
 
-    def _check(self, section: Section) -> int:
-        offset, size, expected = self.extents[section]
+    def _check(self, tag: bytes) -> None:
+        offset, size, expected = self.extents[tag]
         crc, end = 0, offset + size
         for start in range(offset, min(end, len(self.data)), _CHECK_SIZE):
             crc = zlib.crc32(self.data[start : min(start + _CHECK_SIZE, end)], crc)
         if crc != expected:
-            raise self.damaged(f"its {section.name.lower()} section fails its checksum")
-        return end
+            name = tag.name.lower() if isinstance(tag, Section) else tag.decode("latin-1")
+            raise self.damaged(f"its {name} section fails its checksum")
 
     def verify(self) -> None:
         """Check every byte."""
-        starts = [extent.offset for extent in self.extents]
-        ends = [HEADER_SIZE, *map(self._check, Section)]
-        for end, start in zip(ends, [*starts, len(self.data)], strict=True):
-            if any(self.data[end:start]):
-                raise self.damaged("the padding between its sections is changed")
+        for tag in self.extents:
+            self._check(tag)
+        filled = sorted(extent for extent in self.extents.values() if extent.size)
+        starts = [*(extent.offset for extent in filled), len(self.data)]
+        ends = [self._header_size, *(extent.offset + extent.size for extent in filled)]
+        if any(any(self.data[end:start]) for end, start in zip(ends, starts, strict=True)):
+            raise self.damaged("the padding between its sections is changed")
         self._release_pages()
 
     def _release_pages(self) -> None:
@@ -161,8 +185,8 @@ class Index:
             at = (end + ENTITY_UNIT - 1) & -ENTITY_UNIT
         self._release_pages()
 
-    def names(self) -> Iterator[tuple[int, str, NameRule]]:
-        """Each name as it was written, after its entity's handle."""
+    def names(self) -> Iterator[tuple[int, str, NameRule, int]]:
+        """Each meaning: its entity's handle, the name as written, its rules and its prior."""
         at, size, _ = self.extents[Section.RECORDS]
         end = at + size - RECORDS_PADDING
         while at < end:
@@ -175,16 +199,16 @@ class Index:
             at = items_start + count * MEANING.size
             name = self.data[text_start:items_start].decode("utf-8", "surrogatepass")
             for handle, _, rules in MEANING.iter_unpack(self.data[items_start:at]):
-                yield handle, name, NameRule(rules)
+                yield handle, name, _RULES[rules % len(_RULES)], rules >> PRIOR_SHIFT
 
     def lists(self) -> list[tuple[str, bool, str | None]]:
         """The block and allow lists: text, whether it is blocked, and in which document."""
-        self._check(Section.LISTS)
-        return [(text, blocked, id) for text, blocked, id in json.loads(self._read(Section.LISTS))]
+        listed = json.loads(self.section(Section.LISTS) or b"[]")
+        return [(text, blocked, id) for text, blocked, id in listed]
 
     def groups(self) -> Iterator[tuple[int, int]]:
         """The handles of each child and parent."""
-        return GROUP.iter_unpack(self._read(Section.GROUPS))
+        return GROUP.iter_unpack(self.section(Section.GROUPS))
 
     def parents(self, handle: int) -> list[int]:
         offset, size, _ = self.extents[Section.GROUPS]

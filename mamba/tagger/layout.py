@@ -2,7 +2,7 @@
 
 import struct
 import zlib
-from enum import IntEnum, IntFlag
+from enum import Enum, IntFlag
 from typing import NamedTuple
 
 from mamba.tagger._kernel import hash_of
@@ -12,8 +12,8 @@ PROFILES = ("mamba", "jensenlab")
 
 MAGIC = b"\x89MDX\r\n\x1a\n"
 # The magic number and the format version stay where they are in every later format.
-PREAMBLE = struct.Struct("<8sIII4xQ")  # magic, format, folding, profile, file size
-SECTION_ROW = struct.Struct("<QQI4x")  # offset, size, CRC-32
+PREAMBLE = struct.Struct("<8sIIIIQ")  # magic, format, folding, profile, sections, file size
+SECTION_ROW = struct.Struct("<QQI4s")  # offset, size, CRC-32, tag
 CRC = struct.Struct("<I")
 
 ENTITY_HEAD = struct.Struct("<IIBHHH")  # organism, serial, type, sizes of id, name and extras
@@ -22,6 +22,8 @@ EDIT_LAYER = 1 << 31  # Set in the handle of an entity that a live edit adds.
 ENTRY_HEAD = struct.Struct("<HHB")  # text size, item count, kind
 ENTRY_LISTING = 4  # Set in the kind of a block or allow entry.
 MEANING = struct.Struct("<IBB")  # handle, type, rules
+PRIOR_SHIFT = 4  # The top half of the rules byte is the meaning's prior.
+MAX_PRIOR = 15
 DOCUMENT = struct.Struct("<Q")
 GROUP = struct.Struct("<II")  # child, parent; sorted
 RECORDS_PADDING = 8
@@ -29,19 +31,29 @@ MAX_FIELD = 0xFFFF
 MAX_TYPES = 256
 
 
-class Section(IntEnum):
-    ENTITIES = 0
-    RECORDS = 1
-    SLOTS = 2
-    NEAR_FILTER = 3
-    FAR_FILTER = 4
-    WORDS = 5
-    GROUPS = 6
-    LISTS = 7  # The block and allow lists as given, in JSON.
-    INFO = 8  # JSON
+class Section(bytes, Enum):
+    """Each section, with its tag. One that is absent reads as empty.
+
+    A reader passes over a tag that it does not know, unless that starts with a capital: a capital
+    says that the index gives wrong results without the section.
+    """
+
+    ENTITIES = b"Ents"
+    RECORDS = b"Recs"
+    SLOTS = b"Slot"
+    NEAR_FILTER = b"Near"
+    FAR_FILTER = b"Far "
+    WORDS = b"Word"
+    GROUPS = b"grps"
+    LISTS = b"list"  # The block and allow lists as given, in JSON.
+    INFO = b"Info"  # JSON. It comes last, so that opening notices a copy that is half done.
 
 
-HEADER_SIZE = PREAMBLE.size + len(Section) * SECTION_ROW.size + CRC.size
+FORMAT_1_SECTIONS = tuple(Section)[:9]  # In this order, and without tags. New ones go below them.
+
+
+def header_size(sections: int) -> int:
+    return PREAMBLE.size + sections * SECTION_ROW.size + CRC.size
 
 
 class Extent(NamedTuple):
@@ -57,11 +69,12 @@ class NameRule(IntFlag):
     EXACT_CASE = 1
     DEFINED_ONLY = 2  # Valid only where the document defines it as an abbreviation.
     FALLBACK = 4  # Yields to a plain name of the same type, unless context picks it.
+    OWN = 8  # The user's own word.
 
 
-def pack_header(versions: tuple[int, int, int], size: int, extents: list[Extent]) -> bytes:
-    header = PREAMBLE.pack(MAGIC, *versions, size)
-    header += b"".join(SECTION_ROW.pack(*extent) for extent in extents)
+def pack_header(versions: tuple[int, int, int], size: int, extents: dict[bytes, Extent]) -> bytes:
+    header = PREAMBLE.pack(MAGIC, *versions, len(extents), size)
+    header += b"".join(SECTION_ROW.pack(*extent, tag) for tag, extent in extents.items())
     return header + CRC.pack(zlib.crc32(header))
 
 

@@ -5,18 +5,19 @@ import zlib
 from typing import IO
 
 from mamba.tagger._kernel import FOLD_VERSION, FORMAT_VERSION
-from mamba.tagger.layout import HEADER_SIZE, Extent, pack_header
+from mamba.tagger.layout import Extent, header_size, pack_header
 
 _ALIGNMENT = 64
 
 
 class SectionWriter:
-    def __init__(self, stream: IO[bytes], profile: int) -> None:
+    def __init__(self, stream: IO[bytes], profile: int, most_sections: int) -> None:
         self._stream = stream
         self._versions = (FORMAT_VERSION, FOLD_VERSION, profile)
-        self._extents: list[Extent] = []
-        self.digest = hashlib.sha256(repr(self._versions).encode())
-        stream.write(bytes(HEADER_SIZE))
+        self._extents: dict[bytes, Extent] = {}
+        # Stored jobs hold fingerprints, so equal content has the one that it had in format 1.
+        self.digest = hashlib.sha256(repr((1, FOLD_VERSION, profile)).encode())
+        stream.write(bytes(header_size(most_sections)))
         self._start_section()
 
     def _start_section(self) -> None:
@@ -31,9 +32,9 @@ class SectionWriter:
         self._crc = zlib.crc32(data, self._crc)
         self.size += len(data)
 
-    def end_section(self, data: bytes | bytearray) -> None:
+    def end_section(self, tag: bytes, data: bytes | bytearray) -> None:
         self.write(data)
-        self._extents.append(Extent(self._offset, self.size, self._crc))
+        self._extents[tag] = Extent(self._offset, self.size, self._crc)
         self._start_section()
 
     def write_header(self) -> None:

@@ -1,16 +1,14 @@
 """Keeps the buckets of a dictionary's names on disk, so that compiling needs little memory."""
 
-import tempfile
 from array import array
 from collections import defaultdict
 from collections.abc import Iterator
-from pathlib import Path
+from typing import IO
 
 
 class Spill:
-    def __init__(self, folder: Path) -> None:
-        # Beside the index, since the system's temporary folder may be held in memory.
-        self._file = tempfile.TemporaryFile(dir=folder)  # noqa: SIM115
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file = file
         self._bounds: defaultdict[int, array[int]] = defaultdict(lambda: array("Q"))
         self.size = 0
 
@@ -25,6 +23,3 @@ class Spill:
                 self._file.seek(offset)
                 whole += self._file.read(size)
             yield whole
-
-    def close(self) -> None:
-        self._file.close()

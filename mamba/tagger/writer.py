@@ -1,13 +1,15 @@
 """Compiles entities and names into an index."""
 
+import io
 import json
 import struct
 from array import array
 from collections.abc import Callable, Iterable
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from pathlib import Path
+from tempfile import TemporaryFile
 from types import TracebackType
-from typing import Any, Self
+from typing import IO, Any, Self
 
 from mamba.errors import InputError
 from mamba.files import StrPath, atomic_write
@@ -17,12 +19,16 @@ from mamba.tagger.layout import (
     EDIT_LAYER,
     ENTITY_HEAD,
     ENTITY_UNIT,
+    FORMAT_1_SECTIONS,
     GROUP,
+    MAX_PRIOR,
     MAX_TYPES,
+    PRIOR_SHIFT,
     PROFILES,
     RECORDS_PADDING,
     TYPES,
     NameRule,
+    Section,
     document_hash,
 )
 from mamba.tagger.sections import SectionWriter
@@ -38,12 +44,13 @@ class IndexWriter:
     """Use it in a `with` block. The index appears, whole, only if the block succeeds.
 
     `on_progress(done, total)` follows the sorting that ends the block.
+    A `BytesIO` in place of a path is written without any use of the disk.
     With `edits_to`, this writes the small index of live edits that is scanned beside that one.
     """
 
     def __init__(
         self,
-        path: StrPath,
+        path: StrPath | io.BytesIO,
         profile: str = "mamba",
         on_progress: Callable[[int, int], None] | None = None,
         *,
@@ -52,7 +59,7 @@ class IndexWriter:
         if profile not in PROFILES:
             raise InputError(f"unknown profile {profile!r}; use one of {', '.join(PROFILES)}")
         self.info: dict[str, Any] = {}
-        self._path = Path(path)
+        self._target = path if isinstance(path, io.BytesIO) else Path(path)
         self._profile = PROFILES.index(profile)
         self._on_progress = on_progress
         self._base = edits_to
@@ -65,12 +72,18 @@ class IndexWriter:
         self._name_counts = bytearray(8 * MAX_TYPES)  # The kernel counts, once repeats are gone.
         self._groups = array("Q")
         self._lists: dict[tuple[str, str | None], bool] = {}
+        self._sections: dict[Section, bytes] = {}
 
     def __enter__(self) -> Self:
         with ExitStack() as stack:
-            stream = stack.enter_context(atomic_write(self._path))
-            self._out = SectionWriter(stream, self._profile)
-            self._spill = stack.enter_context(closing(Spill(self._path.parent)))
+            if isinstance(self._target, Path):
+                stream = stack.enter_context(atomic_write(self._target))
+                # Beside the index, since the system's temporary folder may be held in memory.
+                scratch: IO[bytes] = stack.enter_context(TemporaryFile(dir=self._target.parent))
+            else:
+                stream, scratch = self._target, io.BytesIO()
+            self._out = SectionWriter(stream, self._profile, len(Section))
+            self._spill = Spill(scratch)
             self._drafts = Drafts(word_table(), self._spill.write, self._profile)
             stack.push(self._finish)
             self._stack = stack.pop_all()
@@ -128,14 +141,24 @@ class IndexWriter:
             raise InputError(f"an index holds at most {MAX_TYPES} types, and {name!r} is one more")
         return self._type_numbers.setdefault(name, len(self._type_numbers))
 
-    def add_name(self, handle: int, name: str, rules: NameRule = NameRule.NONE) -> bool:
+    def add_name(
+        self, handle: int, name: str, rules: NameRule = NameRule.NONE, prior: int = 0
+    ) -> bool:
         """Add a name. False means skipped: it has no letter or digit, or over 65,535 bytes."""
+        if not 0 <= prior <= MAX_PRIOR:
+            raise ValueError(f"a prior is between 0 and {MAX_PRIOR}, not {prior}")
         name = name.strip() if name.isprintable() else " ".join(name.split())
         if self._base and handle < EDIT_LAYER:
             number = self._type_numbers[self._base.entity(handle).type]
         else:
             number = self._type_at[handle ^ self._layer]
-        return self._drafts.add_name(name, handle, number, rules)
+        return self._drafts.add_name(name, handle, number, int(rules) | prior << PRIOR_SHIFT)
+
+    def add_section(self, section: Section, data: bytes) -> None:
+        """Store a section that the writer does not make itself. It counts in the fingerprint."""
+        if section in FORMAT_1_SECTIONS:
+            raise ValueError(f"the writer makes the section {section.name} itself")
+        self._sections[section] = data
 
     def add_group(self, child: int, parent: int) -> None:
         self._groups.append(child << 32 | parent)
@@ -152,18 +175,21 @@ class IndexWriter:
         if error:
             return
         out = self._out
-        out.end_section(self._entities)
+        out.end_section(Section.ENTITIES, self._entities)
         self._type_at.clear()
         for (text, document_id), blocked in self._lists.items():
             self._drafts.add_listing(text, blocked, document_hash(document_id))
         self._write_names()
-        out.end_section(bytes(4) if self._base else word_table())
+        out.end_section(Section.WORDS, bytes(4) if self._base else word_table())
         for group in sorted(self._groups):
             out.write(GROUP.pack(*divmod(group, 1 << 32)))
-        out.end_section(b"")
+        out.end_section(Section.GROUPS, b"")
         lists = [[text, blocked, document] for (text, document), blocked in self._lists.items()]
-        out.end_section(json.dumps(lists).encode())
-        out.end_section(json.dumps(self._summary(), ensure_ascii=True).encode())
+        out.end_section(Section.LISTS, json.dumps(lists).encode())
+        for section, data in sorted(self._sections.items()):
+            out.digest.update(section)
+            out.end_section(section, data)
+        out.end_section(Section.INFO, json.dumps(self._summary(), ensure_ascii=True).encode())
         out.write_header()
 
     def _write_names(self) -> None:
@@ -176,11 +202,11 @@ class IndexWriter:
             done += len(bucket)
             if self._on_progress:
                 self._on_progress(drafts.count * done // self._spill.size, drafts.count)
-        out.end_section(bytes(RECORDS_PADDING))
-        out.end_section(slots)
+        out.end_section(Section.RECORDS, bytes(RECORDS_PADDING))
+        out.end_section(Section.SLOTS, slots)
         del slots  # Shrinking needs the room.
-        out.end_section(shrunk(near))
-        out.end_section(shrunk(far))
+        out.end_section(Section.NEAR_FILTER, shrunk(near))
+        out.end_section(Section.FAR_FILTER, shrunk(far))
 
     def _summary(self) -> dict[str, Any]:
         self._out.digest.update(json.dumps(list(self._type_numbers)).encode())

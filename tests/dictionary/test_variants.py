@@ -137,7 +137,7 @@ def test_a_name_given_twice_is_compiled_once_in_its_less_restricted_form(tmp_pat
     names = [Name("equine", NameRule.FALLBACK, as_given=True), Name("equine", as_given=True)]
     compile_records([Concept("X:1", "ORGANISM", "horse", names)], tmp_path / "terms.mdx")
     compiled = Tagger(tmp_path / "terms.mdx").index.names()
-    assert [(text, rules) for _, text, rules in compiled] == [("equine", NameRule.NONE)]
+    assert [(text, rules) for _, text, rules, _ in compiled] == [("equine", NameRule.NONE)]
 
 
 def test_every_case_of_the_specification_holds_with_variants(tmp_path):

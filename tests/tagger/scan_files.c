@@ -9,7 +9,7 @@
 
 #include "kernel.h"
 
-enum { END_OF_TEXT = 0x110000 };
+enum { END_OF_TEXT = 0x110000, HEADER_SIZE = HEADER_SECTIONS + 9 * SECTION_ROW };
 
 static uint32_t random_below(size_t limit) {
     static uint64_t state = 1;

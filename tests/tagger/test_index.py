@@ -6,12 +6,15 @@ import zlib
 
 import pytest
 
+from mamba.dictionary.build import build as build_index
 from mamba.errors import InputError, MambaError
 from mamba.mentions import Entity
 from mamba.tagger import DamagedIndexError, Index, IndexTagger, IndexWriter, NameRule, index
-from mamba.tagger.layout import CRC, HEADER_SIZE, Section
+from mamba.tagger.layout import CRC, PREAMBLE, SECTION_ROW, Section, header_size
+from tests.stored.test_released_formats import unpack
 from tests.tagger.building import build
 
+HEADER_SIZE = header_size(len(Section))
 TERMS = [("TP53", "X:1", "GENE"), ("p53", "X:1", "GENE"), ("breast cancer", "X:2", "DISEASE")]
 
 
@@ -29,13 +32,61 @@ def changed(path, at, value):
     return other
 
 
+def sign(data):
+    end = header_size(PREAMBLE.unpack_from(data)[4]) - CRC.size
+    CRC.pack_into(data, end, zlib.crc32(data[:end]))
+
+
+def retagged(path, section, tag):
+    data = bytearray(path.read_bytes())
+    at = data.index(section, PREAMBLE.size)
+    assert (at + len(tag) - PREAMBLE.size) % SECTION_ROW.size == 0
+    data[at : at + len(tag)] = tag
+    sign(data)
+    path.write_bytes(data)
+    return path
+
+
+def test_an_unknown_section_is_passed_over_and_an_absent_one_is_empty(path):
+    tagger = IndexTagger(retagged(path, Section.LISTS, b"next"))
+    tagger.index.verify()
+    assert tagger.index.lists() == []
+    assert [match.text for match in tagger.tag("TP53 P53")] == ["TP53"]
+
+
+def test_an_unknown_section_that_must_be_understood(path):
+    with pytest.raises(InputError, match=r"section 'Next'.* upgrade mamba-ner"):
+        Index(retagged(path, Section.LISTS, b"Next"))
+
+
+@pytest.mark.parametrize("recipe", [{}, {"types": ["GENE"]}])
+def test_recompiling_keeps_rules_and_priors(tmp_path, recipe):
+    old = build(tmp_path / "x.mdx", [("TP53", "X:1", "GENE", NameRule.OWN, 9)])
+    assert [match.ids for match in old.tag("tp53")] == [("X:1",)]
+    build_index([{"path": str(old.index.path), **recipe}], tmp_path / "new.mdx")
+    assert list(Index(tmp_path / "new.mdx").names()) == [(0, "TP53", NameRule.OWN, 9)]
+
+
+def test_format_1_opens_and_recompiles(tmp_path):
+    unpack("runs-version-1.tar.xz", tmp_path)
+    old = IndexTagger(tmp_path / "small.mdx")
+    old.index.verify()
+    build_index([old.index.path], tmp_path / "new.mdx")
+    new = IndexTagger(tmp_path / "new.mdx")
+    assert [each.index.info["format_version"] for each in (old, new)] == [1, 2]
+    # As the release that wrote format 1 gave them.
+    assert old.fingerprint == "028fd6a34ff62c8d2363b6022a1c0092"
+    assert new.fingerprint == "4b7c6492d6bbbc21fc6638884d18d7ec"
+    assert old.tag("TP53 and asthma") == new.tag("TP53 and asthma") != []
+
+
 def test_an_index_gives_back_all_that_it_was_built_from(tmp_path):
     entities = [Entity("X:1", "GENE", "TNF", ("Y:1",), 9606, 4), Entity("X:2", "OWN", "é")]
     with IndexWriter(tmp_path / "x.mdx") as writer:
         first, second = (writer.add_entity(*entity) for entity in entities)
         writer.add_name(first, "TNF-α", NameRule.EXACT_CASE)
         writer.add_name(first, "TNF-α", NameRule.EXACT_CASE)
-        writer.add_name(second, " two\nwords ")
+        writer.add_name(second, " two\nwords ", NameRule.OWN, prior=15)
         assert not writer.add_name(second, "(+)") and not writer.add_name(second, "x" * 65_536)
         writer.add_group(second, first)
         writer.block("TNF")
@@ -45,8 +96,8 @@ def test_an_index_gives_back_all_that_it_was_built_from(tmp_path):
     opened.verify()
     assert list(opened.entities()) == list(zip([first, second], entities, strict=True))
     assert sorted(opened.names()) == [
-        (first, "TNF-α", NameRule.EXACT_CASE),
-        (second, "two words", 0),
+        (first, "TNF-α", NameRule.EXACT_CASE, 0),
+        (second, "two words", NameRule.OWN, 15),
     ]
     assert list(opened.groups()) == [(second, first)]
     assert (opened.parents(second), opened.parents(first)) == ([first], [])
@@ -90,7 +141,7 @@ def test_a_file_that_is_no_index(tmp_path, content):
         IndexTagger(tmp_path / "x.mdx")
 
 
-@pytest.mark.parametrize("size", [8, HEADER_SIZE - 1, HEADER_SIZE, 5000, -1])
+@pytest.mark.parametrize("size", [8, 40, HEADER_SIZE - 1, HEADER_SIZE, 5000, -1])
 def test_a_truncated_index(path, size):
     path.with_name("cut.mdx").write_bytes(path.read_bytes()[:size])
     with pytest.raises(DamagedIndexError, match=r"cut\.mdx is damaged"):
@@ -98,13 +149,13 @@ def test_a_truncated_index(path, size):
 
 
 def test_a_later_format(path):
-    with pytest.raises(InputError, match=r"index format 2 .* upgrade mamba-ner"):
-        IndexTagger(changed(path, 8, 2))
+    with pytest.raises(InputError, match=r"index format 3 .* upgrade mamba-ner"):
+        IndexTagger(changed(path, 8, 3))
 
 
 def test_an_index_of_another_fold_table_can_be_read_but_not_scanned(path):
     data = bytearray(changed(path, 12, 0).read_bytes())
-    CRC.pack_into(data, HEADER_SIZE - CRC.size, zlib.crc32(data[: HEADER_SIZE - CRC.size]))
+    sign(data)
     path.with_name("old.mdx").write_bytes(data)
     assert len(list(Index(path.with_name("old.mdx")).names())) == len(TERMS)
     with pytest.raises(InputError, match="recompile it with `mamba-ner dict build"):

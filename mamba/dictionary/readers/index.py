@@ -34,11 +34,11 @@ def _copy(source: Vocabulary, options: Options, copier: Copier) -> bool:
         types.append(index.type_names.index(entity.type))
 
     adders = [copier.name_adder(name) for name in index.type_names]
-    for done, (handle, text, rules) in enumerate(index.names(), len(types)):
+    for done, (handle, text, rules, prior) in enumerate(index.names(), len(types)):
         report(done)
         place = bisect_left(old_handles, handle)
         if new_handles[place] != _LEFT_OUT:
-            adders[types[place]](new_handles[place], text, rules)
+            adders[types[place]](new_handles[place], text, rules, prior)
     for group in index.groups():
         child, parent = (new_handles[bisect_left(old_handles, handle)] for handle in group)
         if _LEFT_OUT not in (child, parent):

@@ -12,21 +12,20 @@
 #endif
 
 #define INDEX_MAGIC "\x89MDX\r\n\x1a\n"
-enum { FORMAT_VERSION = 1, FOLD_VERSION = 1 };
+enum { FORMAT_VERSION = 2, FOLD_VERSION = 1 };
 
 typedef enum { PROFILE_MAMBA, PROFILE_JENSENLAB, PROFILE_COUNT } Profile;
 
-enum {
-    ENTITIES, RECORDS, SLOTS, NEAR_FILTER, FAR_FILTER, WORDS,
-    GROUPS, LISTS, INFO, /* read by Python alone */
-    SECTION_COUNT,
-};
+/* The sections that every scan reads, in the order of format 1, whose rows have no tags.
+   layout.py declares all sections; `index_section` finds any other by its tag. */
+enum { ENTITIES, RECORDS, SLOTS, NEAR_FILTER, FAR_FILTER, WORDS, SECTION_COUNT };
+#define SECTION_TAGS "Ents" "Recs" "Slot" "Near" "Far " "Word"
 
 enum {
-    HEADER_VERSIONS = 8,  /* u32 each: format, folding, profile, unused */
-    HEADER_SECTIONS = 32, /* for each: u64 offset, u64 size, u32 CRC-32, u32 unused */
+    HEADER_VERSIONS = 8,  /* u32 each: format, folding, profile, number of sections */
+    HEADER_SECTIONS = 32, /* for each: u64 offset, u64 size, u32 CRC-32, its tag */
     SECTION_ROW = 24,
-    HEADER_SIZE = HEADER_SECTIONS + SECTION_COUNT * SECTION_ROW + 4,
+    TAG_SIZE = 4,
 };
 
 /* Every index numbers the built-in types alike. Its own follow. */
@@ -45,7 +44,8 @@ typedef enum {
     BLOCK_IN, ALLOW_IN,                               /* items: u64 hash of a document's id */
 } EntryKind;
 enum { MEANING_SIZE = 6, DOCUMENT_SIZE = 8 };
-enum { RULE_EXACT_CASE = 1, RULE_DEFINED_ONLY = 2, RULE_FALLBACK = 4 };
+enum { RULE_EXACT_CASE = 1, RULE_DEFINED_ONLY = 2, RULE_FALLBACK = 4, RULE_OWN = 8 };
+enum { PRIOR_SHIFT = 4 }; /* The top half of the rules byte is the meaning's prior. */
 
 /* A slot: 40 bits of record offset plus one, 23 bits of the hash, and a bit to say that a later
    slot has the same 23 bits, so that a probe can usually stop at its first fit. */

@@ -6,21 +6,39 @@ static bool is_table(Bytes section, size_t item_size) {
     return count && !(count & (count - 1));
 }
 
+static Status read_row(Bytes file, uint32_t number, Bytes *section) {
+    const uint8_t *row = file.data + HEADER_SECTIONS + (size_t)number * SECTION_ROW;
+    uint64_t offset = load64(row), size = load64(row + 8);
+    if (offset > file.size || size > file.size - offset) return STATUS_DAMAGED;
+    *section = (Bytes){file.data + offset, (size_t)size};
+    return STATUS_OK;
+}
+
+Status index_section(const Index *index, const char *tag, Bytes *section) {
+    const uint8_t *tags = index->file.data + HEADER_SECTIONS + SECTION_ROW - TAG_SIZE;
+    for (uint32_t row = 0; row < index->tagged_rows; row++)
+        if (!memcmp(tags + (size_t)row * SECTION_ROW, tag, TAG_SIZE))
+            return read_row(index->file, row, section);
+    *section = (Bytes){index->file.data, 0};
+    return STATUS_OK;
+}
+
 Status index_open(Index *index, Bytes file) {
-    if (file.size < HEADER_SIZE || memcmp(file.data, INDEX_MAGIC, 8)) return STATUS_DAMAGED;
+    if (file.size < HEADER_SECTIONS || memcmp(file.data, INDEX_MAGIC, 8)) return STATUS_DAMAGED;
     const uint8_t *versions = file.data + HEADER_VERSIONS;
-    if (load32(versions) != FORMAT_VERSION || load32(versions + 4) != FOLD_VERSION ||
-        load32(versions + 8) >= PROFILE_COUNT)
+    uint32_t format = load32(versions), profile = load32(versions + 8);
+    uint32_t rows = format == 1 ? SECTION_COUNT : load32(versions + 12);
+    if (!format || format > FORMAT_VERSION || load32(versions + 4) != FOLD_VERSION ||
+        profile >= PROFILE_COUNT || rows > (file.size - HEADER_SECTIONS) / SECTION_ROW)
         return STATUS_DAMAGED;
-    index->profile = (Profile)load32(versions + 8);
+    *index = (Index){.profile = (Profile)profile, .file = file};
+    index->tagged_rows = format == 1 ? 0 : rows;
 
     Bytes *sections = index->sections;
-    for (unsigned section = 0; section < SECTION_COUNT; section++) {
-        const uint8_t *row = file.data + HEADER_SECTIONS + section * SECTION_ROW;
-        uint64_t offset = load64(row), size = load64(row + 8);
-        if (offset > file.size || size > file.size - offset) return STATUS_DAMAGED;
-        sections[section] = (Bytes){file.data + offset, (size_t)size};
-    }
+    for (unsigned at = 0; at < SECTION_COUNT; at++)
+        if (format == 1 ? read_row(file, at, &sections[at])
+                        : index_section(index, &SECTION_TAGS[at * TAG_SIZE], &sections[at]))
+            return STATUS_DAMAGED;
     uint64_t slot_count = sections[SLOTS].size / 8;
     if (!slot_count || slot_count > UINT32_MAX || sections[RECORDS].size < RECORDS_PADDING ||
         !is_table(sections[NEAR_FILTER], 8) || !is_table(sections[FAR_FILTER], 8) ||

@@ -20,6 +20,8 @@ typedef struct {
 typedef struct {
     Bytes sections[SECTION_COUNT];
     Profile profile;
+    Bytes file;
+    uint32_t tagged_rows; /* 0 in format 1 */
 } Index;
 
 /* An index, and perhaps a small second one with live edits, scanned as one. */
@@ -96,6 +98,8 @@ Status scan_tokens(Scan *scan, const Text *text, Tokens *tokens);
 Gap gap_before(const Scan *scan, uint32_t token);
 
 Status index_open(Index *index, Bytes file);
+/* Empty if the index has no section with that tag. */
+Status index_section(const Index *index, const char *tag, Bytes *section);
 Status dictionary_entity(const Dictionary *, uint32_t handle, Entity *entity);
 
 uint64_t hash_key(Bytes key);

@@ -93,7 +93,7 @@ class Lexicon:
     def _write(self, writer: IndexWriter) -> None:
         for other in self._loaded[1:]:
             handles = {old: writer.add_entity(*entity) for old, entity in other.index.entities()}
-            for old, name, _ in other.index.names():
+            for old, name, *_ in other.index.names():
                 writer.add_name(handles[old], name)
         _write_names({each: None for names in self._added.values() for each in names}, writer)
         for (text, document_id), blocked in self._lists.items():
