@@ -20,7 +20,10 @@ setup(
         for package in (root, *(f"{root}.{child}" for child in find_packages(folder)))
     ],
     package_data={"": ["**/*"]},
-    exclude_package_data={"": ["*.c", "*.h", "*.inc", "*.pyc", "*.so"]},
+    exclude_package_data={
+        "": ["*.c", "*.h", "*.inc", "*.pyc", "*.so"],
+        "mamba.dictionaries": ["starter.yaml", "curation/*"],  # Only tools/starter reads them.
+    },
     ext_modules=[
         Extension(
             "mamba.tagger._kernel",

@@ -2,7 +2,8 @@
 #
 #     python -m tools.starter
 #
-# `mamba-ner dict build starter` reads the shipped names instead, and downloads nothing.
+# Only that tool knows the format `packages`. `mamba-ner dict build starter` and `recipe: starter`
+# read the shipped names instead, and download nothing.
 description: Six types from openly licensed packages; shipped with mamba-ner.
 
 sources:

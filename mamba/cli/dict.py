@@ -93,7 +93,7 @@ def build(
         build_index(
             entries,
             output,
-            variants=variants,
+            respell=variants,
             prefer=comma_list(prefer),
             profile=profile,
             reporter=reporter,

@@ -1,6 +1,6 @@
 """The further names that a recipe lists for entities: `hepatic` for the liver."""
 
-from mamba.dictionary.records import Concept, Name
+from mamba.dictionary.records import Name, NamedEntity
 from mamba.tagger import NameRule
 
 
@@ -18,9 +18,9 @@ class Adjectives:
         self._names.setdefault(entity, []).append(Name(text, NameRule.FALLBACK, as_given=True))
         self.unused.add(entity)
 
-    def added_to(self, concept: Concept) -> Concept:
-        for key in (concept.id, concept.name, *concept.xrefs):
+    def added_to(self, entity: NamedEntity) -> NamedEntity:
+        for key in (entity.id, entity.name, *entity.xrefs):
             if key in self._names:
                 self.unused.discard(key)
-                concept = concept._replace(names=[*concept.names, *self._names[key]])
-        return concept
+                entity = entity._replace(names=[*entity.names, *self._names[key]])
+        return entity

@@ -22,7 +22,7 @@ def build(
     sources: Iterable[SourceEntry],
     output: StrPath,
     *,
-    variants: bool = True,
+    respell: bool = True,
     prefer: Iterable[str] = (),
     profile: str | None = None,
     reporter: Reporter | None = None,
@@ -40,14 +40,14 @@ def build(
         open_writer(output, reporter, profile or gathering.profile()) as writer,
     ):
         gathering.stage()
-        compiler = Compiler(writer, reporter, variants=variants)
+        compiler = Compiler(writer, reporter, respell=respell)
         for rule in gathering.dropped:
             compiler.add(rule)
         has_names = gathering.copy_finished(compiler)
         for record in gathering.listed:
             compiler.add(record)
-        for concept in gathering.concepts():
-            compiler.add(concept)
+        for entity in gathering.entities():
+            compiler.add(entity)
             has_names = True
         if not has_names:
             raise InputError(f"the sources hold no usable name, so {output} was not written")

@@ -1,29 +1,29 @@
-"""Writing records into an index, with the variants of their names."""
+"""Writing records into an index, with the respellings of their names."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
 from mamba.dictionary.curation import NameSet
-from mamba.dictionary.records import Concept, Dropped, Entry, Listed, distinct
+from mamba.dictionary.records import Dropped, Entry, Listed, NamedEntity, distinct
 from mamba.dictionary.reporter import Reporter
-from mamba.dictionary.variants import variants as variants_of
+from mamba.dictionary.respellings import respellings
 from mamba.files import StrPath
 from mamba.tagger import IndexWriter, NameRule
 
 
 class Compiler:
-    """Feeds an `IndexWriter`. A `Dropped` record counts for the concepts that follow it."""
+    """Feeds an `IndexWriter`. A `Dropped` record counts for the entities that follow it."""
 
-    def __init__(self, writer: IndexWriter, reporter: Reporter, *, variants: bool = True) -> None:
+    def __init__(self, writer: IndexWriter, reporter: Reporter, *, respell: bool = True) -> None:
         self.writer = writer
         self._reporter = reporter
-        self._variants = variants
+        self._respell = respell
         self._dropped = NameSet()
 
     def add(self, record: Entry) -> None:
         match record:
-            case Concept(identifier, type_name, name, _, xrefs, organism, note):
+            case NamedEntity(identifier, type_name, name, _, xrefs, organism, note):
                 handle = self.writer.add_entity(
                     identifier, type_name, name, tuple(xrefs), organism, note=note
                 )
@@ -33,15 +33,15 @@ class Compiler:
             case Dropped(text, type_name):
                 self._dropped.add(text, type_name)
 
-    def add_names(self, handle: int, concept: Concept) -> None:
-        names = distinct(concept.names)  # A recipe's adjective may be a name already: "equine".
+    def add_names(self, handle: int, entity: NamedEntity) -> None:
+        names = distinct(entity.names)  # A recipe's adjective may be a name already: "equine".
         for text, rules, as_given in names.values():
             if not self.writer.add_name(handle, text, rules):
-                self._reporter.warn(f"{concept.id}: {why_skipped(text)}")
-            elif self._variants and not as_given:
-                for variant in variants_of(text, concept.type):
-                    if variant not in names and not self._dropped.has(variant, concept.type):
-                        self.writer.add_name(handle, variant, rules | NameRule.FALLBACK)
+                self._reporter.warn(f"{entity.id}: {why_skipped(text)}")
+            elif self._respell and not as_given:
+                for respelling in respellings(text, entity.type):
+                    if respelling not in names and not self._dropped.has(respelling, entity.type):
+                        self.writer.add_name(handle, respelling, rules | NameRule.FALLBACK)
 
 
 def why_skipped(name: str) -> str:
@@ -60,13 +60,13 @@ def compile_records(
     path: StrPath,
     *,
     sources: Sequence[Mapping[str, Any]] = (),
-    variants: bool = True,
+    respell: bool = True,
     reporter: Reporter | None = None,
 ) -> None:
-    """Compile records that are already merged: one entity for each concept, in one pass."""
+    """Compile records that are already merged: one entity for each entity, in one pass."""
     reporter = reporter or Reporter()
     with open_writer(path, reporter) as writer:
-        compiler = Compiler(writer, reporter, variants=variants)
+        compiler = Compiler(writer, reporter, respell=respell)
         for record in records:
             compiler.add(record)
         writer.info["sources"] = list(sources)

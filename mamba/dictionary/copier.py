@@ -7,7 +7,7 @@ from typing import Protocol
 from mamba.dictionary.adjectives import Adjectives
 from mamba.dictionary.compiler import Compiler
 from mamba.dictionary.curation import Curation
-from mamba.dictionary.records import Concept, Listed, Name
+from mamba.dictionary.records import Listed, Name, NamedEntity
 from mamba.dictionary.staging import Staging
 from mamba.tagger import NameRule
 
@@ -69,7 +69,7 @@ class Copier:
     ) -> int | None:
         if (type_name := self._curation.type(own_type)) is None:
             return None
-        entity = Concept(identifier, type_name, name, (), xrefs, organism)
+        entity = NamedEntity(identifier, type_name, name, (), xrefs, organism)
         number = self._number
         if number is not None and (known := self._staging.earlier_copy(entity, number)) is not None:
             return known

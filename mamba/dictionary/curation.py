@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from mamba.dictionary.records import Concept, Name
+from mamba.dictionary.records import Name, NamedEntity
 from mamba.tagger import NameRule, fold
 
 
@@ -82,10 +82,10 @@ class Curation:
             name = kept
         return name
 
-    def concept(self, concept: Concept) -> Concept | None:
+    def entity(self, entity: NamedEntity) -> NamedEntity | None:
         if not self.filters:
-            return concept
-        if (type_name := self.type(concept.type)) is None:
+            return entity
+        if (type_name := self.type(entity.type)) is None:
             return None
-        names = [kept for name in concept.names if (kept := self.name(name, type_name))]
-        return concept._replace(type=type_name, names=names)
+        names = [kept for name in entity.names if (kept := self.name(name, type_name))]
+        return entity._replace(type=type_name, names=names)

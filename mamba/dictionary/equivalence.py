@@ -1,4 +1,4 @@
-"""Deciding which concepts with different ids are one and the same.
+"""Deciding which entities with different ids are one and the same.
 
 Cross-references are often looser than they claim: several diseases may point at one MeSH heading.
 So a link counts only where it has no rival, and no entity takes two ids that one source, or one
@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from mamba.dictionary.records import Concept, prefix
+from mamba.dictionary.records import NamedEntity, prefix
 from mamba.tagger import fold
 
 
@@ -20,8 +20,8 @@ class Node(NamedTuple):
 
 
 Link = tuple[Node, Node]
-# A node's concept, and the numbers of the sources that list it.
-Describe = Callable[[Node], tuple[Concept, set[int]]]
+# A node's entity, and the numbers of the sources that list it.
+Describe = Callable[[Node], tuple[NamedEntity, set[int]]]
 
 
 @dataclass
@@ -42,13 +42,13 @@ class _Cluster:
 def preferred_ids(
     links: Iterable[Link], describe: Describe, prefer: Sequence[str]
 ) -> dict[Node, str]:
-    """The id that each merged concept gives its own up for."""
+    """The id that each merged entity gives its own up for."""
     clusters: dict[Node, _Cluster] = {}
 
     def cluster_of(node: Node) -> _Cluster:
         if node not in clusters:
-            concept, sources = describe(node)
-            clusters[node] = _Cluster({node: min(sources)}, sources, concept.organism)
+            entity, sources = describe(node)
+            clusters[node] = _Cluster({node: min(sources)}, sources, entity.organism)
         return clusters[node]
 
     for one, other in _unrivalled(links, describe):
@@ -90,11 +90,11 @@ def _choose(node: Node, suitors: set[Node], describe: Describe) -> set[Node]:
     """The suitors that are more like the node than any other of their prefix or their source."""
     if len(suitors) == 1:
         return suitors
-    concept = describe(node)[0]
+    entity = describe(node)[0]
     rivals: dict[str | int, list[tuple[int, Node]]] = defaultdict(list)
     for suitor in suitors:
         other, sources = describe(suitor)
-        likeness = _likeness(concept, other)
+        likeness = _likeness(entity, other)
         rivals[prefix(suitor.id)].append((likeness, suitor))
         for source in sources:
             rivals[source].append((likeness, suitor))
@@ -106,7 +106,7 @@ def _choose(node: Node, suitors: set[Node], describe: Describe) -> set[Node]:
     return chosen
 
 
-def _likeness(one: Concept, other: Concept) -> int:
+def _likeness(one: NamedEntity, other: NamedEntity) -> int:
     """The same preferred name outweighs all other signs together."""
     if one.name and fold(one.name) == fold(other.name):
         return 4
@@ -114,5 +114,5 @@ def _likeness(one: Concept, other: Concept) -> int:
     return is_mutual + _has_name(one, other.name) + _has_name(other, one.name)
 
 
-def _has_name(concept: Concept, text: str) -> bool:
-    return fold(text) in (fold(name.text) for name in concept.names)
+def _has_name(entity: NamedEntity, text: str) -> bool:
+    return fold(text) in (fold(name.text) for name in entity.names)

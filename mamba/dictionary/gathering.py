@@ -13,7 +13,7 @@ from mamba.dictionary.downloads import Downloads
 from mamba.dictionary.plan import BuildPlan, PlannedSource
 from mamba.dictionary.readers import FinishedReader, Options, Reader, reader_for
 from mamba.dictionary.recipe import validated
-from mamba.dictionary.records import Concept, Dropped, Entry, Listed
+from mamba.dictionary.records import Dropped, Entry, Listed, NamedEntity
 from mamba.dictionary.reporter import Reporter
 from mamba.dictionary.source import Vocabulary, Workspace
 from mamba.dictionary.staging import Staging
@@ -56,7 +56,7 @@ def _open(planned: PlannedSource, workspace: Workspace) -> _Input:
 
 
 class Gathering:
-    """Call `stage` first, then `copy_finished`, and `concepts` last."""
+    """Call `stage` first, then `copy_finished`, and `entities` last."""
 
     def __init__(self, plan: BuildPlan, inputs: list[_Input], reporter: Reporter) -> None:
         self._plan = plan
@@ -114,10 +114,10 @@ class Gathering:
                 raise InputError(f"{each.source.where()} can only be compiled into an index")
         yield from self.dropped
         yield from self.listed
-        yield from self.concepts()
+        yield from self.entities()
 
-    def concepts(self) -> Iterator[Concept]:
-        yield from map(self._plan.adjectives.added_to, self._staging.concepts())
+    def entities(self) -> Iterator[NamedEntity]:
+        yield from map(self._plan.adjectives.added_to, self._staging.entities())
         self._warn_of_idle_settings()
 
     def _warn_of_idle_settings(self) -> None:
@@ -137,7 +137,7 @@ class Gathering:
             described += own.get("sources", [own])
         return described
 
-    def _curated(self, each: _Input, records: Iterable[Entry]) -> Iterator[Concept]:
+    def _curated(self, each: _Input, records: Iterable[Entry]) -> Iterator[NamedEntity]:
         # Whoever adds a name to the starter would not guess that the starter blocks it.
         blocked = self._blocked_by_sources() if each.format == "table" else set()
         warn = each.source.warn
@@ -146,11 +146,11 @@ class Gathering:
                 self.dropped.append(record)
             elif isinstance(record, Listed):
                 self._source_lists[record.text, record.document_id] = record
-            elif concept := each.planned.curation.concept(record):
-                for text, _, _ in concept.names if blocked else ():
+            elif entity := each.planned.curation.entity(record):
+                for text, _, _ in entity.names if blocked else ():
                     if text in blocked:
                         warn(f"{text!r} is blocked by another source; a recipe can allow it")
-                yield concept
+                yield entity
 
     def _blocked_by_sources(self) -> set[str]:
         settled = {entry.text for entry in self._plan.listed}

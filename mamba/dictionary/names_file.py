@@ -1,12 +1,12 @@
-"""The starter as it is shipped: records before variants, one a line, compressed with xz.
+"""The starter as it is shipped: records before respellings, one a line, compressed with xz.
 
 The first line is JSON: the format, its version and the sources. The others are tab-separated:
 
     D  text  type                                            a dropped name
     L  text  1 to block or 0 to allow  document id           an entry of a list
-    C  id  type  name  organism  xrefs  note  name  name...  a concept
+    C  id  type  name  organism  xrefs  note  name  name...  an entity
 
-Each of a concept's names starts with a hex digit for its rules, and is empty after that if it is
+Each of an entity's names starts with a hex digit for its rules, and is empty after that if it is
 the preferred name.
 """
 
@@ -17,7 +17,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from mamba.dictionary.records import Concept, Dropped, Entry, Listed, Name
+from mamba.dictionary.records import Dropped, Entry, Listed, Name, NamedEntity
 from mamba.errors import InputError
 from mamba.files import atomic_write, open_text
 from mamba.tagger import NameRule
@@ -59,7 +59,7 @@ def _cells(record: Entry) -> list[str]:
             return ["D", text, type_name]
         case Listed(text, blocked, document_id):
             return ["L", text, str(int(blocked)), document_id or ""]
-        case Concept(identifier, type_name, preferred, names, xrefs, organism, note):
+        case NamedEntity(identifier, type_name, preferred, names, xrefs, organism, note):
             cells = ["C", identifier, type_name, preferred, str(organism), " ".join(xrefs), note]
             for text, rules, as_given in names:
                 digit = f"{rules.value | as_given * _AS_GIVEN:x}"
@@ -75,4 +75,4 @@ def _record(line: str) -> Entry:
         return Listed(cells[0], cells[1] == "1", cells[2] or None)
     identifier, type_name, preferred, organism, xrefs, note = cells[:6]
     names = [Name(cell[1:] or preferred, *_RULES[cell[0]]) for cell in cells[6:]]
-    return Concept(identifier, type_name, preferred, names, xrefs.split(), int(organism), note)
+    return NamedEntity(identifier, type_name, preferred, names, xrefs.split(), int(organism), note)

@@ -57,7 +57,7 @@ class BuildPlan:
 
     def _add_source(self, entry: SourceEntry, folder: Path, outer: _Scope, where: str) -> None:
         keys = dict(entry) if isinstance(entry, Mapping) else source_keys(str(entry), folder)
-        common = {key: keys.pop(key) for key in SourceSpec.__struct_fields__ if key in keys}
+        common = {key: keys.pop(key) for key in SourceSpec.__struct_encode_fields__ if key in keys}
         spec = validated(common, SourceSpec, where)
         scope = _Scope(
             outer.recipes, (_filter(spec), *outer.filters), outer.extend_only or spec.extend_only
@@ -89,7 +89,7 @@ class BuildPlan:
             drop=NameSet(dropped) or None,
             exact_case=NameSet(exact_case) or None,
             defined_only=NameSet(defined_only) or None,
-            as_given=not recipe.variants,
+            as_given=not recipe.respell,
         )
         scope = _Scope((*outer.recipes, path.resolve()), (own, *outer.filters), outer.extend_only)
         self.prefer += recipe.prefer
@@ -118,7 +118,7 @@ def _filter(spec: SourceSpec) -> Filter:
         exclude_names=re.compile(spec.exclude_names) if spec.exclude_names else None,
         max_name_length=spec.max_name_length,
         fallback=spec.fallback,
-        as_given=not spec.variants,
+        as_given=not spec.respell,
     )
 
 

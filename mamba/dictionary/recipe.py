@@ -43,7 +43,7 @@ class SourceSpec(msgspec.Struct, forbid_unknown_fields=True, frozen=True):
     licence: str | None = None
     type: str | None = None
     types: tuple[str, ...] = ()
-    variants: bool = True
+    respell: bool = msgspec.field(default=True, name="variants")
     fallback: bool = False
     extend_only: bool = False
     exclude_names: str | None = None
@@ -64,7 +64,7 @@ class Recipe(msgspec.Struct, forbid_unknown_fields=True, frozen=True):
     recipe_version: int = _FORMAT_VERSION
     description: str = ""
     prefer: tuple[str, ...] = ()
-    variants: bool = True
+    respell: bool = msgspec.field(default=True, name="variants")
     block: tuple[str | TextList, ...] = ()
     allow: tuple[str | TextList, ...] = ()
     drop: tuple[str | NameList, ...] = ()

@@ -13,10 +13,10 @@ _PREFIX_SPELLINGS = {"MSH": "MESH", "MeSH": "MESH", "mesh": "MESH", "MIM": "OMIM
 class Name(NamedTuple):
     text: str
     rules: NameRule = NameRule.NONE
-    as_given: bool = False  # No variants are made of it.
+    as_given: bool = False  # No respellings are made of it.
 
 
-class Concept(NamedTuple):
+class NamedEntity(NamedTuple):
     """One source's account of an entity. Accounts with the same type and id are merged."""
 
     id: str
@@ -37,13 +37,13 @@ class Listed(NamedTuple):
 
 
 class Dropped(NamedTuple):
-    """A name that curation left out, in any case and spacing. No variant may bring it back."""
+    """A name that curation left out, in any case and spacing. No respelling may bring it back."""
 
     text: str
     type: str = ""  # Empty for every type.
 
 
-Entry = Concept | Listed | Dropped
+Entry = NamedEntity | Listed | Dropped
 
 
 def distinct(names: Iterable[Name]) -> dict[str, Name]:

@@ -41,7 +41,7 @@ class Vocabulary:
         self.workspace = workspace
         self.location = location
         self.folder = folder  # Relative paths start here.
-        self.type = type  # The type of all its concepts, if the user has set one.
+        self.type = type  # The type of all its entities, if the user has set one.
         self.info: dict[str, Any] = {}  # Kept in the index, under "sources".
         self._sha256 = sha256
 

@@ -1,4 +1,4 @@
-"""Collecting every source's concepts on disk, and handing them back merged."""
+"""Collecting every source's entities on disk, and handing them back merged."""
 
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
@@ -8,21 +8,21 @@ from operator import itemgetter
 import msgspec
 
 from mamba.dictionary.equivalence import Link, Node, preferred_ids
-from mamba.dictionary.records import Concept, distinct
+from mamba.dictionary.records import NamedEntity, distinct
 from mamba.dictionary.reporter import Reporter
 
 _BATCH = 5000
 _SCHEMA = """
     PRAGMA journal_mode = OFF;
     PRAGMA cache_size = -32000;
-    -- What one source says of one concept. `moved` is set once its id has given way to another.
-    CREATE TABLE account (type, id, source, extend_only, concept, moved DEFAULT 0);
+    -- What one source says of one entity. `moved` is set once its id has given way to another.
+    CREATE TABLE account (type, id, source, extend_only, entity, moved DEFAULT 0);
     CREATE TABLE xref (type, id, target, source, name);
     -- The entities that finished dictionaries have put into the index.
     CREATE TABLE copied (type, id, organism, source, handle);
     CREATE INDEX copied_by_id ON copied (type, id);
 """
-# An xref to a concept's own id; then a shared xref, if the preferred names agree as well.
+# An xref to an entity's own id; then a shared xref, if the preferred names agree as well.
 _LINKS = """
     SELECT xref.type, xref.id, target FROM xref
     WHERE EXISTS (
@@ -34,11 +34,11 @@ _LINKS = """
     WHERE name != '' AND one.source < other.source AND one.id != other.id
 """
 _encode = msgspec.msgpack.Encoder().encode
-_decode = msgspec.msgpack.Decoder(Concept).decode
+_decode = msgspec.msgpack.Decoder(NamedEntity).decode
 
 
 class Staging:
-    """Call `add` for each source, then `link`, then `take` as needed, and `concepts` last."""
+    """Call `add` for each source, then `link`, then `take` as needed, and `entities` last."""
 
     def __init__(self, reporter: Reporter) -> None:
         self._reporter = reporter
@@ -52,10 +52,10 @@ class Staging:
     def close(self) -> None:
         self._database.close()
 
-    def add(self, concepts: Iterable[Concept], *, extend_only: bool = False) -> None:
+    def add(self, entities: Iterable[NamedEntity], *, extend_only: bool = False) -> None:
         source = self._sources = self._sources + 1
-        concepts = iter(concepts)
-        while batch := list(islice(concepts, _BATCH)):
+        entities = iter(entities)
+        while batch := list(islice(entities, _BATCH)):
             self._database.executemany(
                 "INSERT INTO account VALUES (?, ?, ?, ?, ?, 0)",
                 [(each.type, each.id, source, extend_only, _encode(each)) for each in batch],
@@ -71,7 +71,7 @@ class Staging:
             self.size += len(batch)
 
     def link(self, prefer: Sequence[str]) -> None:
-        """Give equivalent concepts the same id."""
+        """Give equivalent entities the same id."""
         self._reporter.progress("Merging", 0, None)
         self._database.execute("CREATE INDEX account_by_id ON account (type, id, moved)")
         if self._sources > 1:
@@ -84,20 +84,20 @@ class Staging:
                 ((winner, *node) for node, winner in self._moves.items()),
             )
 
-    def take(self, type_name: str, identifier: str) -> Concept | None:
-        """Remove a concept, for the sake of an entity that a finished dictionary already has."""
+    def take(self, type_name: str, identifier: str) -> NamedEntity | None:
+        """Remove an entity's accounts, because a finished dictionary already has it."""
         node = self._merged(type_name, identifier)
         accounts = self._accounts(node)
         if not accounts:
             return None
         self._database.execute("DELETE FROM account WHERE type = ? AND id = ?", node)
-        return _merge([concept for concept, _ in accounts])
+        return _merge([entity for entity, _ in accounts])
 
-    def note_copy(self, entity: Concept, source: int, handle: int) -> None:
+    def note_copy(self, entity: NamedEntity, source: int, handle: int) -> None:
         row = (*self._merged(entity.type, entity.id), entity.organism, source, handle)
         self._database.execute("INSERT INTO copied VALUES (?, ?, ?, ?, ?)", row)
 
-    def earlier_copy(self, entity: Concept, source: int) -> int | None:
+    def earlier_copy(self, entity: NamedEntity, source: int) -> int | None:
         """The handle that the entity got from another finished dictionary."""
         rows = self._database.execute(
             "SELECT organism, handle FROM copied WHERE type = ? AND id = ? AND source != ?",
@@ -106,9 +106,9 @@ class Staging:
         own = entity.organism
         return next((handle for other, handle in rows if other == own or not (own and other)), None)
 
-    def concepts(self) -> Iterator[Concept]:
+    def entities(self) -> Iterator[NamedEntity]:
         rows = self._database.execute(
-            "SELECT type, id, extend_only, concept FROM account ORDER BY type, id, moved, rowid"
+            "SELECT type, id, extend_only, entity FROM account ORDER BY type, id, moved, rowid"
         )
         done = 0
         for number, (_, group) in enumerate(groupby(rows, itemgetter(0, 1))):
@@ -117,9 +117,9 @@ class Staging:
             if number % _BATCH == 0:
                 self._reporter.progress("Adding names", done, self.size)
             if not all(extend_only for _, _, extend_only, _ in accounts):
-                concept = _merge([_decode(packed) for _, _, _, packed in accounts])
-                if concept.names:
-                    yield concept
+                entity = _merge([_decode(packed) for _, _, _, packed in accounts])
+                if entity.names:
+                    yield entity
 
     def _merged(self, type_name: str, identifier: str) -> Node:
         return Node(type_name, self._moves.get(Node(type_name, identifier), identifier))
@@ -128,34 +128,34 @@ class Staging:
         for type_name, one, other in self._database.execute(_LINKS):
             yield Node(type_name, one), Node(type_name, other)
 
-    def _accounts(self, node: Node) -> list[tuple[Concept, int]]:
+    def _accounts(self, node: Node) -> list[tuple[NamedEntity, int]]:
         rows = self._database.execute(
-            "SELECT concept, source FROM account WHERE type = ? AND id = ? ORDER BY moved, rowid",
+            "SELECT entity, source FROM account WHERE type = ? AND id = ? ORDER BY moved, rowid",
             node,
         )
-        return [(_decode(concept), source) for concept, source in rows]
+        return [(_decode(entity), source) for entity, source in rows]
 
-    def _describe(self, node: Node) -> tuple[Concept, set[int]]:
+    def _describe(self, node: Node) -> tuple[NamedEntity, set[int]]:
         accounts = self._accounts(node)
-        return _merge([concept for concept, _ in accounts]), {source for _, source in accounts}
+        return _merge([entity for entity, _ in accounts]), {source for _, source in accounts}
 
 
-def _merge_keys(concept: Concept) -> Sequence[str]:
+def _merge_keys(entity: NamedEntity) -> Sequence[str]:
     """A symbol is unique within an organism, so that counts as a cross-reference of a gene."""
-    if concept.type == "GENE" and concept.organism:
-        return [*concept.xrefs, f"gene of {concept.organism}"]
-    return concept.xrefs
+    if entity.type == "GENE" and entity.organism:
+        return [*entity.xrefs, f"gene of {entity.organism}"]
+    return entity.xrefs
 
 
-def _merge(accounts: list[Concept]) -> Concept:
-    """One concept under the id of the first account, which also goes first for single values."""
+def _merge(accounts: list[NamedEntity]) -> NamedEntity:
+    """One entity under the id of the first account, which also goes first for single values."""
     first = accounts[0]
     names = distinct(name for account in accounts for name in account.names)
     if len(accounts) == 1 and first.name and not first.xrefs and len(names) == len(first.names):
         return first
     identifiers = [account.id for account in accounts]
     identifiers += (xref for account in accounts for xref in account.xrefs)
-    return Concept(
+    return NamedEntity(
         first.id,
         first.type,
         next((account.name for account in accounts if account.name), next(iter(names), "")),

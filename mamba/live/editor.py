@@ -84,10 +84,10 @@ class Editor:
         writer.add_name(handle, change.name)
         if self._base.index.profile == "mamba":
             # Imported here, so that a server without edits starts sooner.
-            from mamba.dictionary.variants import variants
+            from mamba.dictionary.respellings import respellings
 
-            for variant in variants(change.name, entity.type):
-                writer.add_name(handle, variant, NameRule.FALLBACK)
+            for respelling in respellings(change.name, entity.type):
+                writer.add_name(handle, respelling, NameRule.FALLBACK)
 
     def _find(self, changes: Iterable[Change]) -> None:
         ids = {change.entity_id for change in changes if change.entity_id} - self._found.keys()

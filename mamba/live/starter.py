@@ -9,7 +9,7 @@ from mamba.live.cache import cached_index
 from mamba.tagger import FORMAT_VERSION, words
 
 NAMES = starter_names()
-_VARIANT_RULES = Path(__file__).parents[1] / "dictionary" / "variants"
+_RESPELLING_RULES = Path(__file__).parents[1] / "dictionary" / "respellings"
 # The end of an xz file holds the SHA-256 of its content, so the rest need not be read.
 _CHECKSUM_BYTES = 128
 
@@ -20,13 +20,13 @@ def starter_index() -> Path:
 
 
 def _key() -> str:
-    """Changes with the names, variant rules, word lists, index format and release."""
+    """Changes with the names, respelling rules, word lists, index format and release."""
     digest = hashlib.sha256(f"{__version__} {FORMAT_VERSION}".encode())
     with NAMES.open("rb") as names:
         names.seek(max(0, NAMES.stat().st_size - _CHECKSUM_BYTES))
         digest.update(names.read())
     word_lists = Path(words.__file__).with_name("data").glob("*.txt*")
-    for rules in sorted([*_VARIANT_RULES.glob("*.py"), *word_lists]):
+    for rules in sorted([*_RESPELLING_RULES.glob("*.py"), *word_lists]):
         digest.update(rules.read_bytes())
     return digest.hexdigest()[:16]
 

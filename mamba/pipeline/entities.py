@@ -90,12 +90,12 @@ def _read_terms(path: Path) -> Iterator[Term | str]:
         return
     from mamba.dictionary.downloads import Downloads
     from mamba.dictionary.readers.table import TABLE
-    from mamba.dictionary.records import Concept
+    from mamba.dictionary.records import NamedEntity
     from mamba.dictionary.reporter import Reporter
     from mamba.dictionary.source import Vocabulary, Workspace
 
     with tempfile.TemporaryDirectory() as scratch:
         workspace = Workspace(Reporter(), Downloads(Reporter()), Path(scratch))
         for record in TABLE.read(Vocabulary(workspace, str(path)), TABLE.options()):
-            if isinstance(record, Concept):
+            if isinstance(record, NamedEntity):
                 yield from (Term(name.text, record.id, record.type) for name in record.names)

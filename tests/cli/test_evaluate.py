@@ -6,7 +6,7 @@ from click.testing import CliRunner
 
 from mamba.cli import main
 from mamba.dictionary.compiler import compile_records
-from mamba.dictionary.records import Concept, Name
+from mamba.dictionary.records import Name, NamedEntity
 
 # Document 1 is in the development part, and document 6 is held out.
 GOLD = """\
@@ -38,7 +38,7 @@ def index(tmp_path_factory):
         ("MESH:D5", "DISEASE", "TP53 disease", []),
         ("NCBIGene:7157", "GENE", "TP53", []),
     ]
-    compile_records([Concept(*term[:3], [Name(term[2])], term[3]) for term in terms], path)
+    compile_records([NamedEntity(*term[:3], [Name(term[2])], term[3]) for term in terms], path)
     return path
 
 
@@ -109,7 +109,7 @@ def test_pubtators_own_spellings_of_types_and_ids(run):
 
 def test_a_dictionarys_own_types_are_recognised_in_the_gold(run, tmp_path):
     terms = [("1", "CELL_LINE", "HeLa"), ("2", "SPECIES", "mouse")]
-    compile_records([Concept(*term, [Name(term[2])]) for term in terms], tmp_path / "own.mdx")
+    compile_records([NamedEntity(*term, [Name(term[2])]) for term in terms], tmp_path / "own.mdx")
     gold = "1|t|HeLa mouse\n1\t0\t4\tHeLa\tCellLine\t1\n1\t5\t10\tmouse\tSpecies\t2\n"
     found = scores(run("--json", "--dictionary", tmp_path / "own.mdx", gold=gold))
     assert {name: counts(score["overlap_with_id"]) for name, score in found.items()} == {

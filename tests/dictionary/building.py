@@ -1,7 +1,7 @@
 """Helpers for tests that read sources and build indexes."""
 
 from mamba.dictionary.build import build, merged_records
-from mamba.dictionary.records import Concept
+from mamba.dictionary.records import NamedEntity
 from mamba.dictionary.reporter import Reporter
 from mamba.tagger import IndexTagger
 
@@ -24,17 +24,17 @@ def write(path, text):
     return path
 
 
-def concepts_of(*sources, reporter=None):
+def entities_of(*sources, reporter=None):
     with merged_records(sources, reporter) as (records, _):
-        return {record.id: record for record in records if isinstance(record, Concept)}
+        return {record.id: record for record in records if isinstance(record, NamedEntity)}
 
 
 def source(path, **keys):
     return {"path": str(path), **keys}
 
 
-def texts(concept):
-    return [name.text for name in concept.names]
+def texts(entity):
+    return [name.text for name in entity.names]
 
 
 def built(folder, *sources, name="built.mdx", **options):

@@ -1,4 +1,4 @@
-"""One concept is one entity, however many sources list it."""
+"""One entity is one entity, however many sources list it."""
 
 from itertools import count
 
@@ -7,7 +7,7 @@ import pytest
 from mamba.dictionary.records import Name
 from tests.dictionary.building import (
     built,
-    concepts_of,
+    entities_of,
     found,
     jensenlab_folder,
     source,
@@ -29,29 +29,29 @@ def table(tmp_path):
 
 
 def test_the_same_id_gathers_its_names(table):
-    [gout] = concepts_of(table("gout,M:1,X"), table("podagra,M:1,X", "gout,M:1,X")).values()
+    [gout] = entities_of(table("gout,M:1,X"), table("podagra,M:1,X", "gout,M:1,X")).values()
     assert (gout.name, texts(gout)) == ("gout", ["gout", "podagra"])
 
 
 def test_an_xref_merges_under_the_earlier_sources_id(table):
     one, other = table("podagra,D:1,X,M:1|U:7"), table("gout,M:1,X")
-    [gout] = concepts_of(one, other).values()
+    [gout] = entities_of(one, other).values()
     assert (gout.id, gout.name, gout.xrefs) == ("D:1", "podagra", ["M:1", "U:7"])
-    [gout] = concepts_of(other, one).values()
+    [gout] = entities_of(other, one).values()
     assert (gout.id, gout.name, gout.xrefs) == ("M:1", "gout", ["D:1", "U:7"])
 
 
 def test_a_recipe_prefers_a_prefix_along_a_chain(table, tmp_path):
     table("a,A:1,X,B:1"), table("b,B:1,X"), table("c,C:1,X,B:1")
     recipe = write(tmp_path / "r.yaml", "sources: [0.csv, 1.csv, 2.csv]\nprefer: [Z, c, B]")
-    [concept] = concepts_of(recipe).values()
-    assert (concept.id, texts(concept), concept.xrefs) == ("C:1", ["c", "a", "b"], ["A:1", "B:1"])
+    [entity] = entities_of(recipe).values()
+    assert (entity.id, texts(entity), entity.xrefs) == ("C:1", ["c", "a", "b"], ["A:1", "B:1"])
 
 
 def test_of_several_claimants_only_the_namesake_merges(table):
     narrow = table("lung cancer,D:1,X,M:1", "lung sarcoma,D:2,X,M:1")
-    concepts = concepts_of(table("Lung Neoplasms,M:1,X", "Lung Cancer,M:1,X"), narrow)
-    assert {key: concept.xrefs for key, concept in concepts.items()} == {
+    entities = entities_of(table("Lung Neoplasms,M:1,X", "Lung Cancer,M:1,X"), narrow)
+    assert {key: entity.xrefs for key, entity in entities.items()} == {
         "D:2": ["M:1"],
         "M:1": ["D:1"],
     }
@@ -82,47 +82,47 @@ def test_of_several_claimants_only_the_namesake_merges(table):
         "organisms",
     ],
 )
-def test_distinct_concepts_stay_apart(table, tables):
-    assert len(concepts_of(*(table(*rows) for rows in tables))) == sum(map(len, tables))
+def test_distinct_entities_stay_apart(table, tables):
+    assert len(entities_of(*(table(*rows) for rows in tables))) == sum(map(len, tables))
 
 
 def test_a_chain_never_joins_two_ids_of_one_vocabulary(table):
-    concepts = concepts_of(
+    entities = entities_of(
         table("a,M:1,X", "b,M:2,X"), table("c,D:1,X,M:1|O:1"), table("d,O:1,X,M:2")
     )
-    assert list(concepts) == ["M:1", "M:2"]
+    assert list(entities) == ["M:1", "M:2"]
 
 
 def test_a_shared_xref_merges_namesakes(table):
-    assert list(concepts_of(table("gout,D:1,X,U:1"), table("Gout,M:1,X,U:1"))) == ["D:1"]
+    assert list(entities_of(table("gout,D:1,X,U:1"), table("Gout,M:1,X,U:1"))) == ["D:1"]
 
 
 def test_genes_with_one_symbol_in_one_organism_merge(table):
-    concepts = concepts_of(table("TP53,N:1,GENE,,9606"), table("TP53,S:1,GENE,,9606"))
-    assert {key: concept.xrefs for key, concept in concepts.items()} == {"N:1": ["S:1"]}
+    entities = entities_of(table("TP53,N:1,GENE,,9606"), table("TP53,S:1,GENE,,9606"))
+    assert {key: entity.xrefs for key, entity in entities.items()} == {"N:1": ["S:1"]}
 
 
 def test_a_source_that_only_extends(table):
     extra = source(table("podagra,D:1,X,M:1", "flu,D:2,X"), extend_only=True, fallback=True)
-    [gout] = concepts_of(table("gout,M:1,X"), extra).values()
+    [gout] = entities_of(table("gout,M:1,X"), extra).values()
     assert texts(gout) == ["gout", "podagra"]
 
 
 def test_the_least_restricted_account_of_a_name_wins(table):
     weak = source(table("gout,M:1,X"), fallback=True)
-    assert concepts_of(weak, table("gout,M:1,X"))["M:1"].names == [Name("gout")]
+    assert entities_of(weak, table("gout,M:1,X"))["M:1"].names == [Name("gout")]
 
 
 def test_medic_and_the_disease_ontology():
-    concepts = concepts_of(
+    entities = entities_of(
         shared("data/vocab/CTD_diseases.tsv.xz"), shared("data/vocab/doid.obo.xz")
     )
-    assert "DOID:2841" in concepts["MESH:D001249"].xrefs and "DOID:2841" not in concepts
+    assert "DOID:2841" in entities["MESH:D001249"].xrefs and "DOID:2841" not in entities
     # MEDIC also points at this from a rare subtype, under an OMIM id.
-    assert "DOID:1612" in concepts["MESH:D001943"].xrefs
-    assert "breast cancer" in texts(concepts["MESH:D001943"])
-    assert "breast cancer" not in texts(concepts["OMIM:600048"])
-    assert concepts["DOID:9415"].name == "allergic asthma"
+    assert "DOID:1612" in entities["MESH:D001943"].xrefs
+    assert "breast cancer" in texts(entities["MESH:D001943"])
+    assert "breast cancer" not in texts(entities["OMIM:600048"])
+    assert entities["DOID:9415"].name == "allergic asthma"
 
 
 @pytest.mark.parametrize("compiled", [{0}, {1}, {0, 1}])

@@ -3,7 +3,7 @@ import lzma
 import pytest
 
 from mamba.dictionary.names_file import read_names, write_names
-from mamba.dictionary.records import Concept, Dropped, Listed, Name
+from mamba.dictionary.records import Dropped, Listed, Name, NamedEntity
 from mamba.errors import InputError
 from mamba.tagger import NameRule
 
@@ -12,10 +12,10 @@ RECORDS = [
     Dropped("syndrome", "DISEASE"),
     Listed("SDS"),
     Listed("WAS", False, "123"),
-    Concept(
+    NamedEntity(
         "X:1", "GENE", "TNF", [Name("TNF"), Name("TNF-α", GUARDED, True)], ["Y:1", "Z:2"], 9606
     ),
-    Concept("X:2", "DISEASE", "Asthma", [Name("asthma")], [], note="A note."),
+    NamedEntity("X:2", "DISEASE", "Asthma", [Name("asthma")], [], note="A note."),
 ]
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from mamba.dictionary.names_file import write_names
 from mamba.dictionary.plan import SHIPPED, Plan
-from mamba.dictionary.records import Concept, Listed, Name
+from mamba.dictionary.records import Listed, Name, NamedEntity
 from mamba.errors import InputError
 from tests.dictionary.building import Recorder, built, found, write
 
@@ -28,10 +28,10 @@ def cook(tmp_path):
     return build
 
 
-def test_variants_are_on_unless_a_switch_says_otherwise(cook):
+def test_respellings_are_on_unless_a_switch_says_otherwise(cook):
     assert found(cook("sources: [terms.csv]"), "tumours") == [("tumours", "D:1")]
     for tagger in (
-        cook("sources: [terms.csv]", variants=False, name="a.mdx"),
+        cook("sources: [terms.csv]", respell=False, name="a.mdx"),
         cook("sources: [terms.csv]\nvariants: false", name="b.mdx"),
         cook("sources: [{path: terms.csv, variants: false}]", name="c.mdx"),
     ):
@@ -49,7 +49,7 @@ def test_block_and_allow_compare_the_exact_text(cook, tmp_path):
     assert found(tagger, text, document_id="12") == [("tumor", "D:1"), ("liver", "U:1")]
 
 
-def test_drop_removes_a_name_of_one_type_and_a_variant(cook):
+def test_drop_removes_a_name_of_one_type_and_a_respelling(cook):
     tagger = cook("sources: [terms.csv]\ndrop: [tumors, {type: disease, names: [Syndrome]}]")
     assert found(tagger, "syndrome, tumors, tumor") == [("syndrome", "T:2"), ("tumor", "D:1")]
 
@@ -157,7 +157,7 @@ def test_adding_a_name_that_the_starter_blocks_warns_until_it_is_allowed(
     cook, tmp_path, monkeypatch
 ):
     write_names(
-        tmp_path / "starter.xz", [Listed("liver"), Concept("X:1", "X", "x", [Name("xx")])], []
+        tmp_path / "starter.xz", [Listed("liver"), NamedEntity("X:1", "X", "x", [Name("xx")])], []
     )
     monkeypatch.setattr("mamba.dictionary.readers.starter.NAMES", tmp_path / "starter.xz")
     reporter = Recorder()

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from mamba.dictionary.names_file import write_names
-from mamba.dictionary.records import Concept, Name
+from mamba.dictionary.records import Name, NamedEntity
 
 PROGRAM = """
 import pathlib, sys
@@ -25,7 +25,7 @@ class Machine:
         self.ship("asthma")
 
     def ship(self, name):
-        write_names(self.names, [Concept("X:1", "DISEASE", name, [Name(name)])], [])
+        write_names(self.names, [NamedEntity("X:1", "DISEASE", name, [Name(name)])], [])
 
     def start(self):
         environment = {"MAMBA_CACHE_DIR": str(self.cache), "TMPDIR": str(self.temporary)}

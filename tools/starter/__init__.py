@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from mamba.dictionary.readers import Options, Reader
-from mamba.dictionary.records import Concept
+from mamba.dictionary.records import NamedEntity
 from mamba.dictionary.source import Vocabulary
 from mamba.folders import cache_folder
 from tools.starter.anatomy import cell_components, tissues
@@ -23,7 +23,7 @@ class PackagesOptions(Options, frozen=True):
     packages: dict[str, Pin]
 
 
-def _read(source: Vocabulary, options: PackagesOptions) -> Iterator[Concept]:
+def _read(source: Vocabulary, options: PackagesOptions) -> Iterator[NamedEntity]:
     source.info["sources"] = [
         {
             "name": vocabulary.name,

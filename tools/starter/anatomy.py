@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from mamba.dictionary.variants import variants
+from mamba.dictionary.respellings import respellings
 from mamba.tagger import fold, is_english_word
 from tools.starter.drafts import COMPONENT, TISSUE, Draft, Rank, by_name, is_acronym
 from tools.starter.mesh import Mesh, natural_order
@@ -56,7 +56,7 @@ def _add_bare_names(drafts: list[Draft], in_use: set[str]) -> None:
     # "Bone" is the bone element's before it is the bone cell's.
     for draft in sorted(drafts, key=lambda draft: (draft.id.startswith("CL:"), len(draft.name))):
         for bare in (pattern.sub("", draft.name) for pattern in _QUALIFIERS):
-            forms = set(map(fold, (bare, *variants(bare, TISSUE))))
+            forms = set(map(fold, (bare, *respellings(bare, TISSUE))))
             if fold(bare) not in taken and in_use & forms:
                 taken.add(fold(bare))
                 draft.add(bare, Rank.BORROWED)
@@ -117,5 +117,5 @@ def _link(drafts: Iterable[Draft], others: Iterable[tuple[str, list[str]]]) -> N
             linked.add(draft.id)
             draft.xrefs.add(identifier)
             for name in names:
-                if not any(fold(form) in owners for form in (name, *variants(name, draft.type))):
+                if not any(fold(form) in owners for form in (name, *respellings(name, draft.type))):
                     draft.add(name, Rank.BORROWED)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 
-from mamba.dictionary.records import Concept, Name
+from mamba.dictionary.records import Name, NamedEntity
 from mamba.tagger import NameRule, fold, is_english_word
 
 _MAX_NAME_LENGTH = 70
@@ -36,7 +36,7 @@ class Draft:
     organism: int = 0
     note: str = ""
     renown: int = 0  # Settles a tie in rank: the count of a gene's papers, a species' strains.
-    obscure: bool = False  # Its names get no variants, which keeps the first start short.
+    obscure: bool = False  # Its names get no respellings, which keeps the first start short.
     xrefs: set[str] = field(default_factory=set)
     # By spelling: with spaces for hyphens, and in lower case unless the name's case matters.
     names: dict[str, tuple[Rank, Name]] = field(default_factory=dict)
@@ -93,7 +93,7 @@ def by_name(drafts: Iterable[Draft]) -> dict[str, Draft]:
     return {key: draft for _, _, key, draft in reversed(claims)}
 
 
-def settle(drafts: Sequence[Draft]) -> Iterator[Concept]:
+def settle(drafts: Sequence[Draft]) -> Iterator[NamedEntity]:
     """Finish the drafts of one type. A shared name is a fallback for all but its surest owner.
 
     Genes compete only within an organism: the document decides between organisms.
@@ -107,13 +107,13 @@ def settle(drafts: Sequence[Draft]) -> Iterator[Concept]:
                 if rank == Rank.BORROWED and not rules:
                     continue
                 rules |= NameRule.FALLBACK
-            # Variants are fallbacks, so those of a name that lost would tie with the owner's.
+            # Respellings are fallbacks, so those of a name that lost would tie with the owner's.
             minor = draft.obscure or rules != name.rules
             as_given = minor or name.text.count(" ") >= _MAX_WORDS_TO_VARY
             names.append(Name(name.text, rules, as_given))
         xrefs = sorted(draft.xrefs - {draft.id})
         if names:
-            yield Concept(
+            yield NamedEntity(
                 draft.id, draft.type, draft.name, names, xrefs, draft.organism, draft.note
             )
 

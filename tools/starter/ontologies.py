@@ -1,17 +1,16 @@
 """Ontologies as INDRA, CELLxGENE and old OBO files keep them."""
 
 import json
-import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from mamba.dictionary.readers.hierarchy import Hierarchy
+from mamba.dictionary.readers.obo_syntax import quoted, stanzas
 from tools.starter.pinned import Packages
 from tools.starter.reading import import_extra
 
 _PREFIXES = {"MSH": "MESH"}
-_SYNONYM = re.compile(r'^synonym: "(.*?)" ([A-Z_ ]+?) \[', re.MULTILINE)
 
 
 class Term(NamedTuple):
@@ -58,15 +57,13 @@ def cellxgene_ontology(packages: Packages, prefix: str) -> dict[str, Term]:
 
 
 def obo_names(path: Path) -> Iterator[tuple[str, str, list[tuple[str, str]]]]:
-    """Each current term's id, name and (synonym, scope and kind).
-
-    Unlike the `obo` reader, this keeps escapes as written and gives synonyms of every scope.
-    """
-    for stanza in path.read_text(encoding="latin-1").split("[Term]\n")[1:]:
-        identifier = re.match(r"id: (\S+)", stanza)
-        name = re.search(r"^name: (.+)", stanza, re.MULTILINE)
-        if identifier and name and "\nis_obsolete: true" not in stanza:
-            yield identifier[1], name[1], _SYNONYM.findall(stanza)
+    """Each current term's id, name and (synonym, scope and kind), for synonyms of every scope."""
+    with path.open(encoding="latin-1") as lines:
+        for term in stanzas(lines):
+            if term.kind == "Term" and term.first("name") and term.first("is_obsolete") != "true":
+                synonyms = filter(None, map(quoted, term.all("synonym")))
+                scoped = [(text, " ".join(scope)) for text, scope in synonyms]
+                yield term.first("id"), term.first("name"), scoped
 
 
 def descendants(terms: Mapping[str, Term], *roots: str) -> set[str]:

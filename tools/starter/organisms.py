@@ -5,7 +5,7 @@ Higher taxa are left out: a bare genus name is usually the start of a species' n
 
 import re
 
-from mamba.dictionary.variants import variants
+from mamba.dictionary.respellings import respellings
 from mamba.tagger import NameRule, fold, is_english_word
 from tools.starter.drafts import Draft, Rank, is_acronym
 from tools.starter.mesh import Heading, Mesh, natural_order
@@ -118,7 +118,7 @@ def _add_other_names(draft: Draft, taxonomy: Taxonomy, in_mesh: bool) -> None:
 
 
 def _is_common_name(title: str, scientific: str) -> bool:
-    """A Wikipedia article under a plain title, such as `Lettuce`, is that word's main sense."""
+    """A Wikipedia article under a plain title, such as `Lettuce`, is that word's main meaning."""
     if not title or _VAGUE.search(title) or title.partition(" ")[0] in scientific:
         return False
     words = title.lower().replace("-", " ").split()
@@ -126,9 +126,9 @@ def _is_common_name(title: str, scientific: str) -> bool:
 
 
 def _add_short_forms(draft: Draft, latin: list[str]) -> None:
-    """Listed as a name, `E. coli` outranks the same variant of Entamoeba coli."""
+    """Listed as a name, `E. coli` outranks the same respelling of Entamoeba coli."""
     for name in filter(_BINOMIAL.fullmatch, latin):
-        for short in variants(name, "ORGANISM"):
+        for short in respellings(name, "ORGANISM"):
             if short[1] != ".":
                 continue
             rank = Rank.SYNONYM if name == draft.name else Rank.BORROWED

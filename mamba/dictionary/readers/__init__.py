@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar
 import msgspec
 
 from mamba.dictionary.copier import Copier
-from mamba.dictionary.records import Concept, Entry
+from mamba.dictionary.records import Entry, NamedEntity
 from mamba.dictionary.source import Vocabulary
 from mamba.errors import InputError
 
@@ -43,12 +43,12 @@ class Reader(Generic[OptionsT]):
 
 @dataclass(frozen=True)
 class FinishedReader(Generic[OptionsT]):
-    """Reads a finished dictionary, which is copied as given, with its ids and no new variants."""
+    """Reads a finished dictionary, which is copied as given, with its ids and unrespelled."""
 
     copy: Callable[[Vocabulary, OptionsT, Copier], bool]  # Tells whether it copied any name.
     options: type[OptionsT]
     # Its entities without their names, if other sources may join them by cross-references.
-    outline: Callable[[Vocabulary], Iterable[Concept]] | None = None
+    outline: Callable[[Vocabulary], Iterable[NamedEntity]] | None = None
 
 
 def reader_for(format_name: str) -> Reader[Any] | FinishedReader[Any]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from mamba.dictionary.readers import Options, Reader
 from mamba.dictionary.readers.columns import named_rows
 from mamba.dictionary.readers.spreadsheet_damage import damage
-from mamba.dictionary.records import Concept, Name, is_taxon, standard_xref
+from mamba.dictionary.records import Name, NamedEntity, is_taxon, standard_xref
 from mamba.dictionary.source import Vocabulary
 from mamba.tagger import NameRule
 
@@ -58,7 +58,7 @@ class HgncOptions(Options, frozen=True):
     locus_types: frozenset[str] = frozenset()
 
 
-def _read_gene_info(source: Vocabulary, options: GeneInfoOptions) -> Iterator[Concept]:
+def _read_gene_info(source: Vocabulary, options: GeneInfoOptions) -> Iterator[NamedEntity]:
     for line, row in named_rows(source, _GENE_INFO_COLUMNS, ("taxon", "id", "symbol")):
         if not is_taxon(row["taxon"]):
             source.warn(f"skipped a row whose tax_id, {row['taxon']!r}, is no taxon id", line)
@@ -79,10 +79,10 @@ def _read_gene_info(source: Vocabulary, options: GeneInfoOptions) -> Iterator[Co
         )
         xrefs = [standard_xref(xref) for xref in row["xrefs"].split("|") if ":" in xref]
         if names:
-            yield Concept(f"NCBIGene:{row['id']}", "GENE", names[0].text, names, xrefs, taxon)
+            yield NamedEntity(f"NCBIGene:{row['id']}", "GENE", names[0].text, names, xrefs, taxon)
 
 
-def _read_hgnc(source: Vocabulary, options: HgncOptions) -> Iterator[Concept]:
+def _read_hgnc(source: Vocabulary, options: HgncOptions) -> Iterator[NamedEntity]:
     for line, row in named_rows(source, _HGNC_COLUMNS, ("id", "symbol")):
         if "withdrawn" in (row["status"] + row["symbol"]).lower() or (
             options.locus_types and row["kind"] not in options.locus_types
@@ -103,7 +103,7 @@ def _read_hgnc(source: Vocabulary, options: HgncOptions) -> Iterator[Concept]:
         ]
         if names:
             identifier = "HGNC:" + row["id"].removeprefix("HGNC:")
-            yield Concept(identifier, "GENE", names[0].text, names, xrefs, _HUMAN)
+            yield NamedEntity(identifier, "GENE", names[0].text, names, xrefs, _HUMAN)
 
 
 def _items(cell: str) -> list[str]:
@@ -111,7 +111,7 @@ def _items(cell: str) -> list[str]:
 
 
 def _names(source: Vocabulary, line: int, own: Iterable[str], aliases: Iterable[str]) -> list[Name]:
-    """An alias yields to another gene's own symbol, which it often is."""
+    """A listed alias is a fallback, since it is often another gene's own symbol."""
     names: dict[str, Name] = {}
     for texts, rules in ((own, NameRule.NONE), (aliases, NameRule.FALLBACK)):
         for text in texts:

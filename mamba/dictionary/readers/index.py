@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from mamba.dictionary.copier import Copier
 from mamba.dictionary.readers import FinishedReader, Options
-from mamba.dictionary.records import Concept, Listed
+from mamba.dictionary.records import Listed, NamedEntity
 from mamba.dictionary.source import Vocabulary
 from mamba.tagger import Index
 
@@ -48,9 +48,9 @@ def _copy(source: Vocabulary, options: Options, copier: Copier) -> bool:
     return any(handle != _LEFT_OUT for handle in new_handles)
 
 
-def _outline(source: Vocabulary) -> Iterator[Concept]:
+def _outline(source: Vocabulary) -> Iterator[NamedEntity]:
     for _, entity in Index(source.content).entities():
-        yield Concept(entity.id, entity.type, entity.name, (), entity.xrefs, entity.organism)
+        yield NamedEntity(entity.id, entity.type, entity.name, (), entity.xrefs, entity.organism)
 
 
 INDEX = FinishedReader(_copy, Options, _outline)

@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from mamba.dictionary.readers import Options, Reader
 from mamba.dictionary.readers.columns import named_rows
-from mamba.dictionary.records import Concept, Name, standard_xref
+from mamba.dictionary.records import Name, NamedEntity, standard_xref
 from mamba.dictionary.source import Vocabulary
 
 _ROOT = "MESH:C"  # Named "Diseases".
@@ -17,7 +17,7 @@ _COLUMNS = {
 }
 
 
-def _read(source: Vocabulary, options: Options) -> Iterator[Concept]:
+def _read(source: Vocabulary, options: Options) -> Iterator[NamedEntity]:
     source.info["licence"] = "CTD's terms of use: http://ctdbase.org/about/legal.jsp"
     for comment in takewhile(lambda line: line.startswith("#"), source.lines()):
         if created := comment.partition("Report created:")[2].strip():
@@ -26,7 +26,7 @@ def _read(source: Vocabulary, options: Options) -> Iterator[Concept]:
         if row["id"] != _ROOT:
             names = [Name(text) for text in [row["name"], *row["synonyms"].split("|")] if text]
             xrefs = [standard_xref(xref) for xref in row["xrefs"].split("|") if xref]
-            yield Concept(row["id"], "DISEASE", row["name"], names, xrefs)
+            yield NamedEntity(row["id"], "DISEASE", row["name"], names, xrefs)
 
 
 MEDIC = Reader(_read, Options)

@@ -7,7 +7,7 @@ from typing import Literal
 from mamba.dictionary.readers import Options, Reader
 from mamba.dictionary.readers.hierarchy import Hierarchy
 from mamba.dictionary.readers.obo_syntax import Stanza, quoted, stanzas, unquoted
-from mamba.dictionary.records import Concept, Name, is_taxon, prefix, standard_xref
+from mamba.dictionary.records import Name, NamedEntity, is_taxon, prefix, standard_xref
 from mamba.dictionary.source import Vocabulary
 from mamba.errors import InputError
 from mamba.tagger import NameRule
@@ -65,7 +65,7 @@ class OboOptions(Options, frozen=True):
     obsolete: bool = False
 
 
-def _read(source: Vocabulary, options: OboOptions) -> Iterator[Concept]:
+def _read(source: Vocabulary, options: OboOptions) -> Iterator[NamedEntity]:
     header = next(stanzas(source.lines()))
     _describe(source, header)
     prefixes = options.prefixes or _own_prefix(source, header.first("ontology"))
@@ -86,7 +86,7 @@ def _read(source: Vocabulary, options: OboOptions) -> Iterator[Concept]:
             source.warn(f"skipped a term that has no {'name' if identifier else 'id'}", term.line)
             continue
         taxon = identifier.partition("NCBITaxon:")[2]
-        yield Concept(
+        yield NamedEntity(
             identifier,
             _type(identifier, namespace),
             name,

@@ -9,7 +9,7 @@ from typing import Annotated
 import msgspec
 
 from mamba.dictionary.readers import Options, Reader
-from mamba.dictionary.records import Concept, Name
+from mamba.dictionary.records import Name, NamedEntity
 from mamba.dictionary.source import Vocabulary
 
 # The name of each group is the prefix of the cross-reference.
@@ -27,7 +27,7 @@ class PubChemOptions(Options, frozen=True):
     max_synonyms: Annotated[int, msgspec.Meta(ge=1)] | None = None
 
 
-def _read(source: Vocabulary, options: PubChemOptions) -> Iterator[Concept]:
+def _read(source: Vocabulary, options: PubChemOptions) -> Iterator[NamedEntity]:
     for cid, rows in groupby(_rows(source), itemgetter(0)):
         names, xrefs = [], []
         for _, text in rows:
@@ -37,7 +37,7 @@ def _read(source: Vocabulary, options: PubChemOptions) -> Iterator[Concept]:
                 names.append(Name(text))
         if names:
             kept = names[: options.max_synonyms]
-            yield Concept(f"CID:{cid}", "CHEMICAL", names[0].text, kept, xrefs)
+            yield NamedEntity(f"CID:{cid}", "CHEMICAL", names[0].text, kept, xrefs)
 
 
 def _rows(source: Vocabulary) -> Iterator[tuple[str, str]]:

@@ -8,7 +8,7 @@ from operator import itemgetter
 
 from mamba.dictionary.readers import Options, Reader
 from mamba.dictionary.readers.genes import PLACEHOLDER
-from mamba.dictionary.records import Concept, Name, is_taxon
+from mamba.dictionary.records import Name, NamedEntity, is_taxon
 from mamba.dictionary.source import Vocabulary
 from mamba.tagger import NameRule
 
@@ -29,7 +29,7 @@ class StringOptions(Options, frozen=True):
     taxa: frozenset[int] = frozenset()
 
 
-def _read(source: Vocabulary, options: StringOptions) -> Iterator[Concept]:
+def _read(source: Vocabulary, options: StringOptions) -> Iterator[NamedEntity]:
     if version := re.search(r"\.v(\d+(\.\d+)?)\.", source.content.name):
         source.info["version"] = version[1]
     source.info["licence"] = "CC BY 4.0"
@@ -38,7 +38,7 @@ def _read(source: Vocabulary, options: StringOptions) -> Iterator[Concept]:
         taxon = int(protein.partition(".")[0])
         if not options.taxa or taxon in options.taxa:
             preferred, names, xrefs = describe(rows)
-            yield Concept(f"STRING:{protein}", "GENE", preferred, names, xrefs, taxon)
+            yield NamedEntity(f"STRING:{protein}", "GENE", preferred, names, xrefs, taxon)
 
 
 def _rows(source: Vocabulary) -> Iterator[list[str]]:

@@ -9,7 +9,7 @@ from mamba.dictionary import jensenlab_types
 from mamba.dictionary.readers import Options, Reader
 from mamba.dictionary.readers.sheets import Sheet, sheets
 from mamba.dictionary.readers.spreadsheet_damage import damage
-from mamba.dictionary.records import Concept, Name, is_taxon, standard_type
+from mamba.dictionary.records import Name, NamedEntity, is_taxon, standard_type
 from mamba.dictionary.source import Vocabulary
 from mamba.errors import InputError
 from mamba.tagger import TYPES
@@ -38,7 +38,7 @@ class TableOptions(Options, frozen=True):
             raise ValueError(f"`columns` has no key {min(unknown)!r}, only {', '.join(_HEADINGS)}")
 
 
-def _read(source: Vocabulary, options: TableOptions) -> Iterator[Concept]:
+def _read(source: Vocabulary, options: TableOptions) -> Iterator[NamedEntity]:
     headings = _HEADINGS | {key: (_plain(name),) for key, name in options.columns.items()}
     required = ["name", "id"] if source.type else ["name", "id", "type"]
     missing = required
@@ -54,7 +54,7 @@ def _read(source: Vocabulary, options: TableOptions) -> Iterator[Concept]:
     for sheet in sheets(source, is_header):
         if options.sheet in (None, sheet.title):
             found = True
-            yield from _Table(source, sheet, _positions(sheet.header, headings)).concepts()
+            yield from _Table(source, sheet, _positions(sheet.header, headings)).entities()
     if missing == required:
         raise InputError(
             f"{source.where()} is in no known format: "
@@ -90,7 +90,7 @@ class _Table:
         self._types: dict[str, tuple[str, int]] = {}
         self._line = 0
 
-    def concepts(self) -> Iterator[Concept]:
+    def entities(self) -> Iterator[NamedEntity]:
         width = len(self._sheet.header)
         headings = [_plain(cell) for cell in self._sheet.header]
         for column, position in self._positions.items():
@@ -109,14 +109,14 @@ class _Table:
                         f"it has {len(cells)} cells and the header {width}; "
                         "put quotes around a name that holds the separator"
                     )
-                yield self._concept(row)
+                yield self._entity(row)
             except InputError as error:
                 self._warn(f"skipped a row: {error}")
 
     def _row(self, cells: list[str]) -> dict[str, str]:
         return {column: _visible(cells[at]) for column, at in self._positions.items()}
 
-    def _concept(self, row: dict[str, str]) -> Concept:
+    def _entity(self, row: dict[str, str]) -> NamedEntity:
         for column in ("name", "id"):
             if not row[column]:
                 raise InputError(f"it has no {column}")
@@ -135,7 +135,7 @@ class _Table:
         elif type_name == "ORGANISM":
             organism = jensenlab_types.organism_of(jensenlab_types.ORGANISM, identifier)
         names = [Name(text) for text in [name, *_items(row.get("synonyms"))]]
-        return Concept(identifier, type_name, name, names, _items(row.get("xrefs")), organism)
+        return NamedEntity(identifier, type_name, name, names, _items(row.get("xrefs")), organism)
 
     def _type(self, text: str) -> tuple[str, int]:
         """The type that a cell names, and the taxon that a JensenLab type number implies."""

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from mamba.dictionary.readers import Options, Reader
 from mamba.dictionary.readers.hierarchy import Hierarchy
-from mamba.dictionary.records import Concept, Name, is_taxon
+from mamba.dictionary.records import Name, NamedEntity, is_taxon
 from mamba.dictionary.source import Vocabulary
 from mamba.errors import InputError
 from mamba.tagger import NameRule, is_english_word
@@ -39,7 +39,7 @@ class TaxdumpOptions(Options, frozen=True):
     nodes: str | None = None
 
 
-def _read(source: Vocabulary, options: TaxdumpOptions) -> Iterator[Concept]:
+def _read(source: Vocabulary, options: TaxdumpOptions) -> Iterator[NamedEntity]:
     source.info["licence"] = "public domain"
     path = _names_file(source)
     is_wanted = _selection(source, path, options)
@@ -50,7 +50,9 @@ def _read(source: Vocabulary, options: TaxdumpOptions) -> Iterator[Concept]:
         preferred = next((row[1] for row in rows if row[3] == _SCIENTIFIC), "")
         names = [_name(row[1], row[3]) for row in rows if row[3] in options.name_classes]
         if names and preferred not in _BOOKKEEPING:
-            yield Concept(f"NCBITaxon:{taxon}", "ORGANISM", preferred, names, organism=int(taxon))
+            yield NamedEntity(
+                f"NCBITaxon:{taxon}", "ORGANISM", preferred, names, organism=int(taxon)
+            )
 
 
 def _name(text: str, name_class: str) -> Name:

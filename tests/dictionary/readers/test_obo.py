@@ -4,7 +4,7 @@ from mamba.dictionary.build import merged_records
 from mamba.dictionary.records import Name
 from mamba.errors import InputError
 from mamba.tagger import NameRule
-from tests.dictionary.building import Recorder, concepts_of, source, texts, write
+from tests.dictionary.building import Recorder, entities_of, source, texts, write
 from tests.shared_data import shared
 
 ONTOLOGY = r"""format-version: 1.2
@@ -60,20 +60,20 @@ def path(tmp_path):
 
 
 def test_terms_with_their_exact_synonyms_and_equivalents(path):
-    concepts = concepts_of(path)
-    assert [concept.name for concept in concepts.values()] == [
+    entities = entities_of(path)
+    assert [entity.name for entity in entities.values()] == [
         "joint disease",
         "gout",
         "poly{3-yl} tophus",
     ]
-    gout = concepts["DOID:2"]
+    gout = entities["DOID:2"]
     assert gout.type == "DISEASE"
     assert texts(gout) == ["gout", 'the "king\'s" disease', "gouty arthritis"]
     assert gout.xrefs == ["MESH:D006073", "OMIM:2"]
 
 
 def test_other_scopes_yield_to_exact_names(path):
-    gout = concepts_of(source(path, scopes=["NARROW", "RELATED"]))["DOID:2"]
+    gout = entities_of(source(path, scopes=["NARROW", "RELATED"]))["DOID:2"]
     weak = NameRule.FALLBACK
     assert gout.names == [Name("gout"), Name("podagra", weak), Name("uric trouble", weak)]
 
@@ -90,12 +90,12 @@ def test_other_scopes_yield_to_exact_names(path):
     ],
 )
 def test_choosing_terms(path, options, expected):
-    assert list(concepts_of(source(path, **options))) == expected
+    assert list(entities_of(source(path, **options))) == expected
 
 
 def test_an_unknown_root_is_an_error(path):
     with pytest.raises(InputError, match="has no term DOID:99"):
-        concepts_of(source(path, roots=["DOID:99"]))
+        entities_of(source(path, roots=["DOID:99"]))
 
 
 def test_version_and_licence(path):
@@ -109,7 +109,7 @@ def test_version_and_licence(path):
 def test_an_unknown_ontology_is_a_type_of_its_own_and_faults_have_a_line(tmp_path):
     path = write(tmp_path / "a.obo", "[Term]\nid: Lab:1\nname: pipette\n\n[Term]\nid: Lab:2\n")
     reporter = Recorder()
-    assert concepts_of(path, reporter=reporter)["Lab:1"].type == "LAB"
+    assert entities_of(path, reporter=reporter)["Lab:1"].type == "LAB"
     assert reporter.warnings == [f"{path}, line 5: skipped a term that has no name"]
 
 
@@ -132,8 +132,8 @@ def test_an_unknown_ontology_is_a_type_of_its_own_and_faults_have_a_line(tmp_pat
 def test_real_ontologies(name, options, count, identifier, kind, synonym):
     reporter = Recorder()
     path = shared(f"data/vocab/{name}.obo.xz")
-    concepts = concepts_of(source(path, **options), reporter=reporter)
-    assert (len(concepts), reporter.warnings) == (count, [])
-    assert concepts[identifier].type == kind
-    assert synonym in texts(concepts[identifier])
-    assert not any(text.startswith("InChI=") for text in texts(concepts[identifier]))
+    entities = entities_of(source(path, **options), reporter=reporter)
+    assert (len(entities), reporter.warnings) == (count, [])
+    assert entities[identifier].type == kind
+    assert synonym in texts(entities[identifier])
+    assert not any(text.startswith("InChI=") for text in texts(entities[identifier]))

@@ -7,14 +7,14 @@ import openpyxl
 import pytest
 
 from mamba.errors import InputError
-from tests.dictionary.building import Recorder, concepts_of, source, texts, write
+from tests.dictionary.building import Recorder, entities_of, source, texts, write
 
 CLEAN = {"X:1": ("GENE", ["TP53", "p53"]), "X:2": ("CHEMICAL", ["1,2-diol"])}
 
 
 def read(path, reporter=None, **keys):
-    concepts = concepts_of(source(path, **keys), reporter=reporter)
-    return {key: (concept.type, texts(concept)) for key, concept in concepts.items()}
+    entities = entities_of(source(path, **keys), reporter=reporter)
+    return {key: (entity.type, texts(entity)) for key, entity in entities.items()}
 
 
 def workbook(path, **sheets):
@@ -58,7 +58,7 @@ def test_a_compressed_table(tmp_path):
 
 def test_the_first_name_of_an_id_is_preferred(tmp_path):
     path = write(tmp_path / "t.csv", "name,id,type\nzeta,1,X\nother,2,X\nalpha,1,X\n")
-    assert concepts_of(path)["1"].name == "zeta"
+    assert entities_of(path)["1"].name == "zeta"
 
 
 def test_custom_types_and_near_misses(tmp_path):
@@ -133,17 +133,17 @@ def test_a_bad_header_is_named(tmp_path, text, cause):
 
 def test_a_recipe_can_supply_the_type_and_the_headings(tmp_path):
     path = write(tmp_path / "t.csv", "Accession,Gene Symbol,taxon,xrefs\nP1,TP53,9606,A:1|B:2\n")
-    [concept] = concepts_of(
+    [entity] = entities_of(
         source(path, type="gene", columns={"name": "gene symbol", "id": "Accession"})
     ).values()
-    assert (concept.id, concept.type, concept.name) == ("P1", "GENE", "TP53")
-    assert (concept.organism, concept.xrefs) == (9606, ["A:1", "B:2"])
+    assert (entity.id, entity.type, entity.name) == ("P1", "GENE", "TP53")
+    assert (entity.organism, entity.xrefs) == (9606, ["A:1", "B:2"])
 
 
 @pytest.mark.parametrize("taxon", ["9606", "NCBITaxon:9606", "9606.0"])
 def test_the_spellings_of_a_taxon(tmp_path, taxon):
     path = write(tmp_path / "t.csv", f"name,id,type,taxon\nTP53,X:1,GENE,{taxon}\n")
-    assert concepts_of(path)["X:1"].organism == 9606
+    assert entities_of(path)["X:1"].organism == 9606
 
 
 def test_a_workbook(tmp_path):
@@ -186,13 +186,13 @@ def test_an_unreadable_file_is_explained(tmp_path, name, content, cause):
 
 def test_two_stray_quotes_swallow_no_rows(tmp_path):
     text = 'name\tid\ttype\n"a b\tX:1\tX\ngout\tX:2\tX\nc 3"\tX:3\tX\n"d\ne"\tX:4\tX\n'
-    concepts = concepts_of(write(tmp_path / "t.tsv", text))
-    assert [each.name for each in concepts.values()] == ['"a b', "gout", 'c 3"', "d e"]
+    entities = entities_of(write(tmp_path / "t.tsv", text))
+    assert [each.name for each in entities.values()] == ['"a b', "gout", 'c 3"', "d e"]
 
 
 def test_a_table_with_hgncs_columns_beside_its_own_is_a_table(tmp_path):
     text = "name\tid\ttype\thgnc_id\tsymbol\np53\tMY:1\tGENE\tHGNC:11998\tTP53\n"
-    assert list(concepts_of(write(tmp_path / "t.tsv", text))) == ["MY:1"]
+    assert list(entities_of(write(tmp_path / "t.tsv", text))) == ["MY:1"]
 
 
 def test_types_and_line_ends_as_they_are_typed_into_a_workbook(tmp_path):
@@ -201,7 +201,7 @@ def test_types_and_line_ends_as_they_are_typed_into_a_workbook(tmp_path):
     workbook.active.append(["left_x000D_\nlung", "X:1", "Tissue & organ"])
     workbook.active.append(["p53", "X:2", "Gene/protein"])
     workbook.save(tmp_path / "t.xlsx")
-    found = {(each.name, each.type) for each in concepts_of(tmp_path / "t.xlsx").values()}
+    found = {(each.name, each.type) for each in entities_of(tmp_path / "t.xlsx").values()}
     assert found == {("left lung", "TISSUE_AND_ORGAN"), ("p53", "GENE_PROTEIN")}
 
 
@@ -210,4 +210,4 @@ def test_a_message_names_an_archive_as_its_owner_knows_it(tmp_path):
         archive.writestr("a.csv", "a")
         archive.writestr("b.csv", "b")
     with pytest.raises(InputError, match=r"^two\.zip holds neither"):
-        concepts_of(tmp_path / "two.zip")
+        entities_of(tmp_path / "two.zip")

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from mamba import Tagger
 from mamba.dictionary.compiler import compile_records
-from mamba.dictionary.records import Concept, Name
-from mamba.dictionary.variants import variants
+from mamba.dictionary.records import Name, NamedEntity
+from mamba.dictionary.respellings import respellings
 from mamba.tagger import TYPES, NameRule
 from tests.shared_data import shared
 
@@ -18,13 +18,13 @@ def tagger_of(tmp_path, terms):
     names = {}
     for name, identifier, type_name in terms:
         names.setdefault((identifier, type_name), []).append(Name(name))
-    concepts = [Concept(*key, found[0].text, found) for key, found in names.items()]
-    compile_records(concepts, tmp_path / "terms.mdx")
+    entities = [NamedEntity(*key, found[0].text, found) for key, found in names.items()]
+    compile_records(entities, tmp_path / "terms.mdx")
     return Tagger(tmp_path / "terms.mdx")
 
 
 @pytest.mark.parametrize(
-    ("name", "type_name", "variant"),
+    ("name", "type_name", "respelling"),
     [
         ("kidney stones", "DISEASE", "kidney stone"),
         ("tumor", "DISEASE", "tumours"),
@@ -78,8 +78,8 @@ def tagger_of(tmp_path, terms):
         ("cohort study", "MY_OWN_TYPE", "cohort studies"),
     ],
 )
-def test_gives(name, type_name, variant):
-    assert variant in variants(name, type_name)
+def test_gives(name, type_name, respelling):
+    assert respelling in respellings(name, type_name)
 
 
 @pytest.mark.parametrize(
@@ -110,37 +110,37 @@ def test_gives(name, type_name, variant):
     ],
 )
 def test_does_not_give(name, type_name, accident):
-    assert accident not in variants(name, type_name)
+    assert accident not in respellings(name, type_name)
 
 
 @given(
     st.text(st.characters(exclude_categories=())) | st.text("aAsIV2' -é"), st.sampled_from(TYPES)
 )
-def test_variants_are_distinct_and_differ_from_the_name(name, type_name):
-    found = list(variants(name, type_name))
+def test_respellings_are_distinct_and_differ_from_the_name(name, type_name):
+    found = list(respellings(name, type_name))
     assert name not in found
     assert len(found) == len(set(found))
 
 
-def test_variants_do_not_get_past_the_blocking_rules(tmp_path):
+def test_respellings_do_not_get_past_the_blocking_rules(tmp_path):
     terms = [("AIDS", "X:1", "DISEASE"), ("WAS", "X:2", "GENE"), ("Mg", "X:3", "CHEMICAL")]
     text = "First aid and AID was what 5 mgs or Mgs gave; it aids."
     assert list(tagger_of(tmp_path, terms).tag(text)) == []
 
 
-def test_a_variant_yields_to_another_entitys_name(tmp_path):
+def test_a_respelling_yields_to_another_entitys_name(tmp_path):
     terms = [("Entamoeba coli", "X:1", "ORGANISM"), ("E. coli", "X:2", "ORGANISM")]
     assert [match.ids for match in tagger_of(tmp_path, terms).tag("E. coli")] == [("X:2",)]
 
 
 def test_a_name_given_twice_is_compiled_once_in_its_less_restricted_form(tmp_path):
     names = [Name("equine", NameRule.FALLBACK, as_given=True), Name("equine", as_given=True)]
-    compile_records([Concept("X:1", "ORGANISM", "horse", names)], tmp_path / "terms.mdx")
+    compile_records([NamedEntity("X:1", "ORGANISM", "horse", names)], tmp_path / "terms.mdx")
     compiled = Tagger(tmp_path / "terms.mdx").index.names()
     assert [(text, rules) for _, text, rules, _ in compiled] == [("equine", NameRule.NONE)]
 
 
-def test_every_case_of_the_specification_holds_with_variants(tmp_path):
+def test_every_case_of_the_specification_holds_with_respellings(tmp_path):
     lines = shared("spec/matching_cases.jsonl").read_text(encoding="utf-8").splitlines()
     cases = list(map(json.loads, lines))
     assert any(case["rule"] == "variants" for case in cases)

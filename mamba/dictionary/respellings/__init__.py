@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterable
 
-from mamba.dictionary.variants.eponyms import possessives
-from mamba.dictionary.variants.inflection import inflections
-from mamba.dictionary.variants.numbering import numerals
-from mamba.dictionary.variants.spelling import spellings
+from mamba.dictionary.respellings.eponyms import possessives
+from mamba.dictionary.respellings.inflection import inflections
+from mamba.dictionary.respellings.numbering import numerals
+from mamba.dictionary.respellings.spelling import spellings
 from mamba.tagger import fold, is_english_word
 
-__all__ = ["variants"]
+__all__ = ["respellings"]
 
 _BINOMIAL = re.compile(r"[A-Za-z][a-z]+ ([a-z][a-z-]+)(?: |$)")
 # "Zika virus" and "Bacillus sp" look like a genus and a species, but nobody shortens them.
@@ -21,12 +21,12 @@ _MAX_SHORT_LENGTH = 5
 _MAX_GENE_SYMBOL_LENGTH = 7
 
 
-def variants(name: str, type: str) -> Iterable[str]:
-    """The variants of a name of this entity type, each once and without the name itself."""
+def respellings(name: str, type: str) -> Iterable[str]:
+    """The respellings of a name of this entity type, each once and without the name itself."""
     if len(name) > _MAX_LENGTH:
         return ()
     if name.isupper() and _is_shouted(name):
-        return variants(name.capitalize(), type)
+        return respellings(name.capitalize(), type)
     if type == "ORGANISM" and (binomial := _BINOMIAL.match(name)):
         epithet = binomial[1]
         english = is_english_word(epithet)
@@ -55,7 +55,7 @@ def variants(name: str, type: str) -> Iterable[str]:
 def _is_shouted(name: str) -> bool:
     """Words typed in capitals, as `LUNG CANCER` is and the acronyms `AIDS` and `IMPACT` are not.
 
-    One ordinary word could be either, and its variants would match in any case.
+    One ordinary word could be either, and its respellings would match in any case.
     """
     words = name.split()
     if not all(map(str.isalpha, words)) or name.capitalize().isupper():

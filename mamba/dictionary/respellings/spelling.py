@@ -69,7 +69,7 @@ _BRITISH = re.compile("|".join(f"{stem}(?={following})" for _, stem, following i
 
 def spellings(name: str) -> list[str]:
     """The name in all-British and in all-American spelling, where those differ from it."""
-    respelled = list(map(_respellings, name.split(" ")))
+    respelled = list(map(_both_spellings, name.split(" ")))
     if not any(respelled):
         return []
     pairs = [both or (word, word) for word, both in zip(name.split(" "), respelled, strict=True)]
@@ -77,7 +77,7 @@ def spellings(name: str) -> list[str]:
 
 
 @lru_cache(maxsize=1 << 16)
-def _respellings(word: str) -> tuple[str, str] | None:
+def _both_spellings(word: str) -> tuple[str, str] | None:
     if word.isupper() or len(word.lower()) != len(word):
         return None
     both = _respell(word, _AMERICAN, _TO_BRITISH), _respell(word, _BRITISH, _TO_AMERICAN)
