@@ -21,6 +21,7 @@ _JSON_VERSION = 1
 _MAX_WARNINGS = 10
 _TITLES = {
     "exact_span": "Exact span",
+    "first_id": "First id, all types at once",
     "overlap_with_id": "Overlap with the right id",
     "document_ids": "Ids of each document",
     "false_hits": "Commonest false hits",
@@ -125,10 +126,10 @@ def _types_to_score(
 
 
 def _table(name: str, result: TypeResult, top: int) -> Iterator[str]:
-    yield f"\n{name:<28}{'Precision':>10}{'Recall':>8}{'F1':>7}{'Found':>9}{'Gold':>9}"
+    yield f"\n{name:<30}{'Precision':>10}{'Recall':>8}{'F1':>7}{'Found':>9}{'Gold':>9}"
     for measure, score in result.scores().items():
         yield (
-            f"  {_TITLES[measure]:<26}{100 * score.precision:>10.1f}{100 * score.recall:>8.1f}"
+            f"  {_TITLES[measure]:<28}{100 * score.precision:>10.1f}{100 * score.recall:>8.1f}"
             f"{100 * score.f1:>7.1f}{score.found:>9,}{score.gold:>9,}"
         )
     for kind, texts in result.mistakes(top).items():

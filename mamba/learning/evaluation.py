@@ -10,7 +10,7 @@ from mamba.learning.gold import comparable_id, dictionary_type
 from mamba.mentions import TagOptions
 from mamba.tagger import IndexTagger, Matches
 
-_MEASURES = ("exact_span", "overlap_with_id", "document_ids")
+_MEASURES = ("exact_span", "first_id", "overlap_with_id", "document_ids")
 _Span = tuple[int, int]
 
 
@@ -63,6 +63,7 @@ class Score:
 @dataclass
 class TypeResult:
     exact_span: Score = field(default_factory=Score)
+    first_id: Score = field(default_factory=Score)
     overlap_with_id: Score = field(default_factory=Score)
     document_ids: Score = field(default_factory=Score)
     false_hits: Counter[str] = field(default_factory=Counter)
@@ -88,37 +89,50 @@ class TypeResult:
             for kind, texts in self.mistakes(limit).items()
         }
 
-    def add(self, found: Sequence[_ScoredSpan], gold: Sequence[_ScoredSpan]) -> None:
-        """Score one document."""
+    def add(
+        self,
+        found: Sequence[_ScoredSpan],
+        found_together: Sequence[_ScoredSpan],
+        gold: Sequence[_ScoredSpan],
+    ) -> None:
+        """Score one document. `found_together` is from asking for all types at once."""
         self._add_spans({hit.span: hit.text for hit in found}, {m.span: m.text for m in gold})
-        self._add_ids(found, gold)
+        answers = [hit._replace(entities=hit.entities[:1]) for hit in found_together]
+        for hit in _judge(self.first_id, answers, gold)[1]:
+            if any(mention.span == hit.span for mention in gold):
+                self.wrong_ids[hit.text] += 1
+        right, wrong = _judge(self.overlap_with_id, found, gold)
+        self._add_document_ids([*right, *wrong], gold)
 
     def _add_spans(self, found: dict[_Span, str], gold: dict[_Span, str]) -> None:
         self.exact_span.count([span in gold for span in found], [span in found for span in gold])
         self.false_hits.update(text for span, text in found.items() if span not in gold)
         self.misses.update(text for span, text in gold.items() if span not in found)
 
-    def _add_ids(self, found: Sequence[_ScoredSpan], gold: Sequence[_ScoredSpan]) -> None:
-        """Where the gold has no id, no id is right or wrong."""
-        linked = [mention for mention in gold if mention.entities]
-        judged, verdicts, recalled = [], [], set()
-        for hit in found:
-            touched = [mention for mention in gold if mention.overlaps(hit)]
-            if touched and not any(mention.entities for mention in touched):
-                continue
-            agreeing = [mention for mention in touched if mention.shares_id(hit)]
-            judged.append(hit)
-            verdicts.append(bool(agreeing))
-            recalled.update(agreeing)
-            if not agreeing and any(mention.span == hit.span for mention in touched):
-                self.wrong_ids[hit.text] += 1
-        self.overlap_with_id.count(verdicts, [mention in recalled for mention in linked])
-
-        ours, theirs = ({e for m in mentions for e in m.entities} for mentions in (judged, linked))
+    def _add_document_ids(self, found: Sequence[_ScoredSpan], gold: Sequence[_ScoredSpan]) -> None:
+        ours, theirs = ({e for m in mentions for e in m.entities} for mentions in (found, gold))
         our_ids, their_ids = (frozenset().union(*entities) for entities in (ours, theirs))
         self.document_ids.count(
             [bool(ids & their_ids) for ids in ours], [bool(ids & our_ids) for ids in theirs]
         )
+
+
+def _judge(
+    score: Score, found: Sequence[_ScoredSpan], gold: Sequence[_ScoredSpan]
+) -> tuple[list[_ScoredSpan], list[_ScoredSpan]]:
+    """Count, and give the right and the wrong hits. Where either side has no id, neither holds."""
+    right: list[_ScoredSpan] = []
+    wrong: list[_ScoredSpan] = []
+    recalled = set()
+    for hit in found:
+        touched = [mention for mention in gold if mention.overlaps(hit)]
+        if hit.entities and (not touched or any(mention.entities for mention in touched)):
+            agreeing = [mention for mention in touched if mention.shares_id(hit)]
+            (right if agreeing else wrong).append(hit)
+            recalled.update(agreeing)
+    verdicts = [True] * len(right) + [False] * len(wrong)
+    score.count(verdicts, [mention in recalled for mention in gold if mention.entities])
+    return right, wrong
 
 
 def evaluate(
@@ -129,13 +143,20 @@ def evaluate(
     together: bool = False,
     **options: Any,
 ) -> dict[str, TypeResult]:
-    """Score each type, asking for it alone, or `together` with all that the dictionary has."""
+    """Score each type, asking for it alone, or `together` with all that the dictionary has.
+
+    `first_id` is what a user gets by default, so for it all types are always asked for together.
+    """
     results = {name: TypeResult() for name in types}
-    for name, result in results.items():
-        search = tagger.search(TagOptions.of(options | {"types": None if together else name}))
-        for document in documents:
-            matches = search.tag(document.text, document.breaks, document.id)
-            result.add(_found(matches, name), _gold(document, name, tagger.types))
+    everything = tagger.search(TagOptions.of(options | {"types": None}))
+    alone = {name: tagger.search(TagOptions.of(options | {"types": name})) for name in types}
+    for document in documents:
+        source = document.text, document.breaks, document.id
+        matches = everything.tag(*source)
+        for name, result in results.items():
+            found_together = _found(matches, name)
+            found = found_together if together else _found(alone[name].tag(*source), name)
+            result.add(found, found_together, _gold(document, name, tagger.types))
     return results
 
 

@@ -98,6 +98,16 @@ def test_together_a_longer_name_of_another_type_wins(run):
     assert scores(run("--json", "--together"))["GENE"]["exact_span"]["recall"] == 0.5
 
 
+def test_only_the_first_id_counts_and_all_types_compete_for_it(run, tmp_path):
+    assert counts(scores(run("--json"))["GENE"]["first_id"]) == (1, 1, 1, 2)
+    entities = [NamedEntity(f"X:{n}", "GENE", "ABC1", [Name("ABC1")]) for n in (1, 2)]
+    compile_records(entities, tmp_path / "own.mdx")
+    gold = "1|t|ABC1 ABC1\n1\t0\t4\tABC1\tGENE\tX:1\n1\t5\t9\tABC1\tGENE\tX:2\n"
+    gene = scores(run("--json", "--dictionary", tmp_path / "own.mdx", gold=gold))["GENE"]
+    assert counts(gene["overlap_with_id"]) == (2, 2, 2, 2)
+    assert counts(gene["first_id"]) == (1, 2, 1, 2)
+
+
 def test_the_abbreviation_switch(run):
     assert scores(run("--json", "--no-abbreviations"))["DISEASE"]["exact_span"]["correct"] == 3
 

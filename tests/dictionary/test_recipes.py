@@ -1,7 +1,7 @@
 import pytest
 
 from mamba.dictionary.names_file import write_names
-from mamba.dictionary.plan import SHIPPED, Plan
+from mamba.dictionary.plan import SHIPPED, BuildPlan
 from mamba.dictionary.records import Listed, Name, NamedEntity
 from mamba.errors import InputError
 from tests.dictionary.building import Recorder, built, found, write
@@ -150,7 +150,7 @@ def test_a_faulty_recipe_names_the_cause(cook, text, cause):
 
 @pytest.mark.parametrize("name", SHIPPED)
 def test_shipped_recipes_are_valid(name):
-    assert Plan([name]).sources
+    assert BuildPlan([name]).sources
 
 
 def test_adding_a_name_that_the_starter_blocks_warns_until_it_is_allowed(
@@ -159,7 +159,9 @@ def test_adding_a_name_that_the_starter_blocks_warns_until_it_is_allowed(
     write_names(
         tmp_path / "starter.xz", [Listed("liver"), NamedEntity("X:1", "X", "x", [Name("xx")])], []
     )
-    monkeypatch.setattr("mamba.dictionary.readers.starter.NAMES", tmp_path / "starter.xz")
+    monkeypatch.setattr(
+        "mamba.dictionary.readers.starter.starter_names", lambda: tmp_path / "starter.xz"
+    )
     reporter = Recorder()
     assert found(cook("sources: [starter, terms.csv]", reporter=reporter), "liver") == []
     tagger = cook("sources: [starter, terms.csv]\nallow: [liver]", reporter=reporter)
