@@ -1,6 +1,6 @@
 """The errors whose message is written for the user."""
 
-__all__ = ["InputError", "LimitError", "MambaError"]
+__all__ = ["InputError", "LimitError", "MambaError", "UnavailableError"]
 
 
 class MambaError(Exception):
@@ -13,3 +13,8 @@ class InputError(MambaError, ValueError):
 
 class LimitError(InputError):
     """The input is too large, or would become so. The server answers it with a 413."""
+
+
+class UnavailableError(OSError):
+    """A file that the work needs is being replaced. No input is to blame, and a later try may
+    succeed. The server answers it with a 503, and a job waits."""

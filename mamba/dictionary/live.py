@@ -7,6 +7,7 @@ from pathlib import Path
 from mamba.errors import MambaError
 from mamba.files import StrPath
 from mamba.live import Tagger
+from mamba.live.cache import discard_if_damaged
 from mamba.live.editor import Editor
 from mamba.store.edits import Change, Edit, EditStore
 from mamba.tagger import IndexTagger
@@ -15,20 +16,22 @@ __all__ = ["Change", "Edit", "LiveDictionary"]
 
 _log = logging.getLogger(__name__)
 _POLL_SECONDS = 1
+_RECOVERY_POLL_SECONDS = 0.2
+_POLLS_BEFORE_RECOMPILING = 16
 
 
 class LiveDictionary:
     """Read `tagger` once for each request. A change builds a new one and swaps it in whole.
 
     Processes that share a state folder see each other's edits within a second.
+    If the index file is written to, it is opened again as soon as it is whole.
     """
 
-    tagger: IndexTagger
+    _tagger: IndexTagger
     _revision: object
 
     def __init__(self, dictionary: StrPath | None, state_dir: Path) -> None:
         self._dictionary = dictionary
-        self._state_dir = state_dir
         self._lock = threading.Lock()
         self._closing = threading.Event()
         editor = Editor(Tagger(dictionary))
@@ -36,6 +39,17 @@ class LiveDictionary:
         self._switch_to(editor)
         self._watcher = threading.Thread(target=self._watch, name="edits", daemon=True)
         self._watcher.start()
+
+    @property
+    def tagger(self) -> IndexTagger:
+        """Raises `UnavailableError` while there is no whole index."""
+        tagger = self._tagger
+        tagger.index.check_unchanged()
+        return tagger
+
+    @property
+    def is_whole(self) -> bool:
+        return self._tagger.index.is_unchanged
 
     def edits(self) -> list[Edit]:
         """Oldest first. Of two that disagree, the later one holds."""
@@ -46,10 +60,10 @@ class LiveDictionary:
         with self._lock:
             earlier = [edit.change for edit in self._store.all()]
             checked = self._editor.checked(changes, earlier)
-            tagger = self._editor.apply(earlier + checked, self._state_dir)
+            tagger = self._editor.apply(earlier + checked)
             edits = self._store.add(checked)
             # Another process may have written at the same moment, so the watcher looks again.
-            self.tagger, self._revision = tagger, None
+            self._tagger, self._revision = tagger, None
             return edits
 
     def undo(self, edit_id: int) -> None:
@@ -59,29 +73,69 @@ class LiveDictionary:
 
     def reload(self) -> None:
         """Open the index file again. If any of it is damaged, raise and keep the old one."""
+        try:
+            self._open(self._dictionary)
+        except OSError as error:
+            cause = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+            raise MambaError(cause) from None
+
+    def _open(self, dictionary: StrPath | None) -> None:
         with self._lock:
-            try:
-                base = Tagger(self._dictionary)
-            except OSError as error:
-                raise MambaError(f"{error.filename}: {error.strerror}") from None
+            base = Tagger(dictionary)
             base.index.verify()
             self._switch_to(Editor(base))
 
     def close(self) -> None:
         self._closing.set()
-        self._watcher.join()
+        self._watcher.join(_POLL_SECONDS)  # It may be compiling the starter.
         self._store.close()
 
     def _switch_to(self, editor: Editor) -> None:
         revision = self._store.revision()
-        self.tagger = editor.apply([edit.change for edit in self._store.all()], self._state_dir)
+        self._tagger = editor.apply([edit.change for edit in self._store.all()])
         self._editor, self._revision = editor, revision
 
     def _watch(self) -> None:
         while not self._closing.wait(_POLL_SECONDS):
+            if not self.is_whole:
+                self._recover()
+                continue
             try:
                 with self._lock:
                     if self._store.revision() != self._revision:
                         self._switch_to(self._editor)
             except (MambaError, OSError) as error:
                 _log.warning("cannot follow the dictionary's edits: %s", error)
+
+    def _recover(self) -> None:
+        path = self._tagger.index.path
+        _log.warning("%s was written to while in use; nothing is tagged until it is whole", path)
+        stamp, quiet_polls = None, 0
+        while not self.is_whole and not self._closing.is_set():
+            stamp, earlier = _stamp(path), stamp
+            quiet_polls = quiet_polls + 1 if stamp == earlier else 0
+            # A try may read the whole file, so one that stays as it is gets ever fewer.
+            if quiet_polls.bit_count() <= 1:
+                self._try_again(path, is_abandoned=quiet_polls >= _POLLS_BEFORE_RECOMPILING)
+            self._closing.wait(_RECOVERY_POLL_SECONDS)
+
+    def _try_again(self, path: Path, *, is_abandoned: bool) -> None:
+        try:
+            if is_abandoned and self._dictionary is None:
+                discard_if_damaged(path)
+                self._open(None)
+            else:
+                self._open(path)
+        except (MambaError, OSError, MemoryError) as error:
+            if is_abandoned:
+                _log.error("there is still no whole index: %s", error)
+        else:
+            _log.warning("%s is whole again, and in use", path)
+
+
+def _stamp(path: Path) -> tuple[int, ...]:
+    try:
+        status = path.stat()
+    except OSError:
+        return ()
+    return status.st_ino, status.st_size, status.st_ctime_ns

@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from typing import ClassVar, NamedTuple
 
-from mamba.errors import InputError
+from mamba.errors import InputError, UnavailableError
 from mamba.outbound import Reply
 from mamba.sources import Missing, Record
 from mamba.sources.records import INTERNAL_ERROR, OUT_OF_MEMORY
@@ -55,6 +55,8 @@ class Output(ABC):
         except MemoryError:
             if not last_try:
                 raise
+        except UnavailableError:
+            raise
         except Exception:
             self.encode([])  # Raises if no document is to blame.
         documents[:] = map(self._tried, documents)
@@ -67,6 +69,8 @@ class Output(ABC):
             return Missing(document.id, str(error))
         except MemoryError:
             return Missing(document.id, OUT_OF_MEMORY)
+        except UnavailableError:
+            raise
         except Exception:
             log.exception("the document %.80r could not be tagged", document.id)
             return Missing(document.id, INTERNAL_ERROR)

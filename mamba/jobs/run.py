@@ -91,7 +91,8 @@ class Run:
         """Go on with the tagger that made the results so far, if this process still has it."""
         self._plan = plan = msgspec.json.decode(self._store.plan(self.job.id), type=StoredOrder)
         taggers, options = self._shop.taggers, bytes(plan.options)
-        earlier = {_fingerprint(t, options): t for t in taggers.kept()} if self.job.done else {}
+        kept = (tagger for tagger in taggers.kept() if tagger.index.is_unchanged)
+        earlier = {_fingerprint(t, options): t for t in kept} if self.job.done else {}
         self._tagger = earlier.get(self.job.fingerprint or "") or taggers.current()
         self._output = self._kind(options, self._tagger)
         self._go_on(self._store.resume(self._claim, _fingerprint(self._tagger, options)), 0)

@@ -35,6 +35,14 @@ def cached_index(stem: str, key: str, what: str, compile: Callable[[Path], None]
     )
 
 
+def discard_if_damaged(path: Path) -> None:
+    """Check every byte of a cached index, so that a damaged one is compiled again."""
+    try:
+        Index(path).verify()
+    except (FileNotFoundError, MambaError):
+        path.unlink(missing_ok=True)
+
+
 def _folders() -> Iterator[Path]:
     """The cache, and for a user who cannot write there, a private folder among temporary files."""
     yield cache_folder()

@@ -1,8 +1,7 @@
 """Lays a curator's changes over a tagger, as a small second index."""
 
-import tempfile
+import io
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 
 from mamba.errors import InputError
 from mamba.mentions import Entity
@@ -53,16 +52,15 @@ class Editor:
         cause = "has several types" if types else "is not in the dictionary"
         raise InputError(f"{change.entity_id} {cause}, so give its type")
 
-    def apply(self, changes: Sequence[Change], scratch: Path) -> IndexTagger:
+    def apply(self, changes: Sequence[Change]) -> IndexTagger:
         if not changes:
             return self._base
         self._find(changes)
-        # The index stays mapped into memory after its file is deleted.
-        with tempfile.TemporaryDirectory(dir=scratch) as folder:
-            path, index = Path(folder, "edits.mdx"), self._base.index
-            with IndexWriter(path, index.profile, edits_to=index) as writer:
-                self._write(changes, writer)
-            return self._base.with_edits(Index(path))
+        # In memory, since a server must start on a full disk.
+        stream, index = io.BytesIO(), self._base.index
+        with IndexWriter(stream, index.profile, edits_to=index) as writer:
+            self._write(changes, writer)
+        return self._base.with_edits(Index(stream))
 
     def _write(self, changes: Sequence[Change], writer: IndexWriter) -> None:
         # Later changes also find the entities that earlier ones made.

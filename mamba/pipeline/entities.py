@@ -11,7 +11,7 @@ from mamba.files import open_text, without_compression
 from mamba.mentions import TagOptions, Term
 from mamba.pipeline.processor import Processor
 from mamba.tagger import IndexTagger, Matches
-from mamba.tagger.terms import TermList, leftmost_longest, merged
+from mamba.tagger.terms import empty_index, merged
 
 
 class Entities(Processor):
@@ -63,20 +63,19 @@ class Terms(Processor):
         overlaps: bool = False,
         layer: str = ENTITIES,
     ) -> None:
-        self._terms = TermList([*terms, *(_read_terms(Path(file)) if file else ())])
-        if not self._terms.types:
+        listed = (*terms, *(_read_terms(Path(file)) if file else ()))
+        if not listed:
             raise InputError("there are no terms; give `terms`, or a `file` that holds some")
+        self._search = IndexTagger(empty_index()).search(TagOptions(terms=listed, overlaps=True))
         self._overlaps = overlaps
         self.writes = (layer,)
 
     def process(self, document: Document) -> None:
         [layer] = self.writes
         old = {document.match(each): each for each in document.layers.get(layer, ())}
-        found = self._terms.find(document.text, document.breaks)
+        found = self._search.tag(document.text, document.breaks)
         if found or layer not in document.layers:
-            matches = merged([*found, *old])
-            if not self._overlaps:
-                matches = leftmost_longest(matches)
+            matches = merged([*found, *old], self._overlaps)
             # An annotation that stays as it was keeps its own type and features.
             pairs = zip(matches, entities_of(matches), strict=True)
             document.add_layer(layer, [old.get(match, new) for match, new in pairs])

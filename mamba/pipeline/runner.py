@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from time import perf_counter
 
 from mamba.document import ENTITIES, Document, TypeSystem
-from mamba.errors import InputError, MambaError
+from mamba.errors import InputError, MambaError, UnavailableError
 from mamba.pipeline.checkpoints import ReadCheckpoints
 from mamba.pipeline.processor import Processor
 from mamba.pipeline.timings import Timing, Timings
@@ -81,6 +81,8 @@ class Pipeline:
                 start = perf_counter()
                 try:
                     self._apply(step, document)
+                except UnavailableError:
+                    raise  # No fault of this document.
                 except Exception as error:
                     taken.append(Timing(name, 0, perf_counter() - start, failed=1))
                     raise DocumentError(document.id, name, _explained(error)) from error

@@ -7,7 +7,7 @@ from concurrent.futures import Future
 from functools import partial
 
 from mamba.budget import Shortage
-from mamba.errors import InputError, LimitError
+from mamba.errors import InputError, LimitError, UnavailableError
 from mamba.server.account import MemoryAccount
 from mamba.server.handler import Deferred, Next, Outcome
 from mamba.server.queues import Priority
@@ -35,6 +35,8 @@ def as_http_error(error: BaseException, request_id: str) -> HttpError:
         return HttpError(error.status, error.detail, error.headers)
     if isinstance(error, InputError):
         return HttpError(413 if isinstance(error, LimitError) else 400, str(error))
+    if isinstance(error, UnavailableError):
+        return HttpError(503, str(error))
     if isinstance(error, Shortage):
         return HttpError(429 if error.is_clients_own else 503, str(error))
     if isinstance(error, MemoryError):

@@ -10,12 +10,16 @@ _Meaning = TypeVar("_Meaning")
 
 FORMAT_VERSION: int
 FOLD_VERSION: int
+TERMS_OVERLAP: str
 
 def key_of(text: str, /) -> bytes: ...
 def tokens_of(text: str, /) -> list[tuple[int, int, str, str]]: ...
 def hash_of(key: bytes, /) -> int: ...
 def read_fields_as_slots(match_class: type[Match], /) -> None: ...
 def is_stop_text(text: str, /) -> bool: ...
+
+# Takes a start, an end and a type for each match, and gives the numbers of those that become one.
+def merge_places(places: bytes, overlaps: bool, /) -> list[tuple[int, ...]]: ...
 def records_of(
     drafts: bytearray,
     offset: int,
@@ -25,6 +29,11 @@ def records_of(
     name_counts: bytearray,
     /,
 ) -> bytes: ...
+
+class Guard:
+    def __new__(cls, mapping: mmap, file: int, make_error: Callable[[], Exception], /) -> Guard: ...
+    # Raises if the file has been written to since it was mapped.
+    def check(self) -> None: ...
 
 class Drafts:
     count: int
@@ -61,11 +70,13 @@ class Scanner:
     def __new__(
         cls,
         files: tuple[mmap | bytes, ...],
+        guard: Guard | None,
         type_names: tuple[str, ...],
         read_entity: Callable[[int], Entity],
-        explain: Callable[[bool], Exception],  # True: a damaged index. False: too many meanings.
+        explain: Callable[[str | None], Exception],  # A limit that was passed, or None for damage.
         match_class: type[Match],
         matches_class: type[Matches],
+        terms: tuple[bytes, bytes, int, Callable[[bytes], bytes]] | None,  # See TermTable.
         /,
     ) -> Scanner: ...
     def scan(

@@ -1,5 +1,6 @@
 """Opens a compiled index, checks it, and reads back what it was built from."""
 
+import io
 import json
 import mmap
 import os
@@ -8,13 +9,15 @@ import sys
 import zlib
 from bisect import bisect_left
 from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
-from mamba.errors import InputError, MambaError
+from mamba.errors import InputError, MambaError, UnavailableError
 from mamba.files import StrPath
 from mamba.mentions import Entity
-from mamba.tagger._kernel import FORMAT_VERSION
+from mamba.tagger._kernel import FORMAT_VERSION, Guard
 from mamba.tagger.layout import (
     CRC,
     DOCUMENT,
@@ -50,31 +53,73 @@ class DamagedIndexError(MambaError):
 
 
 class Index:
-    """A memory-mapped index. Opening checks the header and the size; `verify` checks it all."""
+    """A memory-mapped index. Opening checks the header and the size; `verify` checks it all.
 
-    def __init__(self, path: StrPath) -> None:
-        self.path = Path(path)
-        with self.path.open("rb") as file:
-            size = os.fstat(file.fileno()).st_size
-            version, self.fold_version, profile = self._read_header(file, size)
-            if size > LARGEST_MAPPING:
-                raise InputError(
-                    f"{path} is {size:,} bytes, and a 32-bit process can map only "
-                    f"{LARGEST_MAPPING:,}; use a 64-bit system or a smaller dictionary"
-                )
-            self.data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+    Once its file has been written to, every read raises `UnavailableError`.
+    """
+
+    def __init__(self, path: StrPath | io.BytesIO) -> None:
+        self.guard: Guard | None = None
+        self.data: mmap.mmap | bytes = b""
+        if isinstance(path, io.BytesIO):
+            self.path, self.data = Path("in memory"), path.getvalue()
+        else:
+            self.path = Path(path)
+            self._map()
+        with self._reading():
+            version, self.fold_version, profile = self._read_header()
         self.profile = PROFILES[profile]
         self.info: dict[str, Any] = {
             **json.loads(self.section(Section.INFO)),
             "format_version": version,
             "fold_version": self.fold_version,
             "profile": self.profile,
-            "size": size,
+            "size": len(self.data),
         }
         self.type_names: tuple[str, ...] = tuple(self.info.pop("type_names"))
 
-    def _read_header(self, file: IO[bytes], size: int) -> tuple[int, int, int]:
-        header = file.read(PREAMBLE.size)
+    def _map(self) -> None:
+        with self.path.open("rb") as file:
+            size = os.fstat(file.fileno()).st_size
+            if size > LARGEST_MAPPING:
+                raise InputError(
+                    f"{self.path} is {size:,} bytes, and a 32-bit process can map only "
+                    f"{LARGEST_MAPPING:,}; use a 64-bit system or a smaller dictionary"
+                )
+            if not size:
+                return
+            changed = partial(_changed, self.path)
+            try:
+                self.data = mapping = mmap.mmap(file.fileno(), size, access=mmap.ACCESS_READ)
+            except ValueError:  # It has just become shorter.
+                raise changed() from None
+            self.guard = Guard(mapping, file.fileno(), changed)
+
+    def check_unchanged(self) -> None:
+        """If this passes, all that has been read so far is what the file held when opened."""
+        if self.guard:
+            self.guard.check()
+
+    @property
+    def is_unchanged(self) -> bool:
+        try:
+            self.check_unchanged()
+        except UnavailableError:
+            return False
+        return True
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        """A change of the file is also the cause of whatever else went wrong in the block."""
+        try:
+            yield
+        except Exception:
+            self.check_unchanged()
+            raise
+        self.check_unchanged()
+
+    def _read_header(self) -> tuple[int, int, int]:
+        header, size = self.data[: PREAMBLE.size], len(self.data)
         if not header.startswith(MAGIC):
             raise InputError(
                 f"{self.path} is not a compiled index; `mamba-ner dict build` makes one"
@@ -89,7 +134,7 @@ class Index:
             )
         count = len(FORMAT_1_SECTIONS) if version == 1 else min(count, _MOST_SECTIONS)
         self._header_size = header_size(count)
-        header += file.read(self._header_size - len(header))
+        header = self.data[: self._header_size]
         if len(header) < self._header_size:
             raise self.damaged("it ends inside its header")
         if CRC.pack(zlib.crc32(header[: -CRC.size])) != header[-CRC.size :]:
@@ -111,13 +156,15 @@ class Index:
         return version, fold_version, profile
 
     def damaged(self, cause: str = "it points outside itself") -> DamagedIndexError:
+        self.check_unchanged()
         return DamagedIndexError(f"the index {self.path} is damaged: {cause}; build it again")
 
     def section(self, section: Section) -> bytes:
         """A checked copy of it, which is empty if the index has none."""
         self._check(section)
         offset, size, _ = self.extents[section]
-        return self.data[offset : offset + size]
+        with self._reading():
+            return self.data[offset : offset + size]
 
     def _check(self, tag: bytes) -> None:
         offset, size, expected = self.extents[tag]
@@ -137,14 +184,18 @@ class Index:
         ends = [self._header_size, *(extent.offset + extent.size for extent in filled)]
         if any(any(self.data[end:start]) for end, start in zip(ends, starts, strict=True)):
             raise self.damaged("the padding between its sections is changed")
+        self.check_unchanged()
         self._release_pages()
 
     def _release_pages(self) -> None:
         """After one pass over the file, count as resident only what later scans touch."""
-        self.data.madvise(mmap.MADV_DONTNEED)
+        if isinstance(self.data, mmap.mmap):
+            self.data.madvise(mmap.MADV_DONTNEED)
 
     def entity(self, handle: int) -> Entity:
-        return self._entity_at((handle & ~EDIT_LAYER) * ENTITY_UNIT)[0]
+        entity, _ = self._entity_at((handle & ~EDIT_LAYER) * ENTITY_UNIT)
+        self.check_unchanged()
+        return entity
 
     def _entity_at(self, offset: int) -> tuple[Entity, int]:
         start = self.extents[Section.ENTITIES].offset + offset
@@ -168,6 +219,7 @@ class Index:
             entity, size = self._entity_at(handle * ENTITY_UNIT)
             yield handle, entity
             handle += -(-size // ENTITY_UNIT)
+        self.check_unchanged()
 
     def find_entities(self, ids: Collection[str]) -> Iterator[tuple[int, Entity]]:
         """The entities with one of these as id or cross-reference. It reads all, so ask once."""
@@ -183,10 +235,15 @@ class Index:
             ):
                 yield (at - start) // ENTITY_UNIT, self._entity_at(at - start)[0]
             at = (end + ENTITY_UNIT - 1) & -ENTITY_UNIT
+        self.check_unchanged()
         self._release_pages()
 
     def names(self) -> Iterator[tuple[int, str, NameRule, int]]:
         """Each meaning: its entity's handle, the name as written, its rules and its prior."""
+        with self._reading():
+            yield from self._names()
+
+    def _names(self) -> Iterator[tuple[int, str, NameRule, int]]:
         at, size, _ = self.extents[Section.RECORDS]
         end = at + size - RECORDS_PADDING
         while at < end:
@@ -217,4 +274,13 @@ class Index:
             bisect_left(rows, child, key=lambda at: GROUP.unpack_from(self.data, at)[0])
             for child in (handle, handle + 1)
         )
-        return [GROUP.unpack_from(self.data, at)[1] for at in rows[first:end]]
+        parents = [GROUP.unpack_from(self.data, at)[1] for at in rows[first:end]]
+        self.check_unchanged()
+        return parents
+
+
+def _changed(path: Path) -> UnavailableError:
+    # A server's clients read this too, so it leaves out the folder.
+    return UnavailableError(
+        f"the index {path.name} was written to while in use; try again once the file is whole"
+    )

@@ -19,6 +19,7 @@ CRC = struct.Struct("<I")
 ENTITY_HEAD = struct.Struct("<IIBHHH")  # organism, serial, type, sizes of id, name and extras
 ENTITY_UNIT = 4
 EDIT_LAYER = 1 << 31  # Set in the handle of an entity that a live edit adds.
+TERM_LAYER = 3 << 30  # Both are set in that of a caller's term.
 ENTRY_HEAD = struct.Struct("<HHB")  # text size, item count, kind
 ENTRY_LISTING = 4  # Set in the kind of a block or allow entry.
 MEANING = struct.Struct("<IBB")  # handle, type, rules

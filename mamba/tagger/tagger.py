@@ -2,26 +2,30 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
-from mamba.errors import InputError
+from mamba.errors import InputError, LimitError
 from mamba.files import StrPath
 from mamba.mentions import Entity, Match, TagOptions
 from mamba.tagger._kernel import FOLD_VERSION, Scanner
 from mamba.tagger.index import Index
 from mamba.tagger.jensenlab import JensenLabOptions
-from mamba.tagger.layout import EDIT_LAYER, TYPES
+from mamba.tagger.layout import EDIT_LAYER, TERM_LAYER, TYPES
 from mamba.tagger.results import Matches
 from mamba.tagger.search import Search, Text
 
+if TYPE_CHECKING:
+    from mamba.tagger.terms import TermTable
+
 _REMEMBERED_TYPE_LISTS = 256
+_REMEMBERED_TERM_LISTS = 4
 
 
 class IndexTagger:
     """A tagger over one index. It never changes, so any number of threads may share it."""
 
-    def __init__(self, dictionary: StrPath) -> None:
-        index = Index(dictionary)
+    def __init__(self, dictionary: StrPath | Index) -> None:
+        index = dictionary if isinstance(dictionary, Index) else Index(dictionary)
         if index.fold_version != FOLD_VERSION:
             raise InputError(
                 f"{index.path} was folded with table {index.fold_version}, not {FOLD_VERSION}; "
@@ -37,12 +41,24 @@ class IndexTagger:
             name for name in self.type_names if any(name in x.info["types"] for x in layers)
         )
         self.read_entity = partial(_read_entity, layers)
-        files = tuple(layer.data for layer in layers)
-        explain = partial(_explain, self.index)
-        self._scanner = Scanner(files, self.type_names, self.read_entity, explain, Match, Matches)
+        self._layers = layers
+        self._scanner = self._new_scanner()
         self._all_types = b"\1" * len(self.type_names)
         self._type_masks: dict[tuple[str, ...], bytes] = {}
+        self._term_searches: dict[TagOptions, Search] = {}
         self._plain_search = self.search(TagOptions())
+
+    def _new_scanner(self, terms: "TermTable | None" = None) -> Scanner:
+        return Scanner(
+            tuple(layer.data for layer in self._layers),
+            self.index.guard,
+            terms.type_names if terms else self.type_names,
+            partial(_read_term_or_entity, terms, self._layers) if terms else self.read_entity,
+            partial(_explain, self.index),
+            Match,
+            Matches,
+            (terms.entities, terms.rows, terms.longest_key, terms.find_keys) if terms else None,
+        )
 
     def with_edits(self, edits: Index) -> Self:
         """A tagger that also follows an index written with `IndexWriter(edits_to=self.index)`."""
@@ -86,17 +102,30 @@ class IndexTagger:
 
     def search(self, options: TagOptions, jensenlab: JensenLabOptions | None = None) -> Search:
         """Check and prepare the options, for use on any number of texts."""
+        scanner, types = self._scanner, options.types
         if options.terms:
-            from mamba.tagger.terms import TermSearch
+            from mamba.tagger.terms import TermTable, checked_terms
 
-            return TermSearch(self, options)
-        wanted = self._all_types if options.types is None else self._type_mask(options.types)
-        return Search(self._scanner, wanted, options, jensenlab)
+            terms, asked = checked_terms(options.terms), None
+            if types is not None:
+                asked = {name.strip().upper() for name in types}
+                foreign = {term.type for term in terms} - set(map(str.upper, self.type_names))
+                types = tuple(name for name in types if name.strip().upper() not in foreign)
+            scanner = self._new_scanner(TermTable(terms, self.type_names, asked))
+        wanted = self._all_types if types is None else self._type_mask(types)
+        return Search(scanner, wanted, options, jensenlab)
 
     def _search_for(self, types: Iterable[str] | None, options: dict[str, Any]) -> Search:
         if types is None and not options:
             return self._plain_search
-        return self.search(TagOptions.of({"types": types, **options}))
+        asked = TagOptions.of({"types": types, **options})
+        if not asked.terms:
+            return self.search(asked)
+        if (search := self._term_searches.get(asked)) is None:
+            if len(self._term_searches) >= _REMEMBERED_TERM_LISTS:
+                self._term_searches.clear()
+            search = self._term_searches[asked] = self.search(asked)
+        return search
 
     def lookup(self, name: str) -> list[Entity]:
         """The entities that a name can mean, whether or not it is blocked."""
@@ -123,10 +152,12 @@ class IndexTagger:
         return mask
 
 
-def _explain(index: Index, damaged: bool) -> Exception:
-    if damaged:
-        return index.damaged()
-    return InputError("the text's names have millions of candidate entities; tag it in parts")
+def _explain(index: Index, limit: str | None) -> Exception:
+    return LimitError(limit) if limit else index.damaged()
+
+
+def _read_term_or_entity(terms: "TermTable", layers: tuple[Index, ...], handle: int) -> Entity:
+    return terms.entity_of[handle] if handle >= TERM_LAYER else _read_entity(layers, handle)
 
 
 def _read_entity(layers: tuple[Index, ...], handle: int) -> Entity:

@@ -160,6 +160,8 @@ class Reload(AdminHandler):
         try:
             dictionary.reload()
         except MambaError as error:
+            if not dictionary.is_whole:
+                raise HttpError(503, f"there is no whole dictionary: {error}") from None
             raise HttpError(409, f"the old dictionary still serves, because {error}") from None
         return _description(dictionary)
 

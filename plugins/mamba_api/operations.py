@@ -1,8 +1,13 @@
 """Health, readiness and metrics. They are answered on the listener thread, behind nothing."""
 
+from typing import TYPE_CHECKING
+
 from prometheus_client import generate_latest
 
 from mamba.server import Handler, HttpError, Outcome, Response
+
+if TYPE_CHECKING:
+    from mamba_api import Api
 
 _METRICS_TYPE = "text/plain; version=0.0.4; charset=utf-8"
 
@@ -24,13 +29,19 @@ class Health(Handler):
 class Readiness(Handler):
     path = "/readyz"
     queue = None
-    openapi = _describe("The server is neither overloaded nor stopping", "application/json")
+    openapi = _describe(
+        "The server has a whole dictionary, and is neither overloaded nor stopping",
+        "application/json",
+    )
+    plugin: "Api"
 
     def start(self) -> Outcome:
         if self.server.draining:
             raise HttpError(503, "the server is stopping")
         if self.server.overloaded:
             raise HttpError(503, "the server is overloaded")
+        if not self.plugin.dictionary.is_whole:
+            raise HttpError(503, "the dictionary's file was written to, and is not whole yet")
         return Response.json({"status": "ready"})
 
 

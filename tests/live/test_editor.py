@@ -21,7 +21,7 @@ def editor(tmp_path):
 @pytest.fixture
 def add(editor, tmp_path):
     def add(*fields, **more):
-        return editor.apply(editor.checked([Change("add", *fields, **more)], []), tmp_path)
+        return editor.apply(editor.checked([Change("add", *fields, **more)], []))
 
     return add
 
@@ -44,7 +44,7 @@ def test_an_organism_that_contradicts_the_entity_is_refused(add):
 def test_one_id_in_several_organisms_is_several_entities(editor, tmp_path):
     organisms = {"XYZ1": 10090, "XYZ2": 9606, "XYZ3": 10116, "XYZ4": 10090}
     changes = [Change("add", name, "P", "GENE", taxon) for name, taxon in organisms.items()]
-    tagger = editor.apply(editor.checked(changes, []), tmp_path)
+    tagger = editor.apply(editor.checked(changes, []))
     entities = [entity for name in organisms for entity in tagger.lookup(name)]
     assert [(entity.name, entity.organism) for entity in entities] == [
         ("XYZ1", 10090),

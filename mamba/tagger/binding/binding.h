@@ -7,7 +7,10 @@
 
 #include "../kernel/kernel.h"
 
-enum { IDLE_WORKSPACES = 16, CACHED_ENTITIES = 1 << 15 };
+/* A scanner with terms may serve one short text, and must be quick to make. */
+enum { IDLE_WORKSPACES = 16, CACHED_ENTITIES = 1 << 15, CACHED_ENTITIES_WITH_TERMS = 1 << 10 };
+
+#define TERMS_OVERLAP "the terms overlap too often in this text; send fewer of them"
 /* So many bytes are not charged. A larger workspace is not kept, either. */
 enum { FREE_WORKSPACE = 2 << 20, FREE_RESULT = 1 << 15 };
 /* Getting the GIL back can take a thousand times as long as scanning a sentence. */
@@ -32,11 +35,14 @@ typedef struct {
     Dictionary dictionary;
     Py_buffer files[2];
     PyObject *type_names, *read_entity, *explain;
+    PyObject *guard; /* of the first file, or None */
+    PyObject *terms, *find_keys; /* or NULL. `terms` owns the bytes of dictionary.terms. */
     PyTypeObject *match_class, *matches_class;
     /* The rest changes, under the GIL. */
     Scan *idle[IDLE_WORKSPACES];
     unsigned idle_count;
     CachedEntity *cache;
+    uint32_t cache_size; /* a power of two */
 } Scanner;
 
 /* A scan's result, out of the workspace. `matches` owns both arrays. */
@@ -54,11 +60,13 @@ typedef struct {
     PyObject *charge; /* or NULL */
 } Matches;
 
-extern PyTypeObject ScannerType, MatchesType, MatchIteratorType, DraftsType;
+extern PyTypeObject ScannerType, MatchesType, MatchIteratorType, DraftsType, GuardType;
 
 /* These return NULL or -1 with an exception set. */
 int read_text(PyObject *string, Text *text);
 PyObject *raise_status(const Scanner *scanner, Status status);
+/* Call it after reading the index, and before anything is made of what was read. */
+int guard_check(PyObject *guard);
 /* Takes `found` over. */
 PyObject *matches_new(Scanner *scanner, PyObject *text, Found *found);
 /* Takes over `spare`, an old match to fill again, unless that is NULL. */

@@ -88,7 +88,7 @@ PyObject *matches_to_json(Matches *self, PyObject *args, PyObject *keywords) {
         status = write_match(&out, self, &text, self->found.matches[i]);
     }
     PyObject *json = NULL;
-    if (status == STATUS_OK) {
+    if (status == STATUS_OK && guard_check(self->scanner->guard) == 0) {
         WRITE(&out, "]");
         json = PyBytes_FromStringAndSize((const char *)out.start, out.at - out.start);
     } else {

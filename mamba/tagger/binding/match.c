@@ -48,7 +48,7 @@ static PyObject *decode(Bytes text) {
 }
 
 static CachedEntity *cache_slot(const Scanner *scanner, uint32_t handle) {
-    return &scanner->cache[(handle * UINT32_C(0x9e3779b1) >> 12) % CACHED_ENTITIES];
+    return &scanner->cache[(handle * UINT32_C(0x9e3779b1) >> 12) & (scanner->cache_size - 1)];
 }
 
 /* Valid until the next allocation, which may let another thread run. */
@@ -62,7 +62,8 @@ static const CachedEntity *cached_entity(Scanner *scanner, uint32_t handle) {
     PyObject *id = decode(entity.id), *ids = id ? PyTuple_Pack(1, id) : NULL;
     PyObject *name = ids ? decode(entity.name) : NULL;
     Py_XDECREF(id);
-    if (!name) {
+    if (!name || guard_check(scanner->guard) < 0) {
+        Py_XDECREF(name);
         Py_XDECREF(ids);
         return NULL;
     }

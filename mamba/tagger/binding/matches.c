@@ -99,7 +99,7 @@ PyObject *matches_characters(Matches *self, PyObject *args, PyObject *keywords) 
             total += characters_in(entity.id) + (k ? 0 : characters_in(entity.name));
         }
     }
-    return PyLong_FromUnsignedLongLong(total);
+    return guard_check(self->scanner->guard) < 0 ? NULL : PyLong_FromUnsignedLongLong(total);
 }
 
 static PyObject *matches_text(Matches *self, void *Py_UNUSED(closure)) {

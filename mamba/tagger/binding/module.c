@@ -1,4 +1,4 @@
-/* The module, and folding and hashing by themselves. */
+/* The module, and folding, hashing and merging by themselves. */
 #include "binding.h"
 
 /* A tuple, two numbers and a string, whose characters come on top. */
@@ -64,7 +64,42 @@ static PyObject *hash_of(PyObject *Py_UNUSED(module), PyObject *key) {
     return PyLong_FromUnsignedLongLong(hash_key((Bytes){(const uint8_t *)data, (size_t)size}));
 }
 
+static PyObject *build_groups(const Result *result) {
+    PyObject *groups = PyList_New(0);
+    for (size_t i = 0; groups && i < result->match_count; take_turns(i++)) {
+        Match match = result->matches[i];
+        PyObject *group = PyTuple_New(match.entity_count);
+        for (uint32_t k = 0; group && k < match.entity_count; k++) {
+            PyObject *number = PyLong_FromUnsignedLong(result->entities[match.first_entity + k]);
+            if (number) PyTuple_SET_ITEM(group, k, number);
+            else Py_CLEAR(group);
+        }
+        if (!group || PyList_Append(groups, group)) Py_CLEAR(groups);
+        Py_XDECREF(group);
+    }
+    return groups;
+}
+
+static PyObject *merge_places(PyObject *Py_UNUSED(module), PyObject *args) {
+    const uint8_t *places;
+    Py_ssize_t size;
+    int overlaps;
+    if (!PyArg_ParseTuple(args, "y#p", &places, &size, &overlaps)) return NULL;
+    Scan *scan = scan_new();
+    if (!scan) return PyErr_NoMemory();
+    Meter meter;
+    Result result;
+    meter_start(&meter, scan, size >= 16 * SHORTEST_TEXT_WITHOUT_GIL);
+    Status status = scan_merge(scan, (Bytes){places, (size_t)size}, overlaps, &result);
+    meter_take_gil(&meter);
+    PyObject *groups = status == STATUS_OK ? build_groups(&result) : raise_status(NULL, status);
+    scan_free(scan);
+    end_charge(meter.charge);
+    return groups;
+}
+
 static PyMethodDef functions[] = {
+    {"merge_places", merge_places, METH_VARARGS, NULL},
     {"key_of", key_of, METH_O, NULL},
     {"tokens_of", tokens_of, METH_O, NULL},
     {"hash_of", hash_of, METH_O, NULL},
@@ -83,6 +118,8 @@ PyMODINIT_FUNC PyInit__kernel(void) {
     if (module && (PyModule_AddType(module, &ScannerType) < 0 ||
                    PyModule_AddType(module, &MatchesType) < 0 ||
                    PyModule_AddType(module, &DraftsType) < 0 ||
+                   PyModule_AddType(module, &GuardType) < 0 ||
+                   PyModule_AddStringMacro(module, TERMS_OVERLAP) < 0 ||
                    PyType_Ready(&MatchIteratorType) < 0 ||
                    PyModule_AddIntMacro(module, FORMAT_VERSION) < 0 ||
                    PyModule_AddIntMacro(module, FOLD_VERSION) < 0))

@@ -23,10 +23,17 @@ int read_text(PyObject *string, Text *text) {
 }
 
 PyObject *raise_status(const Scanner *scanner, Status status) {
-    if (PyErr_Occurred()) return NULL; /* the budget's refusal */
+    if (PyErr_Occurred()) return NULL; /* of the budget, the guard or the finder */
     if (status == STATUS_NO_MEMORY) return PyErr_NoMemory();
-    PyObject *damaged = status == STATUS_DAMAGED ? Py_True : Py_False;
-    PyObject *error = PyObject_CallOneArg(scanner->explain, damaged);
+    if (guard_check(scanner->guard) < 0) return NULL;
+    static const char *const LIMITS[] = {
+        [STATUS_DAMAGED] = NULL,
+        [STATUS_TOO_AMBIGUOUS] =
+            "the text's names have millions of candidate entities; tag it in parts",
+        [STATUS_TERMS_OVERLAP] = TERMS_OVERLAP,
+        [STATUS_TOO_MANY_TERMS] = "the terms match over 1,000,000 times; send the text in parts",
+    };
+    PyObject *error = PyObject_CallFunction(scanner->explain, "z", LIMITS[status]);
     if (error) PyErr_SetObject((PyObject *)Py_TYPE(error), error);
     Py_XDECREF(error);
     return NULL;
@@ -91,10 +98,32 @@ static void return_workspace(Scanner *self, Scan *scan, Meter *meter) {
     end_charge(meter->charge);
 }
 
-static Status run_jobs(Scanner *self, Job *jobs, Py_ssize_t count, const Options *options) {
+typedef struct {
+    PyObject *function, *answer;
+    Meter *meter;
+} Finder;
+
+static bool find_keys(void *address, Bytes window, Bytes *found) {
+    Finder *finder = address;
+    Meter *meter = finder->meter;
+    if (meter->thread) PyEval_RestoreThread(meter->thread);
+    Py_XSETREF(finder->answer,
+               PyObject_CallFunction(finder->function, "y#", window.data, (Py_ssize_t)window.size));
+    char *data = NULL;
+    Py_ssize_t size = 0;
+    bool answered = finder->answer && !PyBytes_AsStringAndSize(finder->answer, &data, &size);
+    if (meter->thread) meter->thread = PyEval_SaveThread();
+    *found = (Bytes){(const uint8_t *)data, (size_t)size};
+    return answered;
+}
+
+static Status run_jobs(Scanner *self, Job *jobs, Py_ssize_t count, Options *options) {
     Scan *scan = take_workspace(self);
     if (!scan) return STATUS_NO_MEMORY;
     Meter meter;
+    Finder finder = {self->find_keys, NULL, &meter};
+    options->find_keys = self->find_keys ? find_keys : NULL;
+    options->finder = &finder;
     meter_start(&meter, scan, count != 1 || jobs[0].text.length >= SHORTEST_TEXT_WITHOUT_GIL);
     Status status = STATUS_OK;
     for (Py_ssize_t i = 0; i < count && status == STATUS_OK; i++) {
@@ -103,8 +132,9 @@ static Status run_jobs(Scanner *self, Job *jobs, Py_ssize_t count, const Options
         if (status == STATUS_OK) status = keep_result(scan, &meter, &result, &jobs[i].found);
     }
     meter_take_gil(&meter);
+    Py_XDECREF(finder.answer);
     return_workspace(self, scan, &meter);
-    return status;
+    return guard_check(self->guard) < 0 ? STATUS_DAMAGED : status;
 }
 
 static PyObject *scanner_scan(Scanner *self, PyObject *args) {
@@ -154,6 +184,7 @@ static PyObject *scanner_lookup(Scanner *self, PyObject *name) {
     meter_start(&meter, scan, text.length >= SHORTEST_TEXT_WITHOUT_GIL);
     Status status = scan_lookup(scan, &self->dictionary, &text, &result);
     meter_take_gil(&meter);
+    if (guard_check(self->guard) < 0) status = STATUS_DAMAGED;
     PyObject *handles = status == STATUS_OK ? PyList_New((Py_ssize_t)result.entity_count)
                                             : raise_status(self, status);
     for (size_t i = 0; handles && i < result.entity_count; i++) {
@@ -167,7 +198,7 @@ static PyObject *scanner_lookup(Scanner *self, PyObject *name) {
 
 static void scanner_dealloc(Scanner *self) {
     while (self->idle_count) scan_free(self->idle[--self->idle_count]);
-    for (size_t i = 0; self->cache && i < CACHED_ENTITIES; i++) {
+    for (size_t i = 0; self->cache && i < self->cache_size; i++) {
         Py_XDECREF(self->cache[i].ids);
         Py_XDECREF(self->cache[i].name);
     }
@@ -177,6 +208,8 @@ static void scanner_dealloc(Scanner *self) {
     Py_XDECREF(self->type_names);
     Py_XDECREF(self->read_entity);
     Py_XDECREF(self->explain);
+    Py_XDECREF(self->guard);
+    Py_XDECREF(self->terms);
     Py_XDECREF(self->match_class);
     Py_XDECREF(self->matches_class);
     Py_TYPE(self)->tp_free(self);
@@ -194,14 +227,28 @@ static int open_layers(Scanner *self, PyObject *files) {
     return 0;
 }
 
+static int read_terms(Scanner *self, PyObject *tuple) {
+    if (tuple == Py_None) return 0;
+    self->terms = Py_NewRef(tuple);
+    Terms *terms = &self->dictionary.terms;
+    Py_ssize_t entities_size, rows_size;
+    if (!PyArg_ParseTuple(tuple, "y#y#IO", &terms->entities.data, &entities_size, &terms->rows.data,
+                          &rows_size, &terms->longest_key, &self->find_keys))
+        return -1;
+    terms->entities.size = (size_t)Py_MAX(entities_size - RECORDS_PADDING, 0);
+    terms->rows.size = (size_t)rows_size;
+    return 0;
+}
+
 static PyObject *scanner_new(PyTypeObject *type, PyObject *args, PyObject *Py_UNUSED(keywords)) {
-    PyObject *files, *type_names, *read_entity, *explain;
+    PyObject *files, *guard, *type_names, *read_entity, *explain, *terms;
     PyTypeObject *match_class, *matches_class;
-    if (!PyArg_ParseTuple(args, "O!O!OOO!O!", &PyTuple_Type, &files, &PyTuple_Type, &type_names,
-                          &read_entity, &explain, &PyType_Type, &match_class, &PyType_Type,
-                          &matches_class))
+    if (!PyArg_ParseTuple(args, "O!OO!OOO!O!O", &PyTuple_Type, &files, &guard, &PyTuple_Type,
+                          &type_names, &read_entity, &explain, &PyType_Type, &match_class,
+                          &PyType_Type, &matches_class, &terms))
         return NULL;
     if (PyTuple_GET_SIZE(files) < 1 || PyTuple_GET_SIZE(files) > 2 ||
+        (guard != Py_None && !Py_IS_TYPE(guard, &GuardType)) ||
         !PyType_IsSubtype(match_class, &PyTuple_Type) ||
         !PyType_IsSubtype(matches_class, &MatchesType))
         return PyErr_Format(PyExc_TypeError, "Scanner() takes what _kernel.pyi says");
@@ -213,9 +260,11 @@ static PyObject *scanner_new(PyTypeObject *type, PyObject *args, PyObject *Py_UN
     self->explain = Py_NewRef(explain);
     self->match_class = (PyTypeObject *)Py_NewRef(match_class);
     self->matches_class = (PyTypeObject *)Py_NewRef(matches_class);
-    self->cache = PyMem_Calloc(CACHED_ENTITIES, sizeof *self->cache);
+    self->guard = Py_NewRef(guard);
+    self->cache_size = terms == Py_None ? CACHED_ENTITIES : CACHED_ENTITIES_WITH_TERMS;
+    self->cache = PyMem_Calloc(self->cache_size, sizeof *self->cache);
     if (!self->cache) PyErr_NoMemory();
-    if (!self->cache || open_layers(self, files) < 0) Py_CLEAR(self);
+    if (!self->cache || open_layers(self, files) < 0 || read_terms(self, terms) < 0) Py_CLEAR(self);
     return (PyObject *)self;
 }
 

@@ -80,5 +80,6 @@ PyObject *matches_to_plain_tsv(Matches *self, PyObject *document) {
     PyObject *rows = plain ? PyBytes_FromStringAndSize((const char *)out.start, out.at - out.start)
                            : Py_NewRef(Py_None);
     PyMem_Free(out.start);
+    if (rows && guard_check(self->scanner->guard) < 0) Py_CLEAR(rows);
     return rows;
 }

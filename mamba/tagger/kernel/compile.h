@@ -26,6 +26,8 @@ typedef struct {
     uint64_t *name_counts; /* for each type */
 } Table;
 
+bool has_balanced_brackets(Bytes key);
+
 /* These two look at the name that scan_tokens last cut up. */
 bool has_word(const Scan *scan);
 EntryKind name_kind(const Scan *scan, Bytes words);

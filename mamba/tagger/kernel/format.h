@@ -34,6 +34,7 @@ enum { GENE, CHEMICAL, ORGANISM, DISEASE, TISSUE, COMPONENT, BUILT_IN_TYPES, MAX
 /* An entity: u32 organism, u32 serial, u8 type, u16 sizes of the id, name and extras that
    follow. Its handle is its offset in units of four bytes; the top bit picks the layer. */
 enum { ENTITY_HEAD = 15, ENTITY_UNIT = 4, HANDLE_LAYER_SHIFT = 31 };
+#define TERM_LAYER (UINT32_C(3) << 30) /* Both top bits mark a caller's term. */
 
 /* A record holds all that folds to one key, as entries: u16 text size, u16 item count, u8 kind,
    the text as written, the items. */

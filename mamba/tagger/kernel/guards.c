@@ -4,7 +4,7 @@
 
 enum { LONGEST_UNIT = 8 };
 
-static bool has_balanced_brackets(Bytes key) {
+bool has_balanced_brackets(Bytes key) {
     uint64_t open = 0; /* a stack, two bits to a bracket */
     for (size_t at = 0; at < key.size; at++) {
         uint8_t byte = key.data[at];

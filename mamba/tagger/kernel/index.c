@@ -50,9 +50,12 @@ Status index_open(Index *index, Bytes file) {
 
 Status dictionary_entity(const Dictionary *dictionary, uint32_t handle, Entity *entity) {
     uint32_t layer = handle >> HANDLE_LAYER_SHIFT;
-    if (layer >= dictionary->layer_count) return STATUS_DAMAGED;
-    Bytes entities = dictionary->layers[layer].sections[ENTITIES];
-    uint64_t offset = (uint64_t)(handle ^ layer << HANDLE_LAYER_SHIFT) * ENTITY_UNIT;
+    bool is_term = handle >= TERM_LAYER;
+    if (!is_term && layer >= dictionary->layer_count) return STATUS_DAMAGED;
+    Bytes entities =
+        is_term ? dictionary->terms.entities : dictionary->layers[layer].sections[ENTITIES];
+    uint32_t mark = is_term ? TERM_LAYER : layer << HANDLE_LAYER_SHIFT;
+    uint64_t offset = (uint64_t)(handle ^ mark) * ENTITY_UNIT;
     if (offset + ENTITY_HEAD > entities.size) return STATUS_DAMAGED;
 
     const uint8_t *head = entities.data + offset;

@@ -10,7 +10,14 @@
 
 #define MAX_TEXT_LENGTH (UINT32_C(1) << 30)
 
-typedef enum { STATUS_OK, STATUS_NO_MEMORY, STATUS_DAMAGED, STATUS_TOO_AMBIGUOUS } Status;
+#define MAX_TERM_MATCHES 1000000
+
+#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
+
+typedef enum {
+    STATUS_OK, STATUS_NO_MEMORY, STATUS_DAMAGED,
+    STATUS_TOO_AMBIGUOUS, STATUS_TERMS_OVERLAP, STATUS_TOO_MANY_TERMS,
+} Status;
 
 typedef struct {
     const uint8_t *data;
@@ -24,10 +31,22 @@ typedef struct {
     uint32_t tagged_rows; /* 0 in format 1 */
 } Index;
 
+/* A caller's term. Those of one key are neighbours. */
+typedef struct {
+    uint32_t key_size, handle, type, is_last;
+} TermRow;
+
+/* Each term is an entity whose name is the term as written. `entities` is padded. */
+typedef struct {
+    Bytes entities, rows;
+    uint32_t longest_key;
+} Terms;
+
 /* An index, and perhaps a small second one with live edits, scanned as one. */
 typedef struct {
     Index layers[2];
     unsigned layer_count;
+    Terms terms;
 } Dictionary;
 
 typedef struct {
@@ -51,6 +70,10 @@ typedef struct {
     bool wanted[MAX_TYPES];
     bool overlaps, abbreviations, context;
     JensenLabOptions jensenlab;
+    /* With terms: gives two u32 for each key in `window`, the place of its last byte and its first
+       row. They stay valid until the next call. False ends the scan with STATUS_NO_MEMORY. */
+    bool (*find_keys)(void *finder, Bytes window, Bytes *found);
+    void *finder;
 } Options;
 
 typedef struct {
@@ -95,6 +118,9 @@ Status scan_text(Scan *scan, const Dictionary *, const Text *, const Options *, 
 /* The entities that the whole text is a name of, whatever the blocking rules say. */
 Status scan_lookup(Scan *scan, const Dictionary *, const Text *, Result *result);
 Status scan_tokens(Scan *scan, const Text *text, Tokens *tokens);
+/* Merges matches given as three u32 each: start, end, type. The result's entities are their
+   numbers. */
+Status scan_merge(Scan *scan, Bytes places, bool overlaps, Result *result);
 Gap gap_before(const Scan *scan, uint32_t token);
 
 Status index_open(Index *index, Bytes file);

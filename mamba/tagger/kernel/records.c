@@ -7,8 +7,6 @@ static Bytes key_of(const Draft *draft) {
     return (Bytes){(const uint8_t *)(draft + 1), draft->key_size};
 }
 
-#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
-
 static int compare_keys(const Draft *a, const Draft *b) {
     if (a->key_size != b->key_size) return ORDER(a->key_size, b->key_size);
     return memcmp(a + 1, b + 1, a->key_size);

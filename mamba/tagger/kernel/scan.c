@@ -5,8 +5,8 @@
 
 /* Keeps the leftmost longest hits, or all, with their meanings of the wanted types. Returns the
    rules that any of those has. */
-static unsigned choose_hits(Scan *scan) {
-    const bool *wanted = scan->options->wanted, overlaps = scan->options->overlaps;
+static unsigned choose_hits(Scan *scan, bool overlaps) {
+    const bool *wanted = scan->options->wanted;
     scan->chosen.count = scan->chosen_meanings.count = 0;
     RESERVE(scan, scan->chosen, scan->hits.count);
     uint32_t free_from = 0, chosen = 0, rules = 0;
@@ -33,6 +33,31 @@ static unsigned choose_hits(Scan *scan) {
     }
     scan->chosen.count = chosen;
     return rules;
+}
+
+static void choose_meanings(Scan *scan, bool overlaps) {
+    unsigned rules = choose_hits(scan, overlaps);
+    if (scan->options->context) narrow_by_context(scan);
+    if (rules & RULE_FALLBACK) drop_fallbacks(scan);
+}
+
+static void claim_chosen(Scan *scan, Source source) {
+    RESERVE(scan, scan->claims, scan->chosen.count);
+    for (size_t i = 0; i < scan->chosen.count; i++) {
+        const Hit *hit = &scan->chosen.items[i];
+        const Meaning *meanings = scan->chosen_meanings.items + hit->meanings.first;
+        for (uint32_t k = 0; k < hit->meanings.count; k++)
+            claim(scan, hit_start(scan, hit), hit_end(scan, hit), meanings[k].type,
+                  meanings[k].entity, source);
+    }
+}
+
+/* A term that displaces one of the dictionary's matches may uncover another. */
+static void claim_for_dictionary(Scan *scan) {
+    claim_chosen(scan, SHOWN);
+    if (scan->options->overlaps) return;
+    choose_meanings(scan, true);
+    claim_chosen(scan, HIDDEN);
 }
 
 /* One match for each type of each chosen hit. */
@@ -77,10 +102,12 @@ static void discard_all_but_matches(Scan *scan) {
     DISCARD(scan, scan->ends);
     DISCARD(scan, scan->chosen);
     DISCARD(scan, scan->chosen_meanings);
+    DISCARD(scan, scan->claims);
     TRIM(scan, scan->matches, scan->matches.count);
 }
 
 static void find_matches(Scan *scan) {
+    if (scan->options->find_keys) find_terms(scan);
     if (follows_jensenlab(scan->dictionary)) {
         find_jensenlab_hits(scan);
     } else {
@@ -90,11 +117,11 @@ static void find_matches(Scan *scan) {
     if (scan->options->jensenlab.taxa.data) keep_wanted_taxa(scan);
     const bool is_long = scan->text.length >= LONG_TEXT;
     if (is_long) discard_keys(scan);
-    unsigned rules = choose_hits(scan);
-    if (scan->options->context) narrow_by_context(scan);
-    if (rules & RULE_FALLBACK) drop_fallbacks(scan);
+    choose_meanings(scan, scan->options->overlaps);
+    if (scan->claims.count) claim_for_dictionary(scan);
     if (is_long) discard_hits(scan);
-    write_matches(scan);
+    if (scan->claims.count) merge_claims(scan, scan->options->overlaps);
+    else write_matches(scan);
     if (is_long) discard_all_but_matches(scan);
 }
 
@@ -105,19 +132,25 @@ static void find_entities(Scan *scan) {
         PUSH(scan, scan->entities, scan->meanings.items[i].entity);
 }
 
+static Result result_of(const Scan *scan) {
+    return (Result){scan->matches.items, scan->matches.count, scan->entities.items,
+                    scan->entities.count};
+}
+
 static Status run(Scan *scan, const Text *text, void (*after_tokenizing)(Scan *), Result *result) {
     switch (setjmp(scan->failure)) {
     case STATUS_OK: break;
     case STATUS_DAMAGED: return STATUS_DAMAGED;
     case STATUS_TOO_AMBIGUOUS: return STATUS_TOO_AMBIGUOUS;
+    case STATUS_TERMS_OVERLAP: return STATUS_TERMS_OVERLAP;
+    case STATUS_TOO_MANY_TERMS: return STATUS_TOO_MANY_TERMS;
     default: return STATUS_NO_MEMORY;
     }
     scan->text = *text;
-    scan->matches.count = scan->entities.count = 0;
+    scan->matches.count = scan->entities.count = scan->claims.count = 0;
     tokenize(scan);
     if (after_tokenizing) after_tokenizing(scan);
-    *result = (Result){scan->matches.items, scan->matches.count, scan->entities.items,
-                       scan->entities.count};
+    *result = result_of(scan);
     return STATUS_OK;
 }
 
@@ -132,6 +165,19 @@ Status scan_lookup(Scan *scan, const Dictionary *dictionary, const Text *text, R
     scan->dictionary = dictionary;
     Text name = follows_jensenlab(dictionary) ? without_edge_marks(text) : *text;
     return run(scan, &name, find_entities, result);
+}
+
+Status scan_merge(Scan *scan, Bytes places, bool overlaps, Result *result) {
+    if (setjmp(scan->failure)) return STATUS_NO_MEMORY;
+    scan->matches.count = scan->entities.count = scan->claims.count = 0;
+    for (uint32_t i = 0; i < places.size / 12; i++) {
+        const uint8_t *at = places.data + (size_t)i * 12;
+        PUSH(scan, scan->claims,
+             (Claim){i, load32(at), load32(at + 4), load32(at + 8), i, i, SHOWN});
+    }
+    merge_claims(scan, overlaps);
+    *result = result_of(scan);
+    return STATUS_OK;
 }
 
 Status scan_tokens(Scan *scan, const Text *text, Tokens *tokens) {

@@ -74,6 +74,16 @@ typedef struct {
     bool implied;  /* the plural or singular of what was defined */
 } Definition;
 
+/* A match of the dictionary's is hidden if the overlap rule drops it, were there no terms. */
+typedef enum { OF_TERM, SHOWN, HIDDEN } Source;
+
+/* One entity's bid for a place in the text. An earlier one comes first in the match. */
+typedef struct {
+    uint64_t id; /* its hash */
+    uint32_t start, end, type, entity, order;
+    uint32_t rank; /* its Source, then the order of its type's first claim */
+} Claim;
+
 typedef VECTOR(uint32_t) Numbers;
 
 struct Scan {
@@ -104,6 +114,7 @@ struct Scan {
     Numbers ambiguous, named, organisms;
 
     Numbers taxa;
+    VECTOR(Claim) claims;
 
     VECTOR(Match) matches;
     Numbers entities;
@@ -166,6 +177,13 @@ void apply_abbreviations(Scan *scan);
 /* context.c */
 void narrow_by_context(Scan *scan);
 void drop_fallbacks(Scan *scan);
+
+/* terms.c: claims the spans that spell a caller's terms */
+void find_terms(Scan *scan);
+
+/* claims.c */
+void claim(Scan *scan, uint32_t start, uint32_t end, uint32_t type, uint32_t handle, Source source);
+void merge_claims(Scan *scan, bool overlaps);
 
 /* index.c */
 unsigned look_up_word(Bytes words, Bytes word);

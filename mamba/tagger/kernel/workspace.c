@@ -16,6 +16,7 @@ void scan_free(Scan *scan) {
         scan->definition_slots.items, scan->uses.items, scan->chosen.items,
         scan->chosen_meanings.items, scan->named.items, scan->organisms.items, scan->matches.items,
         scan->entities.items, scan->located.items, scan->taxa.items, scan->ambiguous.items,
+        scan->claims.items,
     };
     for (size_t i = 0; i < sizeof buffers / sizeof *buffers; i++) free(buffers[i]);
     free(scan);
