@@ -4,6 +4,7 @@ import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from mamba.errors import UnavailableError
 from mamba.server import HttpError
 from mamba.store import DamagedError, NotFoundError, QuotaError, StoreError
 
@@ -22,6 +23,8 @@ def as_http_errors() -> Iterator[None]:
     except DamagedError as error:
         log.error("%s", error)
         raise HttpError(500, str(error)) from None
+    except UnavailableError:
+        raise
     except (StoreError, OSError) as error:
         log.error("the state folder failed: %s", error)
         cause = error.strerror if isinstance(error, OSError) else error

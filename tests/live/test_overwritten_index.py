@@ -127,6 +127,8 @@ def test_a_server_under_load_is_right_or_unready_and_recovers(tmp_path, other):
                 slow_copy.write(other[: len(other) // 2])
                 time.sleep(1.2)
                 assert status() == server.get("/v1/lookup?name=TP53").status_code == 503
+                refused = server.post("/v1/jobs", json={"documents": documents[:1]})
+                assert refused.status_code == 503 and "was written to" in refused.text
                 slow_copy.write(other[len(other) // 2 :])
             wait_until(lambda: status() == 200)
             time.sleep(0.2)

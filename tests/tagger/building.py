@@ -2,7 +2,7 @@ from mamba.tagger import IndexTagger, IndexWriter, NameRule
 
 
 def build(path, terms, block=(), allow=(), organisms=None, profile="mamba"):
-    """Compile (name, id, type[, rules]) rows as they are, without variants."""
+    """Compile (name, id, type[, rules]) rows as they are, without respellings."""
     with IndexWriter(path, profile) as writer:
         handles = {}
         for name, id, type, *rules in terms:

@@ -138,7 +138,7 @@ void narrow_by_context(Scan *scan) {
         narrowed = true;
         keep_genes_of_organisms(scan, match, genes);
     }
-    /* A symbol that organisms share is now unambiguous, and can settle its aliases. */
+    /* A symbol that organisms share is now unambiguous, and can settle its synonyms. */
     if (narrowed) keep_named_entities(scan);
 }
 
