@@ -26,6 +26,7 @@ __all__ = [
     "encoded",
     "escaped_cost",
     "hold",
+    "is_counted",
     "json_cost",
 ]
 
@@ -44,13 +45,13 @@ class Shortage(MemoryError):
         self.is_clients_own = is_clients_own
 
 
-class Account(Protocol):
+class Payer(Protocol):
     def add(self, size: int, what: str) -> None:
         """`size` is negative for what is given back."""
 
 
 #: The server sets it around each piece of work.
-current_account: ContextVar[Account | None] = ContextVar("account", default=None)
+current_account: ContextVar[Payer | None] = ContextVar("account", default=None)
 
 
 class Charge:
@@ -63,11 +64,6 @@ class Charge:
         self._what = what
         self._size = 0
         self.add(size)
-
-    @property
-    def counts(self) -> bool:
-        """If not, working out a size would be wasted."""
-        return self._account is not None
 
     def add(self, size: int) -> None:
         if size and self._account:
@@ -84,9 +80,15 @@ class Charge:
         self.resize(0)
 
 
+def is_counted() -> bool:
+    """If not, working out a size would be wasted."""
+    return current_account.get() is not None
+
+
 def hold(what: str, size: int) -> None:
     """Charge for something that lives until the `Scope`, or else the request, ends."""
-    Charge(what, size)
+    if account := current_account.get():
+        account.add(size, what)
 
 
 class Scope:

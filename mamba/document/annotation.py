@@ -5,11 +5,15 @@ from typing import Any
 
 import msgspec
 
+from mamba.budget import hold
 from mamba.mentions import Match
 
 # The conventional names of the layers that the built-in steps and formats use.
 ENTITIES = "entities"
 SENTENCES = "sentences"
+#: With its features, and its place in a layer's index.
+BYTES_PER_ANNOTATION = 500
+_BYTES_PER_ID = 8
 
 
 class Annotation(msgspec.Struct, frozen=True):
@@ -44,7 +48,11 @@ def entity(
 def entities_of(matches: Iterable[Match | tuple[Any, ...]]) -> list[Annotation]:
     """The tagger's matches, or the tuples of `mentions`, as annotations."""
     found = (each if isinstance(each, Match) else Match(*each) for each in matches)
-    return [entity(m.start, m.end, m.type, m.ids, m.name) for m in found]
+    entities = []
+    for match in found:
+        hold("the annotations", BYTES_PER_ANNOTATION + _BYTES_PER_ID * len(match.ids))
+        entities.append(entity(match.start, match.end, match.type, match.ids, match.name))
+    return entities
 
 
 def with_references(annotations: Iterable[Annotation]) -> list[Annotation]:

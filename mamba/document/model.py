@@ -3,11 +3,16 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple, Self
 
+from mamba.budget import hold
 from mamba.document.annotation import ENTITIES, Annotation, with_references
 from mamba.document.layer import Layer
 from mamba.document.types import BUILT_IN_TYPES, AnnotationType, TypeSystem
 from mamba.errors import InputError
 from mamba.mentions import Match
+
+LONG_SPAN = 1000
+# As a string of wide characters, and as each copy of it with escapes.
+_BYTES_PER_CHARACTER = 24
 
 
 class Section(NamedTuple):
@@ -62,6 +67,8 @@ class Text:
 
     def match(self, annotation: Annotation) -> Match:
         """An annotation in the shape of a match. One with no `class` gives its type's name."""
+        if (length := annotation.end - annotation.start) > LONG_SPAN:
+            hold("the annotations' texts", length * _BYTES_PER_CHARACTER)
         features = annotation.features if self._types.is_a(annotation.type, "Entity") else {}
         return Match(
             annotation.start,

@@ -7,12 +7,15 @@ from typing import Any
 
 import msgspec
 
+from mamba.budget import Scope, decoded_cost, hold, is_counted, json_cost
 from mamba.document.annotation import Annotation, with_references
+from mamba.document.cost import hold_for_writing
 from mamba.document.model import Document, Section, Text
 from mamba.document.types import BUILT_IN_TYPES, SCALARS, AnnotationType
 from mamba.errors import InputError
 
 VERSION = 1
+_BYTES_PER_VALUE = 150
 
 # A low surrogate right after a high one is left unescaped: JSON would read the two escapes as
 # one character, and every later offset would move.
@@ -121,6 +124,12 @@ def _restored(value: Any, kind: str, annotation_at: Callable[[Any], Annotation])
 
 def serialize(document: Document) -> bytes:
     """One line of JSON, from which `deserialize` gives back the same document, for any `str`."""
+    with Scope():
+        hold_for_writing(document, (), _BYTES_PER_VALUE)
+        return _serialized(document)
+
+
+def _serialized(document: Document) -> bytes:
     try:
         line = json.dumps(
             to_dict(document), ensure_ascii=False, separators=(",", ":"), allow_nan=False
@@ -133,6 +142,10 @@ def serialize(document: Document) -> bytes:
 
 
 def deserialize(data: bytes | str) -> Document:
+    if is_counted():
+        raw = data.encode(errors="surrogatepass") if isinstance(data, str) else data
+        # As text, and then both parsed and as annotations.
+        hold("the document", decoded_cost(raw) + 2 * json_cost(raw))
     try:
         parsed = json.loads(data)
     except (ValueError, RecursionError) as error:

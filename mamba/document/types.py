@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 import msgspec
 
+from mamba.budget import hold
 from mamba.document.annotation import Annotation
 from mamba.errors import InputError
 
@@ -16,6 +17,7 @@ SCALARS: dict[str, tuple[type, ...]] = {
     "float": (float, int),
     "bool": (bool,),
 }
+_BYTES_PER_ENTRY = 100
 # Names that every output format can spell, XML element and attribute names included.
 _FEATURE_NAME = re.compile(r"[A-Za-z_]\w*", re.ASCII)
 _TYPE_NAME = re.compile(r"[A-Za-z_]\w*(\.[A-Za-z_]\w*)*", re.ASCII)
@@ -114,17 +116,19 @@ class TypeSystem:
         lineage = [name]
         while lineage[-1] != ROOT:
             parent = self._types[lineage[-1]].parent
-            if parent in lineage:
+            if len(lineage) > len(self._types):
                 raise InputError(f"type {parent} inherits from itself")
             if parent != ROOT and parent not in self._types:
                 raise InputError(f"type {lineage[-1]} has the undeclared parent {parent!r}")
             lineage.append(parent)
+        hold("the annotation types", _BYTES_PER_ENTRY * len(lineage))
         return tuple(lineage)
 
     def _inherit(self, name: str) -> dict[str, str]:
         features: dict[str, str] = {}
         for ancestor in reversed(self._lineage[name][:-1]):
             _pool(name, features, self._types[ancestor].features)
+        hold("the annotation types", _BYTES_PER_ENTRY * len(features))
         for feature, kind in features.items():
             item = kind.removesuffix("[]")
             if item not in SCALARS and item not in self._lineage:

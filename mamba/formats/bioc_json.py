@@ -17,6 +17,7 @@ def read(source: InputStream) -> Iterator[Document]:
 class FormatWriter(Writer):
     extension = ".json"
     media_type = "application/json"
+    bytes_per_value = 300
     header = b'{"source":"mamba-ner","date":"","key":"","infons":{},"documents":[\n'
     separator = b",\n"
     footer = b"\n]}\n"

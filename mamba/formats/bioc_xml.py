@@ -5,7 +5,7 @@ from typing import Any
 
 from mamba.document import Document
 from mamba.formats import bioc
-from mamba.formats.characters import xml_escaped
+from mamba.formats.characters import joined, xml_escaped
 from mamba.formats.source import InputStream
 from mamba.formats.writer import Writer
 from mamba.formats.xml_records import Element, local_name, raw_text, records
@@ -46,6 +46,7 @@ def _fields(element: Element) -> dict[str, Any]:
 class FormatWriter(Writer):
     extension = ".xml"
     media_type = "application/xml"
+    bytes_per_value = 250
     header = (
         b'<?xml version="1.0" encoding="UTF-8"?>\n<!DOCTYPE collection SYSTEM "BioC.dtd">\n'
         b"<collection><source>mamba-ner</source><date></date><key></key>\n"
@@ -53,7 +54,7 @@ class FormatWriter(Writer):
     footer = b"</collection>\n"
 
     def _encode(self, document: Document) -> bytes:
-        return "".join(_elements(bioc.describe(document, self.options.bioc_offsets))).encode()
+        return joined(_elements(bioc.describe(document, self.options.bioc_offsets)))
 
 
 def _elements(document: bioc.BiocDocument) -> Iterator[str]:

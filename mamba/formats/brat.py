@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import count
 
 from mamba.document import Document
-from mamba.formats.characters import one_line, utf8
+from mamba.formats.characters import joined, one_line, utf8
 from mamba.formats.folder import FolderWriter
 from mamba.formats.standoff import Relation, Span, spans_and_relations
 
@@ -16,16 +16,17 @@ _FRAGMENT = re.compile("[^\x00-\x1f\x7f\x85\u2028\u2029]+")
 class FormatWriter(FolderWriter):
     extension = ".ann"
     media_type = "application/zip"
+    bytes_per_value = 150
     stands_alone = False
 
     def _files(self, document: Document) -> tuple[dict[str, bytes], list[str]]:
         spans, relations = spans_and_relations(document)
-        lines = "".join(_lines(document.text, spans, relations))
+        lines = joined(_lines(document.text, spans, relations))
         facts = {f"entities {_label(span.match.type)}" for span in spans} | {
             f"relations {_label(relation.label)}\tArg1:<ENTITY>, Arg2:<ENTITY>"
             for relation in relations
         }
-        return {".txt": utf8(document.text), ".ann": utf8(lines)}, sorted(facts)
+        return {".txt": utf8(document.text), ".ann": lines}, sorted(facts)
 
     def _common_files(self, facts: list[str]) -> dict[str, bytes]:
         facts = [*facts, "relations <OVERLAP>\tArg1:<ENTITY>, Arg2:<ENTITY>, <OVL-TYPE>:<ANY>"]

@@ -1,9 +1,13 @@
 """Making any `str` fit a format. Each replacement is one character for one, so offsets hold."""
 
+import codecs
 import re
+from collections.abc import Iterable
 from typing import Any
 
 import msgspec
+
+from mamba.budget import encoded
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _CONTROL = re.compile("[\x00-\x1f\x7f\x85\u2028\u2029]")
@@ -16,16 +20,25 @@ _XML_ESCAPES = {
 }  # fmt: skip
 
 
+_REPLACE = "mamba.well_formed"
+codecs.register_error(
+    _REPLACE,
+    lambda error: ("\ufffd".encode() * (error.end - error.start), error.end),  # type: ignore[attr-defined]
+)
+
+
 def well_formed(text: str) -> str:
     """Lone surrogates, which UTF-8 cannot spell, become U+FFFD."""
     return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
 
 
 def utf8(text: str) -> bytes:
-    try:
-        return text.encode()
-    except UnicodeEncodeError:
-        return well_formed(text).encode()
+    return text.encode(errors=_REPLACE)
+
+
+def joined(pieces: Iterable[str]) -> bytes:
+    """`utf8("".join(pieces))`, charged as it grows."""
+    return encoded(pieces, errors=_REPLACE)
 
 
 def one_line(text: str) -> str:

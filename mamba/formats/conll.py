@@ -3,9 +3,10 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from mamba.document import SENTENCES, Document
-from mamba.formats.characters import one_line, utf8
+from mamba.formats.characters import joined, one_line
 from mamba.formats.writer import FlatWriter
 from mamba.mentions import Match
 
@@ -18,8 +19,8 @@ class FormatWriter(FlatWriter):
     media_type = "text/plain; charset=utf-8"
 
     def _encode_flat(self, document: Document, matches: Sequence[Match]) -> bytes:
-        body = "".join(_lines(document, matches))
-        return utf8(f"# doc_id = {one_line(document.id)}\n{body}\n")
+        heading = f"# doc_id = {one_line(document.id)}\n"
+        return joined(chain([heading], _lines(document, matches), "\n"))
 
 
 def _lines(document: Document, matches: Sequence[Match]) -> Iterator[str]:

@@ -1,15 +1,15 @@
 """CSV with a header: documents in, as spreadsheets save them, and a row for each annotation out."""
 
 import csv
-import io
 import sys
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
+from types import SimpleNamespace
 from typing import TYPE_CHECKING
 
 from mamba.document import Document
 from mamba.formats.cells import COLUMNS, defused, row_of
-from mamba.formats.characters import utf8
+from mamba.formats.characters import joined
 from mamba.formats.columns import Columns, find_columns, missing_columns
 from mamba.formats.source import NOT_UTF8, InputStream, undecoded
 from mamba.formats.writer import FlatWriter
@@ -96,6 +96,7 @@ class FormatWriter(FlatWriter):
     header = ",".join(COLUMNS).encode() + b"\r\n"
 
     def _encode_flat(self, document: Document, matches: Sequence[Match]) -> bytes:
-        id_, output = defused(document.id), io.StringIO()
-        csv.writer(output).writerows((id_, *row_of(match, defused)) for match in matches)
-        return utf8(output.getvalue())
+        id_ = defused(document.id)
+        # `writerow` returns what `write` does.
+        line_of = csv.writer(SimpleNamespace(write=str)).writerow
+        return joined(line_of((id_, *row_of(match, defused))) for match in matches)

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import IO, Any, ClassVar
 from urllib.parse import quote
 
+from mamba.budget import hold
 from mamba.document import Document
 from mamba.errors import InputError
 from mamba.files import atomic_write
@@ -19,6 +20,7 @@ from mamba.formats.frames import SPOOL_HEADER, frame, frames
 from mamba.formats.writer import Writer
 
 _LONGEST_STEM = 120
+_BYTES_PER_ENTRY = 600
 
 
 def file_stem(id_: str) -> str:
@@ -91,6 +93,7 @@ class FolderWriter(Writer):
     def _zip(self, parts: Iterable[Any], output: IO[bytes]) -> None:
         with zipfile.ZipFile(output, "w") as archive:
             for name, data in self._named_files(parts):
+                hold("the list of the zip file's entries", _BYTES_PER_ENTRY + 3 * len(name))
                 entry = zipfile.ZipInfo(name)  # With no date, so that equal runs give equal bytes.
                 entry.external_attr = 0o644 << 16
                 archive.writestr(entry, data, zipfile.ZIP_DEFLATED)

@@ -3,13 +3,13 @@
 import codecs
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Any
 
 from lxml import etree
 
 from mamba.document import Document
-from mamba.formats.characters import xml_escaped
+from mamba.formats.characters import joined, xml_escaped
 from mamba.formats.markup import Blocks, collapsed
 from mamba.formats.source import InputStream
 from mamba.formats.visibility import is_block, is_hidden
@@ -114,12 +114,13 @@ mark[data-type=SUBCELLULAR_STRUCTURE] { --hue: 180 }
 class FormatWriter(FlatWriter):
     extension = ".html"
     media_type = "text/html; charset=utf-8"
+    bytes_per_value = 150
     header = _HEADER
     footer = b"</body>\n</html>\n"
 
     def _encode_flat(self, document: Document, matches: Sequence[Match]) -> bytes:
-        body = "".join(_paragraphs(document, list(matches)))
-        return f"<article>\n<h2>{xml_escaped(document.id)}</h2>\n{body}</article>\n".encode()
+        heading = f"<article>\n<h2>{xml_escaped(document.id)}</h2>\n"
+        return joined(chain([heading], _paragraphs(document, list(matches)), ["</article>\n"]))
 
 
 def _paragraphs(document: Document, matches: list[Match]) -> Iterator[str]:

@@ -6,8 +6,10 @@ from collections.abc import Iterator, Sequence
 from typing import IO, Any
 
 import msgspec
+from msgspec.structs import replace
 
 from mamba.document import ENTITIES, Annotation, Document, Section, Text, entities_of, from_dict
+from mamba.document.model import LONG_SPAN
 from mamba.errors import InputError
 from mamba.formats import json_stream
 from mamba.formats.characters import json_line
@@ -73,7 +75,10 @@ def _parse(source: InputStream, count: int, data: Any) -> tuple[Document, list[M
         raise InputError(missing_columns(list(data), options, "key"))
     used = {columns.id, *(index for _, index in columns.texts)}
     cells = [_cell(*item) if index in used else "" for index, item in enumerate(data.items())]
-    document = columns.document(cells, count)
+    # As on /v1/annotate, a part that is null is absent, while an empty one keeps its space.
+    values = list(data.values())
+    present = [(name, index) for name, index in columns.texts if values[index] is not None]
+    document = columns._replace(texts=present).document(cells, count)
     if isinstance(data.get("metadata"), dict):
         document.metadata.update(data["metadata"])
     # Offsets count over "text", so they mean nothing once the text is made of other keys.
@@ -103,6 +108,7 @@ def _cell(key: str, value: Any) -> str:
 class FormatWriter(FlatWriter):
     extension = ".jsonl"
     media_type = "application/x-ndjson"
+    bytes_per_value = 150
 
     def recognises(self, stream: IO[bytes]) -> bool:
         return b'],"annotations":[' in stream.readline()
@@ -130,20 +136,32 @@ class FormatWriter(FlatWriter):
 
 
 def _layers(text: Text, but: str | None = ENTITIES) -> dict[str, list[dict[str, Any]]]:
+    targets: dict[int, dict[str, Any]] = {}  # An entity is in hundreds of pairs.
+
     def spelled_out(value: Any) -> Any:
         if isinstance(value, list | tuple):
             return [spelled_out(item) for item in value]
-        return _described(text, value) if isinstance(value, Annotation) else value
+        if not isinstance(value, Annotation):
+            return value
+        if id(value) not in targets:
+            targets[id(value)] = _described(text, value, is_repeated=True)
+        return targets[id(value)]
 
     def described(annotation: Annotation) -> dict[str, Any]:
         features = {name: spelled_out(value) for name, value in annotation.features.items()}
-        return _described(text, annotation) | ({"features": features} if features else {})
+        own = _described(text, annotation, is_repeated=any(annotation.references()))
+        return own | ({"features": features} if features else {})
 
     return {name: list(map(described, layer)) for name, layer in text.layers.items() if name != but}
 
 
-def _described(text: Text, annotation: Annotation) -> dict[str, Any]:
-    fields = text.match(annotation)._asdict()
+def _described(text: Text, annotation: Annotation, *, is_repeated: bool) -> dict[str, Any]:
+    """The pairs of a long sentence would each repeat most of it, so a long text is left out."""
+    start, end = annotation.start, annotation.end
+    is_left_out = is_repeated and end - start > LONG_SPAN
+    fields = text.match(replace(annotation, end=start) if is_left_out else annotation)._asdict()
+    if is_left_out:
+        fields |= {"end": end, "text": None}
     if text.types.is_a(annotation.type, "Entity"):
         return fields
     return {name: fields[name] for name in ("start", "end", "text", "type")}

@@ -1,13 +1,13 @@
 """Turning marked-up text into plain text, block by block."""
 
-import re
-
-# Only the white space of the markup: no-break and thin spaces are the author's.
-_LAYOUT = re.compile(r"[ \t\r\n\f]{2,}|[\t\r\n\f]")
-
 
 def collapsed(text: str) -> str:
-    return _LAYOUT.sub(" ", text).strip()
+    """Only the white space of the markup: no-break and thin spaces are the author's."""
+    for layout in "\t\r\n\f":
+        text = text.replace(layout, " ")
+    while "  " in text:  # Each round halves every run, and makes no object for each.
+        text = text.replace("  ", " ")
+    return text.strip()
 
 
 class Blocks:

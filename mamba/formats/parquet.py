@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from importlib.util import find_spec
 from typing import IO, Any
 
+from mamba.budget import Charge, is_counted
 from mamba.document import Document
 from mamba.errors import InputError
 from mamba.formats.cells import COLUMNS
@@ -13,6 +14,10 @@ from mamba.formats.writer import FlatWriter
 from mamba.mentions import Match
 
 _ROWS_IN_GROUP = 100_000
+# Of the spool. A server, which has many outputs to make, keeps to the second.
+_BYTES_IN_GROUP, _BYTES_IN_SERVERS_GROUP = 1 << 24, 1 << 19
+# As Python's strings, and then as Arrow's columns.
+_GROWTH = 24
 
 
 class FormatWriter(FlatWriter):
@@ -45,11 +50,14 @@ class FormatWriter(FlatWriter):
 
 def _row_groups(spool: IO[bytes]) -> Iterator[list[list[Any]]]:
     columns: list[list[Any]] = [[] for _ in COLUMNS]
-    for id_, *parts in frames(spool):
-        for column, part in zip(columns, ([id_] * len(parts[0]), *parts), strict=True):
-            column += part
-        if len(columns[0]) >= _ROWS_IN_GROUP:
+    most, start = _BYTES_IN_SERVERS_GROUP if is_counted() else _BYTES_IN_GROUP, spool.tell()
+    with Charge("the output") as charge:
+        for id_, *parts in frames(spool):
+            for column, part in zip(columns, ([id_] * len(parts[0]), *parts), strict=True):
+                column += part
+            charge.resize(_GROWTH * (size := spool.tell() - start) + 4 * len(id_) * len(columns[0]))
+            if len(columns[0]) >= _ROWS_IN_GROUP or size >= most:
+                yield columns
+                columns, start = [[] for _ in COLUMNS], spool.tell()
+        if columns[0]:
             yield columns
-            columns = [[] for _ in COLUMNS]
-    if columns[0]:
-        yield columns

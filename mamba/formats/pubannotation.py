@@ -55,6 +55,7 @@ def _origin(id_: str) -> dict[str, str]:
 class FormatWriter(Writer):
     extension = ".json"
     media_type = "application/json"
+    bytes_per_value = 600
     header = b"[\n"
     separator = b",\n"
     footer = b"\n]\n"

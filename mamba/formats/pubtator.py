@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 
 from mamba.document import ENTITIES, Document, entity
-from mamba.formats.characters import one_line, utf8
+from mamba.formats.characters import joined, one_line
 from mamba.formats.source import InputStream
 from mamba.formats.writer import FlatWriter
 from mamba.mentions import Match
@@ -80,13 +81,13 @@ class FormatWriter(FlatWriter):
         id_ = one_line(document.id).replace("|", "_")
         text = one_line(document.text)
         split = _title_end(document, text)
-        lines = [f"{id_}|t|{text[:split]}\n{id_}|a|{text[split + 1 :]}\n"]
-        lines += [
+        heading = f"{id_}|t|{text[:split]}\n{id_}|a|{text[split + 1 :]}\n"
+        rows = (
             f"{id_}\t{m.start}\t{m.end}\t{text[m.start : m.end]}\t{one_line(m.type)}"
             f"\t{one_line('|'.join(m.ids)) or '-'}\n"
             for m in matches
-        ]
-        return utf8("".join(lines) + "\n")
+        )
+        return joined(chain([heading], rows, "\n"))
 
 
 def _title_end(document: Document, text: str) -> int:

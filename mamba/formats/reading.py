@@ -5,16 +5,20 @@ import io
 import os
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from typing import IO, Any, cast
+from contextvars import copy_context
+from typing import IO, Any, TypeVar, cast
 
+from mamba.budget import Scope, hold, is_counted
 from mamba.document import Document
-from mamba.errors import InputError
+from mamba.errors import LimitError
 from mamba.files import StrPath, open_binary, reading
+from mamba.formats.cost import reading_cost
 from mamba.formats.detection import GZIP_MAGIC, HEAD_BYTES, format_by_content, format_by_extension
 from mamba.formats.options import ReadOptions
 from mamba.formats.registry import reader_module
 from mamba.formats.source import FileRecord, InputStream, RecordError
 
+T = TypeVar("T")
 _DEFAULTS = ReadOptions()
 
 
@@ -36,8 +40,18 @@ def read_records(
         format = format or format_by_extension(name)
         head = stream.read(0 if format else HEAD_BYTES)
         module = reader_module(format or format_by_content(name, head))
-        with _resumed(head, stream, name, options.max_bytes) as whole:
-            yield from module.read(InputStream(name, whole, options, on_error))
+        with _resumed(head, stream, name, options.max_bytes, is_charged=is_counted()) as whole:
+            yield from _each_in_a_scope(module.read(InputStream(name, whole, options, on_error)))
+
+
+def _each_in_a_scope(records: Iterator[FileRecord]) -> Iterator[FileRecord]:
+    """What was charged for a record is given back once it is built."""
+    while True:
+        with Scope():
+            record = next(records, None)
+        if record is None:
+            return
+        yield record
 
 
 def read(
@@ -61,6 +75,22 @@ def detect_format(path: StrPath) -> str:
         return format_by_content(path, stream.read(HEAD_BYTES))
 
 
+def on_own_thread(reading: Callable[[], T]) -> T:
+    """How a server reads what a caller sent: from start to end on a thread that then ends.
+
+    lxml frees a tree with the names of the thread that parses, so a reader that is resumed on
+    another corrupts the heap. It also keeps every tag name that a thread has seen while that lives.
+    """
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(1, "read") as thread:
+        try:
+            result = thread.submit(copy_context().run, reading)
+        except RuntimeError as error:
+            raise MemoryError from error
+        return result.result()
+
+
 @contextmanager
 def _opened(source: StrPath | IO[bytes], name: str) -> Iterator[IO[bytes]]:
     with reading(name), ExitStack() as stack:
@@ -72,19 +102,22 @@ def _opened(source: StrPath | IO[bytes], name: str) -> Iterator[IO[bytes]]:
 
 
 def _resumed(
-    head: bytes, rest: IO[bytes], name: str, limit: int | None = None
+    head: bytes, rest: IO[bytes], name: str, limit: int | None = None, *, is_charged: bool = False
 ) -> io.BufferedReader:
-    return io.BufferedReader(_Resumed(head, rest, name, limit), 1 << 16)
+    return io.BufferedReader(_Resumed(head, rest, name, limit, is_charged), 1 << 16)
 
 
 class _Resumed(io.RawIOBase):
     """The bytes already taken from a stream that cannot seek, and then the rest of it."""
 
-    def __init__(self, head: bytes, rest: IO[bytes], name: str, limit: int | None) -> None:
+    def __init__(
+        self, head: bytes, rest: IO[bytes], name: str, limit: int | None, is_charged: bool
+    ) -> None:
         self._head = io.BytesIO(head)
         # read1 hands over what a pipe has now, and does not wait for a full buffer.
         self._read = getattr(rest, "read1", rest.read)
         self._name, self._limit, self._count = name, limit, 0
+        self._is_charged = is_charged
         self._ended = False
 
     def readable(self) -> bool:
@@ -99,6 +132,8 @@ class _Resumed(io.RawIOBase):
             data += more
         self._count += len(data)
         if self._limit is not None and self._count > self._limit:
-            raise InputError(f"{self._name} holds more than the limit of {self._limit:,} bytes")
+            raise LimitError(f"{self._name} holds more than the limit of {self._limit:,} bytes")
+        if self._is_charged:
+            hold(f"a record of {self._name:.100}", reading_cost(data))
         buffer[: len(data)] = data
         return len(data)

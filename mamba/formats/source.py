@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import IO, NamedTuple
 
 from mamba.document import Annotation, Document
+from mamba.document.model import LONG_SPAN
 from mamba.errors import InputError
 from mamba.files import without_compression
 from mamba.formats.options import ReadOptions
@@ -81,12 +82,19 @@ class InputStream:
         """Whether an annotation's offsets select its mention. If not, it is rejected."""
         if not 0 <= found.start <= found.end <= len(document.text):
             fault = f"lie outside the text's {len(document.text)} characters"
-        elif mention is not None and document.covered(found).split() != mention.split():
-            fault = f"select {document.covered(found)!r:.80}, not {mention!r:.80}{hint}"
+        elif mention is not None and not _selects(document, found, mention):
+            covered = document.text[found.start : min(found.end, found.start + 80)]
+            fault = f"select {covered!r:.80}, not {mention!r:.80}{hint}"
         else:
             return True
         self.reject(line, f"in document {document.id!r}, offsets {found.start}-{found.end} {fault}")
         return False
+
+
+def _selects(document: Document, found: Annotation, mention: str) -> bool:
+    """White space aside. A short row must not cost as much as a long text."""
+    fits = found.end - found.start <= len(mention) + LONG_SPAN
+    return fits and document.covered(found).split() == mention.split()
 
 
 def undecoded(text: str) -> int | None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from mamba.budget import encoded
 from mamba.document import Document
 from mamba.formats.cells import COLUMNS, defused, row_of
 from mamba.formats.columns import Columns, find_columns, missing_columns
@@ -120,13 +121,10 @@ class FormatWriter(FlatWriter):
 
     def _encode_flat(self, document: Document, matches: Sequence[Match]) -> bytes:
         id_ = _cell(document.id)
-        return "".join("\t".join((id_, *row_of(m, _cell))) + "\n" for m in matches).encode()
-
-    def encode(self, document: Document, matches: Sequence[Match] | None = None) -> bytes:
         # The tagger's matches can write themselves, unless a cell needs care.
-        if isinstance(matches, Matches) and (plain := matches.to_plain_tsv(_cell(document.id))):
+        if isinstance(matches, Matches) and (plain := matches.to_plain_tsv(id_)):
             return plain
-        return super().encode(document, matches)
+        return encoded("\t".join((id_, *row_of(match, _cell))) + "\n" for match in matches)
 
 
 def _cell(text: str) -> str:

@@ -6,10 +6,17 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import IO, ClassVar
 
+from mamba.batching import Framing
+from mamba.budget import Scope, is_counted
 from mamba.document import ENTITIES, Document, entities_of
+from mamba.document.cost import hold_for_writing
+from mamba.errors import LimitError
 from mamba.files import atomic_write
 from mamba.formats.options import WriteOptions
 from mamba.mentions import Match
+
+#: A table repeats the id in every row.
+MAX_ID_CHARACTERS = 1000
 
 
 class Writer(ABC):
@@ -22,6 +29,8 @@ class Writer(ABC):
     extension: ClassVar[str]
     media_type: ClassVar[str]
     needs_assembly: ClassVar[bool] = False
+    #: What its objects take for each string or number. tests/formats/test_costs.py checks it.
+    bytes_per_value: ClassVar[int] = 100
     header = b""
     separator = b""
     footer = b""
@@ -29,8 +38,24 @@ class Writer(ABC):
     def __init__(self, options: WriteOptions) -> None:
         self.options = options
 
+    @property
+    def framing(self) -> Framing:
+        return Framing(self.header, self.separator, self.footer)
+
     def encode(self, document: Document, matches: Sequence[Match] | None = None) -> bytes:
         """One document's part. `matches`, if given, stand in for its layer "entities"."""
+        if len(document.id) > MAX_ID_CHARACTERS:
+            raise LimitError(
+                f"the id {document.id!r:.40}... has over {MAX_ID_CHARACTERS:,} characters;"
+                " check which column holds the ids"
+            )
+        if not is_counted():
+            return self._encode_with(document, matches)
+        with Scope():
+            hold_for_writing(document, matches or (), self.bytes_per_value)
+            return self._encode_with(document, matches)
+
+    def _encode_with(self, document: Document, matches: Sequence[Match] | None) -> bytes:
         if matches is not None:
             document = document.copy()
             document.add_layer(ENTITIES, entities_of(matches))
@@ -57,7 +82,7 @@ class Writer(ABC):
 class FlatWriter(Writer):
     """A writer that works from matches, and so builds no annotations."""
 
-    def encode(self, document: Document, matches: Sequence[Match] | None = None) -> bytes:
+    def _encode_with(self, document: Document, matches: Sequence[Match] | None) -> bytes:
         return self._encode(document) if matches is None else self._encode_flat(document, matches)
 
     def _encode(self, document: Document) -> bytes:

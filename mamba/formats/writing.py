@@ -57,9 +57,4 @@ def write(
 
 
 def _spool(writer: Writer, documents: Iterable[Document], output: IO[bytes]) -> None:
-    output.write(writer.header)
-    for index, document in enumerate(documents):
-        if index:
-            output.write(writer.separator)
-        output.write(writer.encode(document))
-    output.write(writer.footer)
+    output.writelines(writer.framing.around(map(writer.encode, documents)))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import msgspec
 
 from mamba.document import AnnotationType, Document, TypeSystem
-from mamba.formats.characters import xml_escaped
+from mamba.formats.characters import joined, xml_escaped
 from mamba.formats.folder import FolderWriter
 from mamba.formats.standoff import spelled
 from mamba.formats.uima import FS_ARRAY, STRING, Structure, cas_content, cas_types
@@ -16,10 +16,11 @@ _DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
 class FormatWriter(FolderWriter):
     extension = ".xmi"
     media_type = "application/vnd.xmi+xml"
+    bytes_per_value = 250
 
     def _files(self, document: Document) -> tuple[dict[str, bytes], list[str]]:
         declarations = [msgspec.json.encode(declared).decode() for declared in document.types]
-        return {self.extension: "".join(_xmi(document)).encode()}, declarations
+        return {self.extension: joined(_xmi(document))}, declarations
 
     def _common_files(self, facts: list[str]) -> dict[str, bytes]:
         types = TypeSystem(msgspec.json.decode(fact, type=AnnotationType) for fact in facts)

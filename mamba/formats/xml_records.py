@@ -6,6 +6,8 @@ from typing import Any
 
 from lxml import etree
 
+from mamba.budget import hold
+from mamba.formats.cost import BYTES_PER_BYTE
 from mamba.formats.detection import XML_ROOTS
 from mamba.formats.markup import collapsed
 from mamba.formats.source import InputStream
@@ -73,7 +75,9 @@ def walk(root: Element, skipped: frozenset[str]) -> Iterator[tuple[str, Any]]:
             yield event, node
         elif not (name := local_name(node)):
             entities = entities or _entities(root)
-            yield "text", entities.get(f"{node.name};", " ")
+            text = entities.get(f"{node.name};", " ")
+            hold("the XML's entities", len(text) * BYTES_PER_BYTE)
+            yield "text", text
         elif name in skipped or _repeats_formula(node, name):
             continue
         else:

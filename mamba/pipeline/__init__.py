@@ -7,16 +7,18 @@ from mamba.exports import lazy_exports
 if TYPE_CHECKING:
     from mamba.mentions import Term
     from mamba.pipeline.checkpoints import ReadCheckpoints, WriteCheckpoints
-    from mamba.pipeline.definition import load_pipeline
+    from mamba.pipeline.definition import Definition, load_pipeline
     from mamba.pipeline.entities import Entities, Terms
     from mamba.pipeline.pairs import Pairs
     from mamba.pipeline.processor import Processor
-    from mamba.pipeline.remote import Remote
+    from mamba.pipeline.remote import MEDIA_TYPE, Remote
     from mamba.pipeline.runner import DocumentError, Pipeline
     from mamba.pipeline.sentences import Sentences
     from mamba.pipeline.timings import Timings
 
 __all__ = [
+    "MEDIA_TYPE",
+    "Definition",
     "DocumentError",
     "Entities",
     "Pairs",
@@ -34,6 +36,8 @@ __all__ = [
 
 # Imported on first use, so that a term list or a plain run loads no other step.
 _HOMES = {
+    "MEDIA_TYPE": ".remote",
+    "Definition": ".definition",
     "Term": "mamba.mentions",
     "DocumentError": ".runner",
     "Entities": ".entities",

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from mamba.budget import Scope
 from mamba.document import Document, deserialize, serialize
 from mamba.errors import InputError, MambaError
 from mamba.pipeline.processor import Processor
@@ -32,7 +33,9 @@ class ReadCheckpoints:
         """Each checkpoint that is there at the start, by id: its document, or why it has none."""
         for checkpoint_id in self._store.ids(self._routing_key):
             try:
-                yield checkpoint_id, deserialize(self._store.get(checkpoint_id).content)
+                with Scope():
+                    document = deserialize(self._store.get(checkpoint_id).content)
+                yield checkpoint_id, document
             except NotFoundError:
                 continue  # It has expired, or another run has finished with it.
             except (DamagedError, InputError) as error:

@@ -3,7 +3,9 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations, islice, product
 
+from mamba.budget import hold
 from mamba.document import ENTITIES, SENTENCES, Annotation, AnnotationType, Document
+from mamba.document.annotation import BYTES_PER_ANNOTATION
 from mamba.errors import InputError
 from mamba.pipeline.processor import Processor
 
@@ -47,6 +49,7 @@ class Pairs(Processor):
         candidates = list(islice(every, self._max_pairs + 1))
         if len(candidates) > self._max_pairs:
             raise InputError(f"it has more than {self._max_pairs:,} pairs (max_pairs)")
+        hold("the pairs", len(candidates) * BYTES_PER_ANNOTATION)
         pairs = [
             Annotation(min(a.start, b.start), max(a.end, b.end), "Pair", {"first": a, "second": b})
             for a, b in candidates

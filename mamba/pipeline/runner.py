@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from time import perf_counter
 
+from mamba.budget import Shortage
 from mamba.document import ENTITIES, Document, TypeSystem
 from mamba.errors import InputError, MambaError, UnavailableError
 from mamba.pipeline.checkpoints import ReadCheckpoints
@@ -81,7 +82,7 @@ class Pipeline:
                 start = perf_counter()
                 try:
                     self._apply(step, document)
-                except UnavailableError:
+                except (Shortage, UnavailableError):
                     raise  # No fault of this document.
                 except Exception as error:
                     taken.append(Timing(name, 0, perf_counter() - start, failed=1))

@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from mamba.budget import hold
 from mamba.document import SENTENCES, Annotation, Document
+from mamba.document.annotation import BYTES_PER_ANNOTATION
 from mamba.pipeline.processor import Processor
 
 _CANDIDATE = re.compile(
@@ -51,6 +53,8 @@ class Sentences(Processor):
         self.writes = (layer,)
 
     def process(self, document: Document) -> None:
+        most = sum(map(document.text.count, ".!?…。！？\n\u2029")) + 2 * len(document.sections)
+        hold("the sentences", most * BYTES_PER_ANNOTATION)
         edges = [edge for section in document.sections for edge in section[1:]]
         spans = sentence_spans(document.text, edges)
         document.add_layer(self.writes[0], (Annotation(*span, "Sentence") for span in spans))

@@ -22,11 +22,13 @@ from mamba.server.metrics import QueueStatus, Status
 from mamba.server.plugin import Plugin
 from mamba.server.queues import Priority, QueueFull
 from mamba.server.request import Request, charset_of
-from mamba.server.response import HttpError, Response, Stream
+from mamba.server.response import FileStream, HttpError, Response, Stream
+from mamba.server.spool import Spool
 
 __all__ = [
     "Config",
     "Deferred",
+    "FileStream",
     "Handler",
     "HttpError",
     "Lease",
@@ -40,6 +42,7 @@ __all__ = [
     "Response",
     "Server",
     "Settings",
+    "Spool",
     "Status",
     "Stream",
     "Timer",

@@ -1,6 +1,7 @@
-"""What one request, or one piece of background work, has charged (`mamba.budget`)."""
+"""The memory (`mamba.budget`) and the temporary files of one request, or one background task."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TypeVar
 
 from mamba.budget import Shortage, current_account
@@ -8,6 +9,7 @@ from mamba.errors import LimitError
 from mamba.server.config import KIB
 from mamba.server.limits import Ledger
 from mamba.server.response import HttpError
+from mamba.server.spool import Spool
 
 T = TypeVar("T")
 
@@ -15,15 +17,16 @@ T = TypeVar("T")
 _STEP = 256 * KIB
 
 
-class MemoryAccount:
+class Account:
     """Used by one thread at a time, as the work itself is."""
 
-    __slots__ = ("_client", "_counted", "_ledger", "_used")
+    __slots__ = ("_client", "_counted", "_ledger", "_spools", "_used")
 
     def __init__(self, ledger: Ledger, client: str) -> None:
         self._ledger = ledger
         self._client = client
         self._used = self._counted = 0
+        self._spools: tuple[Spool, ...] = ()
 
     def run(self, work: Callable[[], T]) -> T:
         """Call `work`, and take the charges that it makes."""
@@ -45,8 +48,15 @@ class MemoryAccount:
             self._count(counted, what)
         self._used = used
 
+    def spool(self) -> Spool:
+        self._spools += (Spool(self._ledger, self._client),)
+        return self._spools[-1]
+
     def close(self) -> None:
         """Give back all that is still held."""
+        for spool in self._spools:
+            with suppress(OSError):  # What it cannot flush, nobody will read.
+                spool.close()
         if self._counted:
             self.add(-self._used, "")
 

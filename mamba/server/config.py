@@ -90,7 +90,7 @@ class LogSettings(Settings, frozen=True):
 
 
 _QUEUES: dict[str, dict[str, int]] = {
-    "parse": {"workers": 4},
+    "parse": {"workers": 4, "lane_workers": 2},
     "download": {"workers": 32, "client_workers": 16, "lane_workers": 8},
     "tag": {"workers": min(available_cores(), 4) + 1},
     "deliver": {"workers": 16, "client_workers": 8, "lane_workers": 4},

@@ -5,13 +5,12 @@ import os
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from prometheus_client import CollectorRegistry
 
 from mamba.folders import default_state_dir
-from mamba.server.account import MemoryAccount
-from mamba.server.handler import Handler
+from mamba.server.account import Account
 from mamba.server.limits import Lease
 from mamba.server.loop import Timer
 from mamba.server.metrics import Status
@@ -20,18 +19,24 @@ from mamba.server.request import Request
 from mamba.server.response import HttpError
 from mamba.server.runtime import Runtime
 
-if TYPE_CHECKING:
-    from mamba.server.loader import PluginSet
-
 T = TypeVar("T")
 
 TOKEN_VARIABLE = "MAMBA_ADMIN_TOKEN"
 
 
+class Plugins(Protocol):
+    """What the server needs of the loaded plugins, which in turn need the server."""
+
+    @property
+    def handlers(self) -> Sequence[Any]: ...
+
+    def service(self, name: str) -> object: ...
+
+
 class Server:
     """`self.server` in a plugin or handler. Any thread may call it, and no call blocks."""
 
-    def __init__(self, runtime: Runtime, plugins: "PluginSet", *, public: bool) -> None:
+    def __init__(self, runtime: Runtime, plugins: Plugins, *, public: bool) -> None:
         self._runtime = runtime
         self._plugins = plugins
         self.config = config = runtime.config
@@ -56,9 +61,9 @@ class Server:
         return service
 
     @property
-    def handlers(self) -> Sequence[type[Handler]]:
-        """The handlers of all plugins, once they are preloaded."""
-        return [handler for plugin in self._plugins.loaded for handler in plugin.handlers]
+    def handlers(self) -> Sequence[Any]:
+        """The `Handler` classes of all plugins, once they are preloaded."""
+        return self._plugins.handlers
 
     def submit(
         self,
@@ -74,7 +79,7 @@ class Server:
         Clients take turns. `lane` names what the work waits for, such as a remote host; one lane,
         like one client, gets only some of a queue's workers. Keep each piece of work short.
         """
-        charged = partial(MemoryAccount(self._runtime.ledger, client).run_once, work)
+        charged = partial(Account(self._runtime.ledger, client).run_once, work)
         self._runtime.pools[queue].submit(charged, client, priority, lane)
 
     def call_later(self, delay: float, callback: Callable[[], object]) -> Timer:

@@ -5,7 +5,7 @@ from time import monotonic
 from typing import Protocol
 
 from mamba.server import wire
-from mamba.server.account import MemoryAccount
+from mamba.server.account import Account
 from mamba.server.config import KIB
 from mamba.server.handler import Handler, Outcome
 from mamba.server.limits import Lease
@@ -21,7 +21,9 @@ from mamba.server.trust import Peer
 UNCOUNTED_BYTES = 16 * KIB
 NO_ROUTE = "-"
 _CLIENT_LEFT = 499
-_RARE_HEADERS = frozenset({"sec-fetch-site", "authorization", "content-encoding"})
+_RARE_HEADERS = frozenset(
+    {"sec-fetch-site", "origin", "referer", "authorization", "content-encoding"}
+)
 _SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
 
 
@@ -57,7 +59,8 @@ class Exchange:
         request.client = peer.client
         if peer.is_proxy and "x-forwarded-for" in request.headers:
             request.client = site.trust.client_behind(peer, request.headers["x-forwarded-for"])
-        self._account = MemoryAccount(self._runtime.ledger, request.client)
+        self._account = Account(self._runtime.ledger, request.client)
+        request.spool = self._account.spool
 
     def admit(self) -> None:
         """Route the request and count it, before its body is read. Raises to refuse it."""
@@ -88,13 +91,14 @@ class Exchange:
 
     def _check_rare_headers(self, handler: Handler) -> None:
         request, headers = self._request, self._request.headers
+        request.foreign = self._site.trust.is_foreign(headers)
         # A browser lets any page send a form or plain text to any server, unasked.
         if (
-            headers.get("sec-fetch-site") in ("cross-site", "same-site")
+            request.foreign
             and request.method not in _SAFE_METHODS
             and "access-control-allow-origin" not in map(str.lower, handler.reply_headers())
         ):
-            raise HttpError(403, "pages of that origin may not call this route; see cors_origins")
+            request.refuse_foreign("call this route")
         scheme, _, token = headers.get("authorization", "").partition(" ")
         if scheme.lower() == "bearer":
             request.admin = self._site.server.is_admin_token(token.strip())

@@ -3,14 +3,12 @@
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future, InvalidStateError
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeAlias
+from typing import Any, ClassVar, NamedTuple, TypeAlias
 
+from mamba.server.context import Server
 from mamba.server.queues import Priority
 from mamba.server.request import Request
 from mamba.server.response import HttpError, Response
-
-if TYPE_CHECKING:
-    from mamba.server.context import Server
 
 
 class Next(NamedTuple):

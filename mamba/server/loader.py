@@ -12,6 +12,7 @@ from typing import get_type_hints
 from mamba.errors import InputError, MambaError
 from mamba.server.config import Config, Settings, parse_section
 from mamba.server.context import Server
+from mamba.server.handler import Handler
 from mamba.server.plugin import Plugin
 
 
@@ -33,6 +34,10 @@ class PluginSet:
             self._all.append(kind(server, settings))
         for plugin in self._all:
             self._preload(plugin)
+
+    @property
+    def handlers(self) -> list[type[Handler]]:
+        return [handler for plugin in self.loaded for handler in plugin.handlers]
 
     def service(self, name: str) -> object:
         for plugin in self._all:

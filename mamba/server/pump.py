@@ -4,7 +4,7 @@ import logging
 from collections.abc import Callable
 from functools import partial
 
-from mamba.server.account import MemoryAccount
+from mamba.server.account import Account
 from mamba.server.loop import guarded
 from mamba.server.queues import Priority, QueueFull
 from mamba.server.request import Request
@@ -23,7 +23,7 @@ class Pump:
         self,
         runtime: Runtime,
         request: Request,
-        account: MemoryAccount,
+        account: Account,
         stream: Stream,
         on_piece: Callable[[bytes | None], None],
         on_failure: Callable[[], None],

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Callable
 from email.message import Message
 from functools import cached_property, lru_cache
 from typing import TypeVar
@@ -11,6 +12,8 @@ import msgspec
 
 from mamba.budget import Charge, Scope, decoded_cost, hold, json_cost
 from mamba.errors import InputError
+from mamba.server.response import HttpError
+from mamba.server.spool import Spool
 
 T = TypeVar("T")
 
@@ -43,6 +46,9 @@ def charset_of(content_type: str) -> str:
 
 class Request:
     """The methods that decode part of it raise `InputError`, which becomes a 400."""
+
+    #: Makes a temporary file, which counts against the limits and is closed with the request.
+    spool: Callable[[], Spool]
 
     def __init__(
         self, method: str, path: str, query_string: bytes, headers: dict[str, str]
@@ -97,6 +103,11 @@ class Request:
     def charset(self) -> str:
         """The charset that the `Content-Type` names, else `utf-8`."""
         return charset_of(self.headers.get("content-type", ""))
+
+    def refuse_foreign(self, what: str) -> None:
+        """Raise a 403 `HttpError` if the request is `foreign`. `what` is what it may not do."""
+        if self.foreign:
+            raise HttpError(403, f"a page of that origin may not {what}; add it to cors_origins")
 
     def text(self) -> str:
         """The body, decoded by its charset and without a byte order mark."""

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from http.client import responses as REASONS
-from typing import Self
+from typing import IO, Self
 
 import msgspec
 
@@ -52,6 +52,21 @@ class Stream(ABC):
 
     def close(self) -> None:  # noqa: B027
         """Called once after the last `read`, also if the client left. It must not block."""
+
+
+class FileStream(Stream):
+    """The rest of an open file, which it closes."""
+
+    PIECE_BYTES = 256 * 1024
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file = file
+
+    def read(self) -> bytes | None:
+        return self._file.read(self.PIECE_BYTES) or None
+
+    def close(self) -> None:
+        self._file.close()
 
 
 class Response:

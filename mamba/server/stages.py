@@ -8,7 +8,7 @@ from functools import partial
 
 from mamba.budget import Shortage
 from mamba.errors import InputError, LimitError, UnavailableError
-from mamba.server.account import MemoryAccount
+from mamba.server.account import Account
 from mamba.server.handler import Deferred, Next, Outcome
 from mamba.server.queues import Priority
 from mamba.server.request import Request
@@ -61,7 +61,7 @@ class Stages:
         self,
         runtime: Runtime,
         request: Request,
-        account: MemoryAccount,
+        account: Account,
         on_result: Callable[[Result], None],
     ) -> None:
         self._runtime = runtime

@@ -1,5 +1,7 @@
 """Who a request is from, and whether it was meant for this server."""
 
+import re
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import lru_cache
 from ipaddress import IPv4Address, IPv6Address, IPv6Network, ip_address, ip_network
@@ -9,6 +11,7 @@ from mamba.server.config import Config, host_name
 from mamba.server.response import HttpError
 
 _CACHED = 1024
+_ORIGIN_OF_URL = re.compile(r"[a-z][a-z0-9+.-]*://([^/?#]*)", re.IGNORECASE)
 
 
 class Peer(NamedTuple):
@@ -33,6 +36,7 @@ class Trust:
         self._proxies = [ip_network(proxy, strict=False) for proxy in config.trusted_proxies]
         self._any_host = public and not config.host_names
         self._host_names = {host_name(name) for name in (*config.host_names, config.host)}
+        self._origins = config.cors_origins
         # Parsing an address costs as much as the rest of a request's head.
         self.peer = lru_cache(_CACHED)(self._peer)
         self.check_host = lru_cache(_CACHED)(self._check_host)
@@ -53,6 +57,21 @@ class Trust:
                 sender = senders.pop().strip()
                 peer = self.peer(host_name(sender) or sender)  # Some proxies add a port.
         return peer.client
+
+    def is_foreign(self, headers: Mapping[str, str]) -> bool:
+        """Whether a browser sent these for a page of an origin that the config does not name.
+
+        Over plain HTTP to another machine it sends no `Sec-Fetch-Site`, and for an image no `Origin`.
+        """
+        site = headers.get("sec-fetch-site")
+        if site in ("same-origin", "none") or "*" in self._origins:
+            return False
+        page = _ORIGIN_OF_URL.match(headers.get("origin") or headers.get("referer", ""))
+        if page and page[0].lower() in self._origins:
+            return False
+        if site or not page:
+            return bool(site) or "origin" in headers
+        return page[1].lower() != headers.get("host", "").lower()
 
     def _check_host(self, header: str) -> None:
         """Keeps out a web page whose own name has been pointed at this machine."""

@@ -7,7 +7,7 @@ from msgspec import Meta, field
 
 from mamba.dictionary.live import LiveDictionary
 from mamba.jobs.sources import DocumentSources
-from mamba.pipeline.runner import Pipeline
+from mamba.pipeline import Pipeline
 from mamba.server import Plugin, Settings
 from mamba.store import CheckpointStore
 from mamba.tagger import IndexTagger
@@ -37,7 +37,7 @@ class Pipelines(Plugin):
             self.sources = self.server.require("sources", DocumentSources)
 
     def _load(self, path: Path) -> Pipeline:
-        from mamba.pipeline.definition import Definition
+        from mamba.pipeline import Definition
 
         return Definition.read(path).build(
             lambda: cast(IndexTagger, _CurrentTagger(self.dictionary)),

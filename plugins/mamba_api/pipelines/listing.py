@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from mamba.pipeline.runner import Pipeline
+from mamba.pipeline import Pipeline
 from mamba.server import Handler, Outcome, Response
 from mamba_api.openapi import json_reply
 

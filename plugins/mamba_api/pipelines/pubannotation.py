@@ -1,26 +1,30 @@
 """`/v1/pubannotation`: the server as an annotator that PubAnnotation can call."""
 
+import sys
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 import msgspec
 
+from mamba.batching import Framing
+from mamba.budget import Scope, hold
 from mamba.document import Document
 from mamba.errors import InputError
+from mamba.formats import get_writer
 from mamba.mentions import TagOptions
-from mamba.pipeline import Entities
-from mamba.server import Deferred, Handler, HttpError, Next, Outcome, Response
+from mamba.server import Deferred, Handler, HttpError, Next, Outcome, Priority, Response
 from mamba.sources import Fetch, Missing, Pmc, PubMed
 from mamba_api.annotate_request import MAX_DOCUMENTS, form_of
 from mamba_api.openapi import TAG_PARAMETERS, json_reply, query_parameter
-from mamba_api.pipelines.turns import Work, in_turns
-from mamba_api.pipelines.upload import within_limit
+from mamba_api.pipelines.turns import Work, in_turns, priority_of
+from mamba_api.pipelines.upload import too_much_output, within_limit
 
 if TYPE_CHECKING:
     from mamba_api.pipelines import Pipelines
 
 _SOURCES = {"pubmed": PubMed(), "pmc": Pmc()}
 _MAX_DOWNLOADS = 200
+_BYTES_PER_DOCUMENT = 500
 _ORIGIN = ("sourcedb", "sourceid")
 
 
@@ -56,11 +60,13 @@ class PubAnnotation(Handler):
     plugin: "Pipelines"
 
     def start(self) -> Outcome:
+        priority = priority_of(self.request)
+        return Next("parse", self._read, priority) if priority == Priority.BULK else self._read()
+
+    def _read(self) -> Outcome:
         parameters = dict(self.request.query_lists)
         sent = self._sent(parameters)
-        self._entities = Entities(
-            self.plugin.dictionary.tagger, **TagOptions.from_words(parameters).changed()
-        )
+        self._search = self.plugin.dictionary.tagger.search(TagOptions.from_words(parameters))
         self._is_array = isinstance(sent, list)
         self._objects = sent if isinstance(sent, list) else [sent]
         if len(self._objects) > MAX_DOCUMENTS:
@@ -69,6 +75,7 @@ class PubAnnotation(Handler):
             self._asked = msgspec.convert(self._objects, list[PubAnnotationDocument])
         except msgspec.ValidationError as error:
             raise InputError(str(error)) from None
+        hold("the documents", len(self._asked) * _BYTES_PER_DOCUMENT)
         self._documents = {
             number: Document(str(each.sourceid or ""), each.text)
             for number, each in enumerate(self._asked)
@@ -107,6 +114,7 @@ class PubAnnotation(Handler):
         if len(self._asked) - len(self._documents) > _MAX_DOWNLOADS:
             raise HttpError(413, f"send the text of all but {_MAX_DOWNLOADS} documents")
         for name, numbers in wanted.items():
+            self.request.refuse_foreign("have documents fetched")
             source, sources = _SOURCES[name], self.plugin.sources
             if sources is None:
                 raise InputError("give `text`: with the plugin `jobs` disabled, nothing is fetched")
@@ -130,21 +138,31 @@ class PubAnnotation(Handler):
         for number, found in zip(numbers, fetch.documents, strict=True):
             if isinstance(found, Missing):
                 raise HttpError(404, f"{self._asked[number].sourcedb} {found.id}: {found.reason}")
+            hold("the documents", sys.getsizeof(found.text))
             self._documents[number] = found.to_document()
         del self._downloads[0]
         return self._proceed()
 
     def _annotate(self) -> Work:
-        from mamba.formats.pubannotation import as_object
-
-        replies = []
+        writer, output = get_writer("pubannotation"), self.request.spool()
+        framing = Framing(b"[", b",", b"]") if self._is_array else Framing()
         for number, sent in enumerate(self._objects):
-            document = within_limit(self._documents.pop(number))
-            self._entities.process(document)
-            made = {key: value for key, value in as_object(document).items() if key not in _ORIGIN}
-            replies.append(msgspec.Raw(msgspec.json.encode(sent | made)))
+            output.write(framing.lead(number))
+            with Scope():
+                document = within_limit(self._documents.pop(number))
+                written = writer.encode(
+                    document, self._search.tag(document.text, document.breaks, document.id)
+                )
+                hold("the reply", 3 * len(written) + 3 * len(self.request.body))
+                made = msgspec.json.decode(written, type=dict[str, msgspec.Raw])
+                made = {key: value for key, value in made.items() if key not in _ORIGIN}
+                output.write(msgspec.json.encode(sent | made))
+                del written, made
+            if output.tell() > (limit := self.plugin.settings.max_output_bytes):
+                raise too_much_output(limit)
             yield
-        return Response.json(replies if self._is_array else replies[0])
+        output.write(framing.ending(len(self._objects)))
+        return Response(output.as_body(), "application/json")
 
 
 def _fields(parameters: dict[str, list[str]]) -> dict[str, Any]:

@@ -3,30 +3,26 @@
 import json
 import logging
 from collections.abc import Callable, Generator, Iterable
-from contextlib import ExitStack
-from tempfile import SpooledTemporaryFile
-from typing import IO, TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any
 
+from mamba.budget import Scope
 from mamba.document import Document, serialize
-from mamba.errors import InputError, MambaError
-from mamba.formats import WriteOptions, Writer, get_writer
-from mamba.formats.options import BIOC_OFFSETS
+from mamba.errors import InputError, LimitError, MambaError
+from mamba.formats import BIOC_OFFSETS, WriteOptions, Writer, get_writer
 from mamba.mentions import TAG_OPTIONS, TagOptions
-from mamba.pipeline.remote import MEDIA_TYPE
-from mamba.pipeline.runner import DocumentError
-from mamba.server import Handler, HttpError, Outcome, Response
+from mamba.pipeline import MEDIA_TYPE, DocumentError
+from mamba.server import Handler, HttpError, Next, Outcome, Priority, Response, Spool
 from mamba.store import StoreError
 from mamba_api.openapi import TAG_PARAMETERS
 from mamba_api.pipelines.options import FormatOptions, described, parameters_of, take
-from mamba_api.pipelines.turns import Work, body_of, in_turns
-from mamba_api.pipelines.upload import uploaded, within_limit
+from mamba_api.pipelines.turns import Work, in_turns, priority_of
+from mamba_api.pipelines.upload import Upload, too_much_output, within_limit
 
 if TYPE_CHECKING:
     from mamba_api.pipelines import Pipelines
 
 log = logging.getLogger(__name__)
 
-_IN_MEMORY = 1 << 20
 _CAUSES_SHOWN = 5
 
 Encode = Callable[[Document, Writer], bytes]
@@ -49,6 +45,7 @@ class _Serialized(Writer):
     """What the step `remote` reads."""
 
     media_type = MEDIA_TYPE
+    bytes_per_value = 0  # `serialize` charges for itself.
 
     def _encode(self, document: Document) -> bytes:
         return serialize(document)
@@ -69,56 +66,66 @@ class _Conversion(Handler):
             self._writer: Writer = _Serialized(writing)
         else:
             self._writer = get_writer(options.to or "jsonl", writing)
-        self._skipped: list[str] = []
+        self._skipped = 0
+        self._causes: list[str] = []
 
-    def _uploaded(self, *, annotations: bool) -> Iterable[Document | MambaError | None]:
-        limit = self.server.config.limits.body_bytes
-        return uploaded(self.request, self._options, annotations=annotations, max_bytes=limit)
+    def _after_upload(
+        self, encode: Encode, *, annotations: bool, queue: str = "tag", lane: str | None = None
+    ) -> Next:
+        def read() -> Next:
+            limit = self.server.config.limits.body_bytes
+            upload = Upload(self.request, self._options, annotations=annotations, max_bytes=limit)
+            return in_turns(self._convert(upload, encode), self.request, queue, lane)
 
-    def _convert(self, documents: Iterable[Document | MambaError | None], encode: Encode) -> Work:
+        # In a lane, since reading cannot pause: others keep some of the queue's workers.
+        priority = priority_of(self.request)
+        return Next("parse", read, priority, "uploads" if priority == Priority.BULK else None)
+
+    def _convert(self, documents: Iterable[Document | MambaError], encode: Encode) -> Work:
         writer, media_type = self._writer, self._writer.media_type
-        with ExitStack() as on_failure:
-            output: IO[bytes] = on_failure.enter_context(SpooledTemporaryFile(_IN_MEMORY))
-            yield from self._spool(documents, encode, output)
-            if writer.needs_assembly:
-                with output as spool:
-                    spool.seek(0)
-                    output = on_failure.enter_context(SpooledTemporaryFile(_IN_MEMORY))
-                    media_type = writer.assemble_stream(spool, output)
-            on_failure.pop_all()
+        output = self.request.spool()
+        yield from self._spool(documents, encode, output)
+        if writer.needs_assembly:
+            with output as spool:
+                spool.seek(0)
+                output = self.request.spool()
+                media_type = writer.assemble_stream(spool, output)
         # An HTML reply is made of the caller's text.
         headers = {"Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'"}
         if self._skipped:
-            headers["X-Skipped-Count"] = str(len(self._skipped))
-            causes = [cause[:200] for cause in self._skipped[:_CAUSES_SHOWN]]
-            headers["X-Skipped"] = json.dumps(causes)
-        return Response(body_of(output), media_type, headers=headers)
+            headers["X-Skipped-Count"] = str(self._skipped)
+            headers["X-Skipped"] = json.dumps(self._causes)
+        return Response(output.as_body(), media_type, headers=headers)
 
     def _spool(
-        self, documents: Iterable[Document | MambaError | None], encode: Encode, output: IO[bytes]
+        self, documents: Iterable[Document | MambaError], encode: Encode, output: Spool
     ) -> Generator[None, None, None]:
-        writer, separator, limit = self._writer, b"", self.plugin.settings.max_output_bytes
-        output.write(writer.header)
+        framing, written = self._writer.framing, 0
         for document in documents:
-            try:
-                if isinstance(document, MambaError):
-                    raise document
-                if document:
-                    output.write(separator + encode(within_limit(document), writer))
-                    separator = writer.separator
-            except MambaError as error:
-                refusal = _refusal(error)
-                if self._options.on_error == "stop":
-                    raise refusal from None
-                self._skipped.append(refusal.detail)
-            if output.tell() > limit:
-                raise HttpError(
-                    413,
-                    f"the reply would pass {limit:,} bytes (plugins.pipelines.max_output_bytes);"
-                    " send fewer documents",
-                )
+            if (part := self._encoded(document, encode)) is not None:
+                if output.tell() + len(part) > (limit := self.plugin.settings.max_output_bytes):
+                    raise too_much_output(limit)
+                output.writelines((framing.lead(written), part))
+                written += 1
+            del part  # Or it would lie uncharged until the next turn.
             yield
-        output.write(writer.footer)
+        output.write(framing.ending(written))
+
+    def _encoded(self, document: Document | MambaError, encode: Encode) -> bytes | None:
+        """None if it is skipped."""
+        try:
+            if isinstance(document, MambaError):
+                raise document
+            with Scope():
+                return encode(within_limit(document), self._writer)
+        except MambaError as error:
+            refusal = _refusal(error)
+            if self._options.on_error == "stop":
+                raise refusal from None
+            self._skipped += 1
+            if self._skipped <= _CAUSES_SHOWN:
+                self._causes.append(refusal.detail[:200])
+            return None
 
 
 class Documents(_Conversion):
@@ -137,7 +144,7 @@ class Documents(_Conversion):
         def encode(document: Document, writer: Writer) -> bytes:
             return writer.encode(document, search.tag(document.text, document.breaks, document.id))
 
-        return in_turns(self._convert(self._uploaded(annotations=False), encode), self.request)
+        return self._after_upload(encode, annotations=False)
 
 
 class RunPipeline(_Conversion):
@@ -151,18 +158,17 @@ class RunPipeline(_Conversion):
             raise HttpError(404, f"no pipeline is named {name!r}; this server has {known}")
         self._pipeline = pipeline = self.plugin.pipelines[name]
         self._take_options(parameters_of(self.request))
-        if pipeline.source:
-            if self.server.public:
-                self.server.require_admin(self.request)
-            if self.request.body:
-                raise InputError("this pipeline reads checkpoints, so it takes no body")
-            work = self._from_checkpoints()
-        else:
-            documents = self._uploaded(annotations=pipeline.takes_entities)
-            work = self._convert(documents, self._encode)
-        if any(step.waits for step in pipeline.steps.values()):
-            return in_turns(work, self.request, "download", f"pipeline {name}")
-        return in_turns(work, self.request)
+        waits = any(step.waits for step in pipeline.steps.values())
+        queue, lane = ("download", f"pipeline {name}") if waits else ("tag", None)
+        if not pipeline.source:
+            return self._after_upload(
+                self._encode, annotations=pipeline.takes_entities, queue=queue, lane=lane
+            )
+        if self.server.public:
+            self.server.require_admin(self.request)
+        if self.request.body:
+            raise InputError("this pipeline reads checkpoints, so it takes no body")
+        return in_turns(self._from_checkpoints(), self.request, queue, lane)
 
     def _encode(self, document: Document, writer: Writer) -> bytes:
         return writer.encode(self._pipeline.process(document))
@@ -173,9 +179,9 @@ class RunPipeline(_Conversion):
 
         def documents() -> Iterable[Document | MambaError]:
             for checkpoint_id, document in source.documents():
-                skipped = len(self._skipped)
+                skipped = self._skipped
                 yield document
-                if len(self._skipped) == skipped:
+                if self._skipped == skipped:
                     done.append(checkpoint_id)
 
         reply = yield from self._convert(documents(), self._encode)
@@ -188,7 +194,8 @@ def _refusal(error: MambaError) -> HttpError:
     if isinstance(error, HttpError):
         return error
     if not isinstance(error, DocumentError) or isinstance(cause, InputError):
-        return HttpError(400, str(error))
+        is_large = isinstance(error, LimitError) or isinstance(cause, LimitError)
+        return HttpError(413 if is_large else 400, str(error))
     if isinstance(cause, MambaError):
         return HttpError(503 if isinstance(cause, StoreError) else 502, str(error))
     # What an operator's code raises is not for the caller.

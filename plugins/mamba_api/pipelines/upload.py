@@ -1,18 +1,27 @@
 """The documents in a request's body."""
 
 import io
+import pickle
 from collections.abc import Iterator
-from contextlib import closing
 
-from mamba.document import Document, deserialize
-from mamba.errors import MambaError
-from mamba.formats import ReadOptions, read_records
-from mamba.formats.detection import GZIP_MAGIC, format_by_content, format_by_extension, unpacked
-from mamba.formats.options import BIOC_OFFSETS
-from mamba.formats.source import FileRecord
+from mamba.budget import Charge, Scope
+from mamba.document import Document, deserialize, from_dict, to_dict
+from mamba.errors import InputError, LimitError, MambaError
+from mamba.formats import (
+    BIOC_OFFSETS,
+    GZIP_MAGIC,
+    Deletion,
+    ReadOptions,
+    format_by_content,
+    format_by_extension,
+    on_own_thread,
+    read_records,
+    unpacked,
+)
 from mamba.mentions import comma_list
-from mamba.pipeline.remote import MEDIA_TYPE
+from mamba.pipeline import MEDIA_TYPE
 from mamba.server import HttpError, Request
+from mamba.sources import current_numbers
 from mamba_api.annotate_request import MAX_DOCUMENTS
 from mamba_api.pipelines.options import FormatOptions
 
@@ -29,61 +38,106 @@ _EXTENSIONS = {
 }
 # A document is one turn's work, and its layers can take a hundred times its size.
 _MAX_CHARACTERS = 2_000_000
+_BYTES_PER_REVISION = 250
+# Objects of a few bytes each in a pickle, as in a table of metadata.
+_UNPICKLED_GROWTH = 12
 
 
 def within_limit(document: Document) -> Document:
     if len(document.text) > _MAX_CHARACTERS:
-        raise HttpError(
-            413,
+        raise LimitError(
             f"document {document.id!r:.100} has over {_MAX_CHARACTERS:,} characters;"
-            " send it to /v1/annotate, or in parts",
+            " send it to /v1/annotate, or in parts"
         )
     return document
 
 
-def uploaded(
-    request: Request, options: FormatOptions, *, annotations: bool, max_bytes: int
-) -> Iterator[Document | MambaError | None]:
-    """Each document, or why a record is none. None marks a point at which to pause."""
-    if request.media_type == MEDIA_TYPE:
-        yield deserialize(request.body)
-        return
-    if request.media_type.startswith("multipart/"):
-        raise HttpError(415, "send the file as the body itself, as `curl --data-binary @FILE` does")
-    body = request.body if request.charset in ("utf-8", "utf8") else _as_utf8(request)
-    name = options.name or f"body{_EXTENSIONS.get(request.media_type, '')}"
-    format = options.source_format.lower() or format_by_extension(name)
-    format = format or format_by_content(name, unpacked(body))
-    reading = ReadOptions(
-        id_column=options.id_column or None,
-        text_columns=tuple(comma_list(options.text_columns)),
-        bioc_offsets=BIOC_OFFSETS[options.bioc_offsets],
-        annotations=annotations,
-        max_bytes=max_bytes,
+def too_much_output(limit: int) -> LimitError:
+    return LimitError(
+        f"the reply would pass {limit:,} bytes (plugins.pipelines.max_output_bytes);"
+        " send fewer documents"
     )
-    found: list[FileRecord | MambaError] = []
 
-    def add(record: FileRecord | MambaError) -> None:
-        if isinstance(record, MambaError) and options.on_error == "stop":
+
+class Upload:
+    """Reads the whole body at once, and keeps its records in a temporary file until their turn."""
+
+    def __init__(
+        self, request: Request, options: FormatOptions, *, annotations: bool, max_bytes: int
+    ) -> None:
+        self._request = request
+        self._options = options
+        self._reading = ReadOptions(
+            id_column=options.id_column or None,
+            text_columns=tuple(comma_list(options.text_columns)),
+            bioc_offsets=BIOC_OFFSETS[options.bioc_offsets],
+            annotations=annotations,
+            max_bytes=max_bytes,
+        )
+        self._spool = request.spool()
+        self._count = 0
+        self._current: frozenset[int] | None = None
+        if request.media_type.startswith("multipart/"):
+            raise HttpError(
+                415, "send the file as the body itself, as `curl --data-binary @FILE` does"
+            )
+        on_own_thread(self._read)
+
+    def __iter__(self) -> Iterator[Document | MambaError]:
+        """Each document, or why a record is none."""
+        self._spool.seek(0)
+        with self._spool as spool, Charge("a document") as charge:
+            for number in range(self._count):
+                start = spool.tell()
+                record = pickle.load(spool)
+                charge.resize(_UNPICKLED_GROWTH * (spool.tell() - start))
+                if isinstance(record, dict):
+                    with Scope():
+                        record = from_dict(record)
+                is_current = self._current is None or number in self._current
+                if isinstance(record, MambaError) or (isinstance(record, Document) and is_current):
+                    yield record
+
+    def _read(self) -> None:
+        request, options = self._request, self._options
+        if request.media_type == MEDIA_TYPE:
+            with Scope():
+                self._add(deserialize(request.body))
+            return
+        body = request.body if request.charset in ("utf-8", "utf8") else _as_utf8(request)
+        name = options.name or f"body{_EXTENSIONS.get(request.media_type, '')}"
+        format = options.source_format.lower() or format_by_extension(name)
+        format = format or format_by_content(name, unpacked(body))
+        records = read_records(
+            io.BytesIO(body), format, name=name, options=self._reading, on_error=self._add
+        )
+        changes: list[tuple[str, int, int | None]] = []
+        with Charge("the PubMed records' versions") as charge:
+            for record in records:
+                if isinstance(record, Deletion):
+                    changes.append((record.id, record.version, None))
+                elif format == "pubmed-xml":
+                    changes.append((record.id, record.metadata["version"], self._count))
+                charge.resize(len(changes) * _BYTES_PER_REVISION)
+                self._add(record)
+            if changes:
+                self._current = current_numbers(changes)
+
+    def _add(self, record: Document | Deletion | MambaError) -> None:
+        if isinstance(record, MambaError) and self._options.on_error == "stop":
             raise record
-        if len(found) == MAX_DOCUMENTS:
-            raise HttpError(413, f"a request holds at most {MAX_DOCUMENTS:,} documents")
-        found.append(record)
-
-    for record in read_records(io.BytesIO(body), format, name=name, options=reading, on_error=add):
-        add(record)
-        yield None
-    current = _current(found) if format == "pubmed-xml" else range(len(found))
-    for number, each in enumerate(found):
-        if isinstance(each, MambaError) or (isinstance(each, Document) and number in current):
-            yield each
-
-
-def _current(records: list[FileRecord | MambaError]) -> frozenset[int]:
-    from mamba.corpus.revisions import Revisions, changes_of
-
-    with closing(Revisions([(0, changes_of(enumerate(records)))])) as revisions:
-        return revisions.current(0)
+        if self._count == MAX_DOCUMENTS:
+            raise LimitError(f"a request holds at most {MAX_DOCUMENTS:,} documents")
+        if self._request.abandoned:
+            raise InputError("the client has left")
+        # Annotations that refer to each other in a long chain are too deep for pickle.
+        has_layers = isinstance(record, Document) and (record.layers or record.texts)
+        try:
+            pickle.dump(to_dict(record) if has_layers else record, self._spool)  # type: ignore[arg-type]
+        except RecursionError:
+            self._add(InputError("a document's metadata is nested too deeply"))
+        else:
+            self._count += 1
 
 
 def _as_utf8(request: Request) -> bytes:

@@ -4,13 +4,12 @@ import mimetypes
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from mamba.server import Handler, HttpError, Outcome, Response, Stream
+from mamba.server import FileStream, Handler, HttpError, Outcome, Response
 
 if TYPE_CHECKING:
     from mamba_jensenlab.plugin import JensenLab
 
 INDEX_PAGE = "index.html"
-_PIECE_BYTES = 256 * 1024
 
 
 class StaticFiles(Handler):
@@ -41,8 +40,8 @@ def static_file(folder: Path, url_path: str) -> Response | None:
             path /= INDEX_PAGE
         if not (path.is_file() and path.resolve().is_relative_to(folder.resolve())):
             return None
-        if path.stat().st_size > _PIECE_BYTES:
-            return Response(_FileStream(path), _media_type(path))
+        if path.stat().st_size > FileStream.PIECE_BYTES:
+            return Response(FileStream(path.open("rb")), _media_type(path))
         return Response(path.read_bytes(), _media_type(path))
     except (OSError, ValueError):
         return None
@@ -53,14 +52,3 @@ def _media_type(path: Path) -> str:
     if encoding:
         return "application/gzip" if encoding == "gzip" else "application/octet-stream"
     return media_type or "text/plain"
-
-
-class _FileStream(Stream):
-    def __init__(self, path: Path) -> None:
-        self._file = path.open("rb")
-
-    def read(self) -> bytes | None:
-        return self._file.read(_PIECE_BYTES) or None
-
-    def close(self) -> None:
-        self._file.close()

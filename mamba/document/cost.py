@@ -1,0 +1,71 @@
+"""Charging for a document before it is written out (`mamba.budget`)."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from mamba.batching import batches
+from mamba.budget import hold, is_counted
+from mamba.document.annotation import Annotation, with_references
+from mamba.document.model import LONG_SPAN, Document, Text
+from mamba.mentions import Match
+
+# The pieces, a buffer that grows ahead of them, and the result.
+_COPIES = 4
+_LONGEST_ESCAPE = 6
+# What some format spells at greater length. 0xE2 starts U+2028, and 0xC2 starts U+0085.
+_ESCAPED = bytes(range(32)) + b'"\\&<>\xc2\xe2'
+_PIECE = 1 << 18
+_VALUES_IN_A_PIECE = 2000
+
+
+def hold_for_writing(document: Document, matches: Iterable[Match], bytes_per_value: int) -> None:
+    """`bytes_per_value` is what a writer's objects take for each string or number."""
+    if not is_counted():
+        return
+    for values in batches(_values(document, matches), len, _PIECE, _VALUES_IN_A_PIECE):
+        data = "".join(values).encode(errors="surrogatepass")
+        escapes = len(data) - len(data.translate(None, _ESCAPED))
+        size = len(data) + escapes * _LONGEST_ESCAPE
+        hold("the output", len(values) * bytes_per_value + size * _COPIES)
+
+
+def _values(document: Document, matches: Iterable[Match]) -> Iterator[str]:
+    """Each as often as any format writes it."""
+    yield from (document.id, document.text)
+    for section in document.sections:
+        yield from (section.name, "", "", "")
+    yield from _flattened(document.metadata)
+    for declared in document.types:
+        yield from _flattened([declared.name, declared.parent, declared.features])
+    for match in matches:
+        yield from (document.id, match.text, match.type, match.name, *match.ids)
+    for name, text in (("", document), *document.texts.items()):
+        if text is not document:
+            yield from (name, text.text)
+        for layer_name, layer in text.layers.items():
+            yield layer_name
+            # The same annotation may stand in a layer many times.
+            for annotation in (*layer, *with_references(layer)[len(set(map(id, layer))) :]):
+                yield document.id + layer_name
+                yield from _own_values(text, annotation)
+                for _, target in annotation.references():
+                    yield "".join(_own_values(text, target))
+
+
+def _own_values(text: Text, annotation: Annotation) -> Iterator[str]:
+    length = annotation.end - annotation.start  # `Text.match` charges for a long one.
+    yield text.covered(annotation) if length <= LONG_SPAN else ""
+    yield annotation.type
+    for name, value in annotation.features.items():
+        for item in value if isinstance(value, list | tuple) and value else (value,):
+            yield name if isinstance(item, Annotation) else f"{name}{item}"
+
+
+def _flattened(value: Any) -> Iterator[str]:
+    pending = [value]  # Not recursive, as JSON may nest about as deep as Python's stack.
+    while pending:
+        if isinstance(item := pending.pop(), dict):
+            pending += (*item, *item.values())
+        elif isinstance(item, list | tuple):
+            pending += item
+        yield "" if isinstance(item, dict | list | tuple) else str(item)
