@@ -28,6 +28,7 @@ __all__ = [
     "hold",
     "is_counted",
     "json_cost",
+    "width_of",
 ]
 
 _PIECE = 1 << 18
@@ -140,11 +141,15 @@ def json_cost(data: bytes) -> int:
     return values * _BYTES_PER_JSON_VALUE + max(decoded_cost(data), widest * len(data))
 
 
+def width_of(text: str) -> int:
+    """How many bytes each of its characters takes."""
+    return 1 if text.isascii() else min(4, sys.getsizeof(text) // len(text))
+
+
 def escaped_cost(text: str) -> int:
     """The most that `text` takes once it is escaped for HTML or XML."""
     escapes = sum(map(text.count, "&<>\"'\t\r\n"))
-    width = min(4, sys.getsizeof(text) // (len(text) + 1))
-    return width * (len(text) + escapes * _LONGEST_ESCAPE)
+    return width_of(text) * (len(text) + escapes * _LONGEST_ESCAPE)
 
 
 def encoded(pieces: Iterable[str], charset: str = "utf-8", errors: str = "strict") -> bytes:

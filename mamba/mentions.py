@@ -12,6 +12,7 @@ from msgspec import Meta
 from mamba.errors import InputError, LimitError
 
 __all__ = [
+    "MAX_ID_CHARACTERS",
     "TAG_OPTIONS",
     "UNTYPED",
     "Entity",
@@ -24,6 +25,8 @@ __all__ = [
 ]
 
 UNTYPED = "TERM"
+#: Of a document, whose id a table repeats for every match.
+MAX_ID_CHARACTERS = 1000
 _LONGEST_LIST = 100_000
 
 

@@ -23,7 +23,7 @@ _XML_ESCAPES = {
 _REPLACE = "mamba.well_formed"
 codecs.register_error(
     _REPLACE,
-    lambda error: ("\ufffd".encode() * (error.end - error.start), error.end),  # type: ignore[attr-defined]
+    lambda error: ("\ufffd".encode() * (error.end - error.start), error.end),
 )
 
 

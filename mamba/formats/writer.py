@@ -13,10 +13,7 @@ from mamba.document.cost import hold_for_writing
 from mamba.errors import LimitError
 from mamba.files import atomic_write
 from mamba.formats.options import WriteOptions
-from mamba.mentions import Match
-
-#: A table repeats the id in every row.
-MAX_ID_CHARACTERS = 1000
+from mamba.mentions import MAX_ID_CHARACTERS, Match
 
 
 class Writer(ABC):

@@ -36,6 +36,7 @@ class Trust:
         self._proxies = [ip_network(proxy, strict=False) for proxy in config.trusted_proxies]
         self._any_host = public and not config.host_names
         self._host_names = {host_name(name) for name in (*config.host_names, config.host)}
+        self._public_names = {host_name(name) for name in config.host_names}
         self._origins = config.cors_origins
         # Parsing an address costs as much as the rest of a request's head.
         self.peer = lru_cache(_CACHED)(self._peer)
@@ -61,7 +62,7 @@ class Trust:
     def is_foreign(self, headers: Mapping[str, str]) -> bool:
         """Whether a browser sent these for a page of an origin that the config does not name.
 
-        Over plain HTTP to another machine it sends no `Sec-Fetch-Site`, and for an image no `Origin`.
+        It sends no `Sec-Fetch-Site` over plain HTTP to another machine, nor `Origin` for an image.
         """
         site = headers.get("sec-fetch-site")
         if site in ("same-origin", "none") or "*" in self._origins:
@@ -71,7 +72,9 @@ class Trust:
             return False
         if site or not page:
             return bool(site) or "origin" in headers
-        return page[1].lower() != headers.get("host", "").lower()
+        # A proxy may drop the port from the Host header, or put its own name there.
+        host, name = headers.get("host", "").lower(), host_name(page[1])
+        return host not in (page[1].lower(), name) and name not in self._public_names
 
     def _check_host(self, header: str) -> None:
         """Keeps out a web page whose own name has been pointed at this machine."""

@@ -1,6 +1,9 @@
 """The `api` plugin: `/v1/annotate`, `/v1/lookup`, and the routes for operations."""
 
 from pathlib import Path
+from typing import Annotated
+
+from msgspec import Meta
 
 from mamba.dictionary.live import LiveDictionary
 from mamba.server import Plugin, Settings
@@ -15,6 +18,7 @@ __all__ = ["Api"]
 class ApiSettings(Settings, frozen=True):
     #: `None` is the starter.
     dictionary: Path | None = None
+    max_output_bytes: Annotated[int, Meta(gt=0)] = 256 * 1024 * 1024
 
 
 class Api(Plugin):

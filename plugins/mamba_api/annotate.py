@@ -1,22 +1,31 @@
 """`/v1/annotate`: the names in a text, or in each of several."""
 
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
+from itertools import chain
+from typing import TYPE_CHECKING, Annotated
 
 import msgspec
+from msgspec import Meta
 
+from mamba.budget import Charge
 from mamba.mentions import match_object
-from mamba.server import Handler, Next, Outcome, Priority, Response, Stream
-from mamba_api.annotate_request import AnnotateRequest, InputDocument, read_annotate_request
-from mamba_api.annotator import Annotator
+from mamba.server import Handler, Next, Outcome, Priority, Response, Server, Stream
+from mamba_api.annotate_request import AnnotateRequest, read_annotate_request
+from mamba_api.annotator import (
+    BATCH_SIZE,
+    PIECE_BYTES,
+    SIZE_OF_A_DOCUMENT,
+    WAIT,
+    Annotator,
+    cost_of_joining,
+    tagger_input,
+)
 from mamba_api.openapi import TAG_PARAMETERS, json_reply, query_parameter
 
 if TYPE_CHECKING:
     from mamba_api import Api
 
-# In characters: some thirty abstracts.
-_BATCH_SIZE = 64 * 1024
-_SIZE_OF_A_DOCUMENT = 256
+_WAIT_SECONDS = 0.5
 _JSON = "application/json"
 
 
@@ -29,6 +38,7 @@ class AnnotatedText(msgspec.Struct):
 
 class AnnotatedDocument(AnnotatedText):
     id: str | int | None
+    error: Annotated[str, Meta(description="Only if it could not be tagged.")] = ""
 
 
 class AnnotatedDocuments(msgspec.Struct):
@@ -74,7 +84,7 @@ class Annotate(Handler):
     plugin: "Api"
 
     def start(self) -> Outcome:
-        if len(self.request.body) > _BATCH_SIZE:
+        if len(self.request.body) > BATCH_SIZE:
             return Next("parse", self._parse_large, Priority.BULK)
         self._parse()
         return self._tag()
@@ -84,48 +94,45 @@ class Annotate(Handler):
         return Next("tag", self._tag, Priority.BULK)
 
     def _parse(self) -> None:
-        self._asked = read_annotate_request(self.request)
-        self._annotator = Annotator(self.plugin.dictionary.tagger, self._asked)
+        asked, plugin = read_annotate_request(self.request), self.plugin
+        self._annotator = Annotator(
+            plugin.dictionary.tagger, asked, plugin.settings.max_output_bytes
+        )
+        self._documents, text = asked.documents, asked.text or ""
+        # The joined text then takes the place of its parts, which are charged already.
+        with Charge("the text", cost_of_joining(asked.title, text)):
+            self._text = tagger_input(text, asked.title, asked.id)
 
     def _tag(self) -> Outcome:
-        documents = self._asked.documents
-        if documents is None:
-            return Response(b'{"annotations":%b}' % self._annotator.one(self._asked), _JSON)
-        pieces = _reply_pieces(self._annotator, documents)
-        if len(self.request.body) + _SIZE_OF_A_DOCUMENT * len(documents) <= _BATCH_SIZE:
-            return Response(b"".join(pieces), _JSON)
-        return Response(_Batches(pieces), _JSON)
+        if self._documents is None:
+            reply = self._annotator.one(self._text)
+            if isinstance(reply, bytes):
+                return Response(reply, _JSON)
+            return Response(_Pieces(self.server, reply), _JSON)
+        pieces, first = self._annotator.many(self._documents), b""
+        if len(self.request.body) + SIZE_OF_A_DOCUMENT * len(self._documents) <= BATCH_SIZE:
+            for piece in pieces:
+                first += piece
+                if not piece or len(first) > PIECE_BYTES:
+                    break
+            else:
+                return Response(first, _JSON)
+        return Response(_Pieces(self.server, chain(filter(None, [first]), pieces)), _JSON)
 
 
-class _Batches(Stream):
-    """Each batch takes its own turn in the queue, once the client has read the one before."""
+class _Pieces(Stream):
+    """Each piece takes its own turn in the queue, once the client has read the one before."""
 
     queue = "tag"
 
-    def __init__(self, pieces: Iterator[bytes]) -> None:
+    def __init__(self, server: Server, pieces: Iterator[bytes]) -> None:
+        self._server = server
         self._pieces = pieces
 
     def read(self) -> bytes | None:
-        return next(self._pieces, None)
+        if (piece := next(self._pieces, None)) == WAIT:
+            self._server.call_later(_WAIT_SECONDS, self.wake)
+        return piece
 
-
-def _reply_pieces(annotator: Annotator, documents: Sequence[InputDocument]) -> Iterator[bytes]:
-    yield b'{"documents":['
-    for number, batch in enumerate(_batches(documents)):
-        yield (b"," if number else b"") + b",".join(
-            b'{"id":%b,"annotations":%b}' % (msgspec.json.encode(document.id), annotations)
-            for document, annotations in zip(batch, annotator.many(batch), strict=True)
-        )
-    yield b"]}"
-
-
-def _batches(documents: Sequence[InputDocument]) -> Iterator[list[InputDocument]]:
-    batch, size = [], 0
-    for document in documents:
-        batch.append(document)
-        size += _SIZE_OF_A_DOCUMENT + len(document.text) + len(document.title or "")
-        if size >= _BATCH_SIZE:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+    def close(self) -> None:
+        self._pieces = iter(())

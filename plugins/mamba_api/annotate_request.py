@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Meta
 
 from mamba.errors import InputError
-from mamba.mentions import TAG_OPTIONS, TagOptions
+from mamba.mentions import MAX_ID_CHARACTERS, TAG_OPTIONS, TagOptions
 from mamba.server import HttpError, Request, form_fields
 
 MAX_DOCUMENTS = 100_000
@@ -16,7 +16,10 @@ _MAX_FORM_FIELDS = 100
 _FORM = "application/x-www-form-urlencoded"
 
 Title = Annotated[str | None, Meta(description="Offsets then count over title, one space, text.")]
-Id = Annotated[str | int | None, Meta(description="Selects the rules made for this document.")]
+Id = Annotated[
+    Annotated[str, Meta(max_length=MAX_ID_CHARACTERS)] | int | None,
+    Meta(description="Selects the rules made for this document."),
+]
 
 
 class InputDocument(msgspec.Struct, gc=False):

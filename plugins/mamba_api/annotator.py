@@ -1,30 +1,135 @@
-"""One request's options, applied to its documents."""
+"""The reply of `/v1/annotate`, in pieces of a bounded size."""
 
-from collections.abc import Iterable
+from collections.abc import Generator, Iterable, Iterator, Sequence
 
-from mamba.tagger import IndexTagger, within_limit
-from mamba_api.annotate_request import AnnotateRequest, InputDocument
+import msgspec
+
+from mamba.batching import Framing, batches
+from mamba.budget import Charge, Shortage, width_of
+from mamba.errors import InputError, LimitError
+from mamba.mentions import TagOptions
+from mamba.tagger import IndexTagger, Matches, within_limit
+from mamba_api.annotate_request import InputDocument
+
+#: In characters: some thirty abstracts.
+BATCH_SIZE = 64 * 1024
+SIZE_OF_A_DOCUMENT = 256
+PIECE_BYTES = 512 * 1024
+#: In place of a piece: there is no memory for the next just now.
+WAIT = b""
+
+_JSON_PER_MATCH = 72  # The keys, the offsets and the marks between them.
+_MATCHES_IN_A_PIECE = 4096
+_TRIES_FOR_MEMORY = 10
+_DOCUMENTS = Framing(b'{"documents":[', b",", b"]}")
+
+TaggerInput = tuple[str, tuple[int, ...], str | None]
+
+
+def tagger_input(text: str, title: str | None, id: str | int | None) -> TaggerInput:
+    document_id = None if id is None else str(id)
+    if title is None:
+        return text, (), document_id
+    return f"{title} {text}", (len(title) + 1,), document_id
+
+
+def json_size(matches: Matches, start: int = 0, stop: int | None = None) -> int:
+    """Apart from escapes."""
+    count = len(range(len(matches))[start:stop])
+    return count * _JSON_PER_MATCH + matches.characters(start, stop)
 
 
 class Annotator:
-    """Gives a document's annotations as a JSON array. It keeps to one dictionary version."""
+    """One request's options, applied to its documents. It keeps to one dictionary version."""
 
-    def __init__(self, tagger: IndexTagger, asked: AnnotateRequest) -> None:
-        self._search = tagger.search(asked)
+    def __init__(self, tagger: IndexTagger, options: TagOptions, max_output_bytes: int) -> None:
+        self._search = tagger.search(options)
+        self._limit = self._room = max_output_bytes
 
-    def one(self, document: InputDocument | AnnotateRequest) -> bytes:
-        return within_limit(self._search.tag(*_tagger_input(document))).to_json()
+    def one(self, text: TaggerInput) -> bytes | Iterator[bytes]:
+        """Whatever can refuse the text does so in this call, before the first piece."""
+        matches = self._search.tag(*text)
+        if self._take_room(matches) <= PIECE_BYTES:
+            return b'{"annotations":%b}' % matches.to_json()
+        return _object(b'{"annotations":', matches)
 
-    def many(self, documents: Iterable[InputDocument]) -> Iterable[bytes]:
-        found = self._search.tag_many(map(_tagger_input, documents), threads=1)
-        return (within_limit(matches).to_json() for matches in found)
+    def many(self, documents: Sequence[InputDocument]) -> Iterator[bytes]:
+        """A document that cannot be tagged has an `error`, and the others go on."""
+        done = 0
+        for batch in batches(documents, _weight, BATCH_SIZE):
+            found = yield from self._tagged(batch)
+            for pieces in batches(self._entries(batch, found, done), len, PIECE_BYTES):
+                yield b"".join(pieces)
+            done += len(batch)
+            del found  # Matches stay charged while they live.
+        yield _DOCUMENTS.ending(done)
+
+    def _entries(
+        self, batch: list[InputDocument], found: list[Matches | str], done: int
+    ) -> Iterator[bytes]:
+        for number, (document, matches) in enumerate(zip(batch, found, strict=True), done):
+            yield _DOCUMENTS.lead(number)
+            yield from self._entry(document, matches)
+
+    def _tagged(self, batch: list[InputDocument]) -> Generator[bytes, None, list[Matches | str]]:
+        """Each document's matches, or why it has none."""
+        for _ in range(_TRIES_FOR_MEMORY):
+            try:
+                # Only the last of a batch can be long.
+                with Charge("the text", cost_of_joining(batch[-1].title, batch[-1].text)):
+                    texts = [tagger_input(each.text, each.title, each.id) for each in batch]
+                    return list(self._search.tag_many(texts, threads=1))
+            except Shortage as shortage:
+                cause = str(shortage)
+            except InputError as error:
+                cause = str(error)
+                break
+            yield WAIT
+        else:
+            return [cause] * len(batch)
+        if len(batch) == 1:
+            return [cause]
+        found = []
+        for document in batch:
+            found += yield from self._tagged([document])
+        return found
+
+    def _entry(self, document: InputDocument, matches: Matches | str) -> Iterable[bytes]:
+        opening = b'{"id":%b,"annotations":' % msgspec.json.encode(document.id)
+        if not isinstance(matches, str):
+            try:
+                if self._take_room(matches) <= PIECE_BYTES:
+                    return opening, matches.to_json(), b"}"
+                return _object(opening, matches)
+            except LimitError as error:
+                matches = str(error)
+        return opening, b'[],"error":%b}' % msgspec.json.encode(matches)
+
+    def _take_room(self, matches: Matches) -> int:
+        size = json_size(within_limit(matches))
+        if size > self._room:
+            raise LimitError(
+                f"the reply would pass {self._limit:,} bytes (plugins.api.max_output_bytes);"
+                " send less at a time"
+            )
+        self._room -= size
+        return size
 
 
-def _tagger_input(
-    document: InputDocument | AnnotateRequest,
-) -> tuple[str, tuple[int, ...], str | None]:
-    text, title = document.text or "", document.title
-    document_id = None if document.id is None else str(document.id)
-    if title is not None:
-        return f"{title} {text}", (len(title) + 1,), document_id
-    return text, (), document_id
+def _object(opening: bytes, matches: Matches) -> Iterator[bytes]:
+    framing, start = Framing(opening + b"[", b",", b"]}"), 0
+    while start < len(matches):
+        count = _MATCHES_IN_A_PIECE
+        while count > 1 and json_size(matches, start, start + count) > PIECE_BYTES:
+            count //= 2
+        yield framing.lead(start) + matches.to_json(start, start + count)[1:-1]
+        start += count
+    yield framing.ending(start)
+
+
+def _weight(document: InputDocument) -> int:
+    return SIZE_OF_A_DOCUMENT + len(document.text) + len(document.title or "")
+
+
+def cost_of_joining(title: str | None, text: str) -> int:
+    return 0 if title is None else (len(title) + len(text)) * max(width_of(title), width_of(text))

@@ -6,14 +6,14 @@ from mamba.dictionary.live import LiveDictionary
 from mamba.errors import InputError
 from mamba.jobs.sources import DocumentSources
 from mamba.outbound import HttpClient
-from mamba.server import Plugin, QueueFull
+from mamba.server import QueueFull
 from mamba.tagger import Index
 from mamba_jensenlab.script import load_script
 from mamba_jensenlab.service import editing, names, tagging
 from mamba_jensenlab.service.changelog_import import import_changelog
 from mamba_jensenlab.service.curation import Curation
 from mamba_jensenlab.service.pages import PageStore
-from mamba_jensenlab.service.settings import JensenLabSettings
+from mamba_jensenlab.service.shared import Service
 from mamba_jensenlab.service.static import StaticFiles
 from mamba_jensenlab.service.status import GetStatus
 from mamba_jensenlab.styles import Styles
@@ -23,7 +23,7 @@ __all__ = ["JensenLab"]
 _EXPIRY_SECONDS = 600
 
 
-class JensenLab(Plugin):
+class JensenLab(Service):
     name = "jensenlab"
     handlers = (
         tagging.GetEntities,
@@ -43,7 +43,6 @@ class JensenLab(Plugin):
         GetStatus,
         StaticFiles,
     )
-    settings: JensenLabSettings
 
     def preload(self) -> None:
         server, settings = self.server, self.settings

@@ -183,7 +183,7 @@ class Tagger:
         text = _document(document)
         offset = code_point_offsets(text)
         mentions = [(offset(start), offset(end + 1), what) for start, end, what in matches if what]
-        return tagged_html(
+        pieces = tagged_html(
             text,
             sorted(mentions, key=lambda mention: (mention[0], -mention[1])),
             _text(document_id),
@@ -195,6 +195,7 @@ class Tagger:
             html_footer=html_footer,
             script=self._script,
         )
+        return "".join(pieces)
 
     def get_jsonld(
         self,
@@ -215,7 +216,9 @@ class Tagger:
         options = auto_detect, allow_overlap, protect_tags, max_tokens, tokenize_characters
         found = self._find(text, document_id, entity_types, *options, ignore_blacklist)
         index = None if annotation_index is None else int(annotation_index)
-        return open_annotation(found, None if document_id is None else _text(document_id), index)
+        return "".join(
+            open_annotation(found, None if document_id is None else _text(document_id), index)
+        )
 
     def _find(
         self,

@@ -25,7 +25,8 @@ _HEADERS = {
         "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
         "require-trusted-types-for 'script'; trusted-types 'none'"
     ),
-    "Referrer-Policy": "no-referrer",
+    # Under `no-referrer`, some browsers hide the origin of the page's own requests.
+    "Referrer-Policy": "same-origin",
     # Checked at each use, so that an upgrade never mixes old modules with new.
     "Cache-Control": "no-cache",
 }

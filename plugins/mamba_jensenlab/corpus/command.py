@@ -16,7 +16,7 @@ import click
 from mamba.cli import TerminalReporter
 from mamba.errors import InputError
 from mamba.files import open_binary
-from mamba.formats.compression import COMPRESSORS
+from mamba.formats import COMPRESSORS
 from mamba.tagger import IndexTagger
 from mamba_jensenlab.corpus.dictionary import open_dictionary
 from mamba_jensenlab.corpus.documents import read_documents

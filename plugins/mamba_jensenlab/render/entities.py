@@ -3,10 +3,10 @@
 import re
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from mamba.errors import InputError
-from mamba.formats.characters import one_line, xml_escaped
+from mamba.formats import one_line, xml_escaped
 from mamba_jensenlab.render import Candidate, Mentions
 
 # All that `str.splitlines` splits at.
@@ -76,7 +76,7 @@ class _Xml(Layout):
             f'<count xsi:type="xsd:int">{count}</count><entities>{written}</entities></item>'
             for name, count, written in zip(escaped, counts, map("".join, entities), strict=True)
         ]
-        return _document("GetEntitiesResponse", items)
+        return "".join(_document("GetEntitiesResponse", items))
 
 
 XML = _Xml()
@@ -98,15 +98,15 @@ def entities_reply(text: str, mentions: Mentions, format: str = "xml") -> str:
     return layout.reply(list(counts), counts.values(), map(layout.entities, distinct))
 
 
-def resolved_tsv(names: Resolved) -> str:
-    return "".join(
+def resolved_tsv(names: Resolved) -> Iterator[str]:
+    return (
         f"{one_line(name)}\t{candidate[0]}\t{candidate[1]}\n"
         for name, candidates in names
         for candidate in candidates
     )
 
 
-def resolved_xml(names: Resolved) -> str:
+def resolved_xml(names: Resolved) -> Iterator[str]:
     items = (
         f'<item><name xsi:type="xsd:string">{xml_escaped(name)}</name>'
         f"<entities>{''.join(XML.entities(candidates))}</entities></item>"
@@ -115,8 +115,7 @@ def resolved_xml(names: Resolved) -> str:
     return _document("ResolveNameResponse", items)
 
 
-def _document(root: str, items: Iterable[str]) -> str:
-    return (
-        '<?xml version="1.0" encoding="UTF-8"?>'
-        f"<{root} {_NAMESPACES}><items>{''.join(items)}</items></{root}>"
-    )
+def _document(root: str, items: Iterable[str]) -> Iterator[str]:
+    yield f'<?xml version="1.0" encoding="UTF-8"?><{root} {_NAMESPACES}><items>'
+    yield from items
+    yield f"</items></{root}>"

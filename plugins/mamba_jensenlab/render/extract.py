@@ -2,20 +2,22 @@
 
 import base64
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from html import escape
 from typing import NamedTuple
 from urllib.parse import quote
 
+from mamba.budget import escaped_cost, hold
 from mamba.errors import InputError
-from mamba.formats.cells import defused
-from mamba.formats.characters import one_line
+from mamba.formats import defused, one_line
 from mamba_jensenlab.matching import Candidate, Found
 from mamba_jensenlab.render.markup import tagged_html
 from mamba_jensenlab.styles import Styles
 
 # The clipboard repeats the whole text in every row.
 _MAX_CLIPBOARD_CHARACTERS = 20_000_000
+_BYTES_PER_ROW = 3000
+_COPIES_OF_THE_TEXT = 4
 _LABELS = {
     -1: "Chemical compound",
     -2: "Organism",
@@ -92,8 +94,8 @@ def extract_page(
     source_url: str,
     organisms: Mapping[int, str],
     popup: bool,
-) -> str:
-    """`organisms` has the names of those that the text mentions, by taxon."""
+) -> Iterator[str]:
+    """In pieces. `organisms` has the names of those that the text mentions, by taxon."""
     rows = _rows(text, mentions, {**organisms, **_MODEL_ORGANISMS})
     if len(rows) * len(text) > _MAX_CLIPBOARD_CHARACTERS:
         raise InputError(
@@ -112,16 +114,21 @@ def extract_page(
     )
     title, css = ("EXTRACT popup", _POPUP_CSS) if popup else ("EXTRACT", _PAGE_CSS)
     terms = _table(rows) if rows else "<p>No terms were identified in the selected text.</p>"
-    return (
+    yield (
         f'<!DOCTYPE html>\n<html lang="en"><head><title>{title}</title>'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
         f"<style>{_CSS}{css}</style></head>"
         '<body><div class="header">EXTRACT</div><div class="content">'
-        f'<div class="ajax_table"><h2>Selected text</h2><p>{selected}</p></div>'
-        f'<div class="ajax_table"><h2>Identified terms</h2>{terms}'
+        '<div class="ajax_table"><h2>Selected text</h2><p>'
+    )
+    yield from selected
+    yield (
+        f'</p></div><div class="ajax_table"><h2>Identified terms</h2>{terms}'
         '<textarea class="hidden" id="clipboard" readonly tabindex="-1" aria-label="The table">'
-        f"{escape(_clipboard(rows, source_url, text), quote=False)}</textarea>"
-        '<a id="extract_copy_to_clipboard" href="#">Copy to clipboard</a> '
+    )
+    yield from _clipboard(rows, source_url, text)
+    yield (
+        '</textarea><a id="extract_copy_to_clipboard" href="#">Copy to clipboard</a> '
         '<a id="extract_save_to_file" href="#" download="entities.tsv">Save to file</a></div>'
         f'</div><div class="footer">Tagged by mamba-ner<script>{_SCRIPT}</script></div>'
         "</body></html>"
@@ -132,6 +139,8 @@ def _rows(text: str, mentions: Sequence[Found], organisms: Mapping[int, str]) ->
     entities: dict[tuple[int, str], tuple[Candidate, set[str]]] = {}
     for start, end, candidates in mentions:
         for candidate in candidates:
+            if candidate[:2] not in entities:
+                hold("the table of entities", _BYTES_PER_ROW)
             entities.setdefault(candidate[:2], (candidate, set()))[1].add(text[start:end])
     rows = [
         _Row(_label(each, organisms), _name(each), each[1], ";".join(sorted(texts)), _link(each))
@@ -185,9 +194,12 @@ def _table(rows: Sequence[_Row]) -> str:
     return "".join([*lines, "</table>"])
 
 
-def _clipboard(rows: Sequence[_Row], source_url: str, text: str) -> str:
+def _clipboard(rows: Sequence[_Row], source_url: str, text: str) -> Iterator[str]:
     def cells(*values: str) -> str:
-        return "\t".join(defused(one_line(value)) for value in values)
+        return escape("\t".join(defused(one_line(value)) for value in values), quote=False)
 
-    source = cells(source_url, text)
-    return "".join(f"{cells(*row[:4])}\t{source}\n" for row in rows)
+    if rows:
+        hold("the clipboard", _COPIES_OF_THE_TEXT * escaped_cost(text))
+        source = cells(source_url, text)
+        for row in rows:
+            yield from (cells(*row[:4]), "\t", source, "\n")

@@ -2,51 +2,63 @@
 
 import hashlib
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from heapq import merge
 from html import escape, unescape
+from operator import itemgetter
 
+from mamba.budget import hold
 from mamba_jensenlab.render import Candidate, Mentions
 from mamba_jensenlab.styles import Styles
+from mamba_jensenlab.tags import COMMENT_END, FLAGS, end_of, find, spliced, splices
 
 PAGE_END = "</body>\n</html>"
 
-# Every repeat stops at the next angle bracket or cannot fail, so a search takes linear time.
+_MAY_BE_LEFT = re.compile(r"<(?:(!--)|(script)(?=[\s>])|/body|/html|span\ class=|div\ )", FLAGS)
+_SCRIPT_END = re.compile("</script", FLAGS)
+# Every repeat is bounded, or stops at the next angle bracket without looking back.
 _LEFTOVER = r"""
-    <(?: (?P<kept> !--.*?(?:-->|\Z) | script(?=[\s>]).*?(?:</script|\Z) )
-       | /(?:body|html)\s*+>
-       | span\ class="{basename}_match[ "][^<>]*+> (?P<name>[^<]*+) </span>
-       | div\ (?=[^<>]*?"(?:{basename}_(?:entities|entity_types|div_doi|user_settings)|reflect_v2)")
-         [^<>]*+> (?:[^<]*+<span[^<>]*+>[^<]*+</span>)*+ [^<]*+</div> \n?(?:</body>\n</html>)? )
+    <(?: /(?:body|html)\s{{0,1000}}+>
+       | span\ class="{basename}_match[ "][^<>]{{0,1000000}}+> (?P<name>[^<]*+) </span>
+       | div\ (?=[^<>]{{0,200}}?
+                 "(?:{basename}_(?:entities|entity_types|div_doi|user_settings)|reflect_v2)")
+         [^<>]{{0,1000}}+> (?:[^<]*+<span[^<>]{{0,1000}}+>[^<]*+</span>)*+ [^<]*+</div>
+         \n?(?:</body>\n</html>)? )
 """
-_FLAGS = re.VERBOSE | re.DOTALL | re.IGNORECASE | re.ASCII
-_HEAD = re.compile(r"<head(?:\s[^<>]*+)?>", re.IGNORECASE)
-_HEAD_END = re.compile(r"</head\s*+>", re.IGNORECASE)
+_HEAD = re.compile(r"<head(?:\s[^<>]{0,1000}+)?>", re.IGNORECASE)
+_HEAD_END = re.compile(r"</head\s{0,1000}+>", re.IGNORECASE)
 _BASE = re.compile(r"<base[\s>]", re.IGNORECASE)
+_BYTES_PER_CHANGE = 150
 _SITE = re.compile(r"https?://[^/?#]+", re.IGNORECASE)
 _UNSAFE_IN_HOOK = re.compile("""[\\\\'"&<>\x00-\x1f\u2028\u2029]""")
 
 
 def leftovers(text: str, basename: str = "reflect") -> Iterator[tuple[int, int]]:
     """The start and end of each piece to delete: an earlier run's markup, and the page's end."""
-    pattern = _LEFTOVER.format(basename=f"(?:reflect|extract|tagger|{re.escape(basename)})")
-    for found in re.finditer(pattern, text, _FLAGS):
-        if found["name"] is not None:
-            yield found.start(), found.start("name")
-            yield found.end("name"), found.end()
-        elif not found["kept"]:
-            yield found.span()
+    names = f"(?:reflect|extract|tagger|{re.escape(basename)})"
+    pattern, position = re.compile(_LEFTOVER.format(basename=names), FLAGS), 0
+    while start := find(_MAY_BE_LEFT, text, position):
+        position = start.end()
+        if start[1] or start[2]:  # What a comment or a script holds is kept.
+            position = end_of(COMMENT_END if start[1] else _SCRIPT_END, text, position)
+        elif found := pattern.match(text, start.start()):
+            position = found.end()
+            if found.start("name") >= 0:
+                yield found.start(), found.start("name")
+                yield found.end("name"), found.end()
+            else:
+                yield found.span()
 
 
 def without_leftovers(text: str) -> str:
     if "<" not in text:
         return text
-    return _spliced(text, [(start, end, "") for start, end in leftovers(text)], str)
+    return spliced(text, ((start, end, "") for start, end in leftovers(text)))
 
 
 def with_leftovers_masked(text: str) -> str:
     """Each becomes a tag of the same length, so offsets hold and nothing in it is matched."""
-    masks = [(start, end, "<x>".ljust(end - start)) for start, end in leftovers(text)]
-    return _spliced(text, masks, str)
+    return spliced(text, ((start, end, "<x>".ljust(end - start)) for start, end in leftovers(text)))
 
 
 def tagged_html(
@@ -63,29 +75,41 @@ def tagged_html(
     script: str = "",
     plain: bool = False,
     ending: str = PAGE_END,
-) -> str:
-    """`text` is markup and stays so, unless it is `plain`. `script` goes into its head."""
+) -> Iterator[str]:
+    """In pieces. `text` is markup and stays so, unless it is `plain`. `script` goes in its head."""
     shown = _escaped if plain else str
-    changes = [] if plain else [(start, end, "") for start, end in leftovers(text, basename)]
+    deletions = []
+    for start, end in () if plain else leftovers(text, basename):
+        hold("the markup", _BYTES_PER_CHANGE)
+        deletions.append((start, end, ""))
     listed: dict[str, str] = {}
     types: dict[int, None] = {}
-    for start, end, candidates in _apart(mentions, changes[:]):
-        name = shown(text[start:end])
-        entities = ";".join([f"{candidate[0]}.{candidate[1]}" for candidate in candidates])
-        key = hashlib.md5(entities.encode(), usedforsecurity=False).hexdigest()
-        listed[key] = entities
-        own_types = dict.fromkeys([candidate[0] for candidate in candidates])
-        types |= own_types
-        style = styles.of(own_types)
-        if force_important:
-            style = style.replace(";", " !important;")
-        classes = f"{basename}_match{_as_classes(candidates) if extra_classes else ''}"
-        hooks = _hooks(key, name) if add_events else ""
-        span = f'<span class="{classes}" style="{escape(style)}" {hooks}>{name}</span>'
-        changes.append((start, end, span))
-    page = _spliced(text, sorted(changes), shown)
-    tail = _tail(basename, listed, types, document_id)
-    return f"{_with_head(page, document_id, script)}{tail}{html_footer}{ending}"
+
+    def spans() -> Iterator[tuple[int, int, str]]:
+        for start, end, candidates in _apart(mentions, deletions):
+            name = shown(text[start:end])
+            entities = ";".join([f"{candidate[0]}.{candidate[1]}" for candidate in candidates])
+            key = hashlib.md5(entities.encode(), usedforsecurity=False).hexdigest()
+            if key not in listed:
+                hold("the list of entities", _BYTES_PER_CHANGE + len(entities))
+                listed[key] = entities
+            own_types = dict.fromkeys([candidate[0] for candidate in candidates])
+            types.update(own_types)
+            style = styles.of(own_types)
+            if force_important:
+                style = style.replace(";", " !important;")
+            classes = f"{basename}_match{_as_classes(candidates) if extra_classes else ''}"
+            hooks = _hooks(key, name) if add_events else ""
+            yield (
+                start,
+                end,
+                f'<span class="{classes}" style="{escape(style)}" {hooks}>{name}</span>',
+            )
+
+    in_head = [] if plain else _head_additions(text, document_id, script)
+    yield from splices(text, merge(deletions, in_head, spans(), key=itemgetter(0, 1)), shown)
+    yield from _tail(basename, listed, types, document_id)
+    yield f"{html_footer}{ending}"
 
 
 def user_settings_div(settings: Mapping[str, object]) -> str:
@@ -114,17 +138,6 @@ def _apart(
             yield start, end, candidates
 
 
-def _spliced(
-    text: str, changes: Sequence[tuple[int, int, str]], shown: Callable[[object], str]
-) -> str:
-    pieces: list[str] = []
-    position = 0
-    for start, end, replacement in changes:
-        pieces += shown(text[position:start]), replacement
-        position = end
-    return "".join([*pieces, shown(text[position:])])
-
-
 def _as_classes(candidates: Sequence[Candidate]) -> str:
     return "".join(f" {escape(str(candidate[1]))}" for candidate in candidates)
 
@@ -140,26 +153,23 @@ def _hooks(key: str, markup: str) -> str:
 
 def _tail(
     basename: str, listed: Mapping[str, str], types: Mapping[int, None], document_id: str | None
-) -> str:
-    entities = "".join(
-        f'  <span name="{key}">{_escaped(value)}</span>\n' for key, value in listed.items()
-    )
+) -> Iterator[str]:
+    yield f'<div class="{basename}_entities" style="display: none;">\n'
+    yield from (f'  <span name="{key}">{_escaped(ids)}</span>\n' for key, ids in listed.items())
     numbers = "".join(f"  <span>{number}</span>\n" for number in types)
-    return (
-        f'<div class="{basename}_entities" style="display: none;">\n{entities}</div>\n'
-        f'<div style="display: none;" class="{basename}_entity_types">\n{numbers}</div>\n'
+    yield (
+        f'</div>\n<div style="display: none;" class="{basename}_entity_types">\n{numbers}</div>\n'
         f'<div style="display: none;" id="{basename}_div_doi">{_escaped(document_id)}</div>\n'
         '<div name="reflect_v2" style="display: none;"></div>\n'
     )
 
 
-def _with_head(page: str, document_id: str | None, script: str) -> str:
-    head = _HEAD.search(page)
-    if not head:
-        return page
-    if script not in page and (head_end := _HEAD_END.search(page, head.end())):
-        page = f"{page[: head_end.start()]}{script}{page[head_end.start() :]}"
-    site = _SITE.match(document_id or "")
-    if site and not _BASE.search(page):
-        page = f'{page[: head.end()]}<base href="{escape(site[0])}/" />{page[head.end() :]}'
-    return page
+def _head_additions(page: str, document_id: str | None, script: str) -> list[tuple[int, int, str]]:
+    additions = []
+    if head := find(_HEAD, page):
+        site = _SITE.match(document_id or "")
+        if site and not (find(_BASE, page) or _BASE.search(script)):
+            additions.append((head.end(), head.end(), f'<base href="{escape(site[0])}/" />'))
+        if script not in page and (head_end := find(_HEAD_END, page, head.end())):
+            additions.append((head_end.start(), head_end.start(), script))
+    return additions

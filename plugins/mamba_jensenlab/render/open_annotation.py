@@ -1,6 +1,7 @@
 """The reply of OpenAnnotation."""
 
 import json
+from collections.abc import Iterator
 
 from mamba_jensenlab.render import Candidate, Mentions
 
@@ -8,11 +9,14 @@ _CONTEXT = (
     "http://nlplab.org/ns/restoa-context-20150307.json",
     "http://nlplab.org/ns/bio-20151118.jsonld",
 )
+_as_json = json.JSONEncoder(separators=(",", ":"), sort_keys=True).encode
 _PREFIXES = {-1: "stitchdb", -2: "taxonomy"}
 
 
-def open_annotation(mentions: Mentions, document_id: str | None, index: int | None = None) -> str:
-    """JSON-LD for all the mentions, or for the one at `index`."""
+def open_annotation(
+    mentions: Mentions, document_id: str | None, index: int | None = None
+) -> Iterator[str]:
+    """JSON-LD, in pieces, for all the mentions, or for the one at `index`."""
 
     def annotation(number: int) -> dict[str, object]:
         start, end, candidates = mentions[number]
@@ -25,10 +29,13 @@ def open_annotation(mentions: Mentions, document_id: str | None, index: int | No
 
     reply: dict[str, object] = {"@context": _CONTEXT, "@id": "_:annotations"}
     if index is None:
-        reply["@graph"] = [annotation(number) for number in range(len(mentions))]
-    elif 0 <= index < len(mentions):
-        reply |= annotation(index)
-    return json.dumps(reply, separators=(",", ":"), sort_keys=True)
+        opening, _, closing = _as_json(reply | {"@graph": []}).partition("[]")
+        yield f"{opening}["
+        for number in range(len(mentions)):
+            yield "," * bool(number) + _as_json(annotation(number))
+        yield f"]{closing}"
+    else:
+        yield _as_json(reply | annotation(index) if 0 <= index < len(mentions) else reply)
 
 
 def _entity_id(candidate: Candidate) -> str:

@@ -2,17 +2,16 @@
 
 import re
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from html import escape
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
-from mamba.server import Handler, HttpError, Outcome, Response
+from mamba.budget import encoded, hold
+from mamba.server import Handler, HttpError, Next, Outcome, Priority, Response
 from mamba_jensenlab.service.form import Form, read_form
+from mamba_jensenlab.service.shared import Service
 from mamba_jensenlab.service.static import static_file
-
-if TYPE_CHECKING:
-    from mamba_jensenlab.plugin import JensenLab
 
 _CORS = {
     "Access-Control-Allow-Origin": "*",
@@ -24,6 +23,8 @@ _CORS = {
 }
 _GZIP = re.compile(r"\bgzip\b(?!\s*;\s*q=0(?![.0-9]*[1-9]))", re.IGNORECASE)
 _GZIP_CONTAINER = 16
+# A longer body yields to the short ones that people are waiting for.
+_INTERACTIVE_BYTES = 200_000
 _SMALL_BYTES = 4096
 
 
@@ -33,13 +34,23 @@ class Action(Handler):
     methods: ClassVar[Sequence[str]] = ("GET", "POST", "OPTIONS")
     # The first stage does all the work if it can: a change of queue costs more than an abstract.
     queue: ClassVar[str | None] = "tag"
-    plugin: "JensenLab"
+    plugin: Service
+    #: Whether a page of any origin may call it, with a text of its own.
+    is_open: ClassVar[bool] = False
     charset = "utf-8"
 
     def start(self) -> Outcome:
         request = self.request
         if request.method == "OPTIONS":
             return Response()
+        if not self.is_open:
+            request.refuse_foreign(f"call {self.segment}")
+        if len(request.body) > _INTERACTIVE_BYTES:
+            return Next(self.queue or "tag", self._read, Priority.BULK)
+        return self._read()
+
+    def _read(self) -> Outcome:
+        request = self.request
         # A file such as /extract/logo.png is not the action Extract.
         if folder := self.plugin.settings.www_dir:
             may_be_file = "." in request.path or not (request.body or request.query_string)
@@ -51,10 +62,14 @@ class Action(Handler):
     def run(self, form: Form) -> Outcome:
         raise NotImplementedError
 
-    def reply(self, text: str, media_type: str = "text/plain") -> Response:
+    def reply(self, text: str | Iterable[str], media_type: str = "text/plain") -> Response:
         """In the request's charset, and compressed if the client accepts that."""
         errors = "xmlcharrefreplace" if media_type == "text/html" else "replace"
-        body = text.encode(self.charset, errors)
+        if isinstance(text, str) and len(text) < _INTERACTIVE_BYTES:
+            body = text.encode(self.charset, errors)
+        else:
+            body = encoded([text] if isinstance(text, str) else text, self.charset, errors)
+            hold("the reply", 2 * len(body))  # Once more behind its head, or compressed.
         response = Response(body, f"{media_type}; charset={self.charset}")
         if body and media_type.startswith("text/"):
             response.headers["Vary"] = "Accept-Encoding"
@@ -63,9 +78,11 @@ class Action(Handler):
                 response.headers["Content-Encoding"] = "gzip"
         return response
 
-    def xml_reply(self, xml: str, media_type: str) -> Response:
+    def xml_reply(self, xml: str | Iterable[str], media_type: str) -> Response:
         if self.charset != "utf-8":  # Its declaration says UTF-8, which ASCII is too.
-            xml = xml.encode("ascii", "xmlcharrefreplace").decode()
+            pieces = [xml] if isinstance(xml, str) else xml
+            xml = encoded(pieces, "ascii", "xmlcharrefreplace").decode()
+            hold("the reply", len(xml))
         return self.reply(xml, media_type)
 
     def render_error(self, error: HttpError) -> Response:
@@ -73,7 +90,7 @@ class Action(Handler):
         return Response(page, "text/html; charset=utf-8", status=error.status)
 
     def reply_headers(self) -> Mapping[str, str]:
-        return _CORS
+        return _CORS if self.is_open or not self.request.foreign else {}
 
 
 def small_page(title: str, markup: str) -> str:

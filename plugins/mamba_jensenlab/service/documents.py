@@ -1,10 +1,12 @@
 """The tagging actions' common part: their options, and a document that is given or fetched."""
 
 import re
+import sys
 from collections.abc import Sequence, Sized
 from functools import partial
 from urllib.parse import quote
 
+from mamba.budget import Scope, hold
 from mamba.errors import InputError
 from mamba.jobs.http_errors import as_http_errors
 from mamba.outbound import host_of
@@ -20,6 +22,7 @@ _MAX_ID_CHARACTERS = 8192
 _MAX_HASH_CHARACTERS = 256
 # A longer text yields to the short ones that people are waiting for.
 _INTERACTIVE_CHARACTERS = 200_000
+_BYTES_PER_MENTION = 150
 _FEW_MATCHES = 200
 _AMBIGUITY = 10  # Entities to a match, on average, in the largest reply.
 _SETTING = "(plugins.jensenlab.max_matches)"
@@ -43,6 +46,7 @@ class TaggingAction(Action):
     url: str | None = None
     pmid: str | None = None
     hash: str | None = None
+    is_open = True
     _auto_detect = True
 
     def answer(self) -> Outcome:
@@ -59,7 +63,9 @@ class TaggingAction(Action):
     def mentions(self, text: str, types: frozenset[int] | None = None) -> list[Found]:
         """Of the types that were asked for, or of just `types`."""
         tagger = self.plugin.dictionary.tagger
-        found = mentions(tagger, self.scan(tagger, text, types))
+        with Scope():  # The text without its markup goes with the matches.
+            found = mentions(tagger, self.scan(tagger, text, types))
+        hold("the matches", len(found) * _BYTES_PER_MENTION)
         self.check_ambiguity([candidates for _, _, candidates in found])
         return found
 
@@ -69,8 +75,8 @@ class TaggingAction(Action):
             types = self._types
             if self.document_id:
                 types |= self.plugin.curation.added_types(self.document_id)
-        text, breaks = (text, self.breaks) if self.plain else without_markup(text)
         try:
+            text, breaks = (text, self.breaks) if self.plain else without_markup(text)
             matches = scan(tagger, text, self.document_id, types, auto_detect, breaks)
         except InputError as error:
             raise HttpError(413, str(error)) from None
@@ -98,7 +104,9 @@ class TaggingAction(Action):
         text = form["document"] if "document" in form else form.get("text")
         if text is not None:
             self.text = text
-            return self._tag_later(text) if len(text) > _INTERACTIVE_CHARACTERS else self.answer()
+            return self.answer()
+        if self.url or self.pmid:
+            self.request.refuse_foreign("have documents fetched")
         if self.url:
             return Next("download", partial(self._download, self.url), lane=host_of(self.url))
         if self.pmid:
@@ -106,8 +114,12 @@ class TaggingAction(Action):
                 raise InputError(f"pmid must be a PubMed id, not {self.pmid[:40]!r}")
             return self._ask_pubmed(self.plugin.sources.start(PubMed(), [self.pmid]))
         if self.hash:
+            # A link to a stored page opens, as the page that holds the link cannot read it.
+            if self.request.headers.get("sec-fetch-mode") != "navigate":
+                self.request.refuse_foreign("read stored pages")
             with as_http_errors():
                 page = self.plugin.pages.get(self.hash)
+            hold("the page", sys.getsizeof(page))
             return self.answer_from_store(page)
         raise InputError("give the text as the parameter document, or give uri, pmid, doi or hash")
 

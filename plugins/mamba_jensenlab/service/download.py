@@ -1,7 +1,9 @@
 """Fetching the page that a `uri` or `doi` names."""
 
+import io
 import re
 
+from mamba.budget import decoded_cost, hold
 from mamba.errors import InputError
 from mamba.outbound import HttpClient, TransferError, host_of
 from mamba.server import HttpError, charset_of
@@ -27,7 +29,11 @@ def download_text(client: HttpClient, url: str, *, trusted: bool) -> tuple[str, 
                 raise HttpError(
                     415, f"{host} sent {media_type[:80]}, not HTML, plain text, XML or TSV"
                 )
-            body = b"".join(reply.chunks)
+            buffer = io.BytesIO()
+            for chunk in reply.chunks:
+                hold("the page", len(chunk))
+                buffer.write(chunk)
+            body = buffer.getvalue()
     except TransferError as error:
         raise HttpError(502, str(error)) from None
     declared = _DECLARED_CHARSET.search(body, 0, _DECLARATION_BYTES)
@@ -37,4 +43,6 @@ def download_text(client: HttpClient, url: str, *, trusted: bool) -> tuple[str, 
         charset = charset_of(content_type)
     except InputError:
         raise HttpError(415, f"{host} sent a page in a charset that is not supported") from None
+    # A byte that is replaced makes every character wider.
+    hold("the page", max(2 * len(body), decoded_cost(body, charset)))
     return body.decode(charset, "replace").removeprefix("\ufeff"), media_type

@@ -1,8 +1,10 @@
 """The actions that look a name up, or echo a setting."""
 
+import sys
 from html import escape
 from urllib.parse import quote
 
+from mamba.budget import hold
 from mamba.errors import InputError
 from mamba.server import HttpError, Outcome, Response
 from mamba_jensenlab.matching import resolve_name
@@ -11,26 +13,37 @@ from mamba_jensenlab.service.action import Action, small_page
 from mamba_jensenlab.service.form import Form
 
 _MAX_NAMES = 100_000
+_MAX_NAME_CHARACTERS = 65_535  # No dictionary holds a longer one.
+_BYTES_PER_CANDIDATE = 800
 _POPUP_ORDER = {9606: 0, 10090: 1}
+
+
+def _checked(name: str) -> str:
+    if len(name) > _MAX_NAME_CHARACTERS:
+        raise HttpError(413, f"a name has at most {_MAX_NAME_CHARACTERS:,} characters")
+    return name
 
 
 class ResolveName(Action):
     segment = "ResolveName"
+    is_open = True
 
     def run(self, form: Form) -> Outcome:
         if "name" in form:
             names = [form["name"]]
         elif "names" not in form:
             raise InputError("give the parameter name, or names with one on each line")
-        elif form["names"].count("\n") > _MAX_NAMES:
+        elif max(map(form["names"].count, "\r\n")) > _MAX_NAMES:
             raise HttpError(413, f"names has over {_MAX_NAMES:,} lines")
         else:
+            hold("the names", 3 * sys.getsizeof(form["names"]))
             lines = form["names"].removeprefix("\ufeff").replace("\r", "\n").split("\n")
             names = [line for line in lines if line]
         tagger, room = self.plugin.dictionary.tagger, self.plugin.settings.max_matches
         resolved = []
         for name in names:
-            resolved.append((name, candidates := resolve_name(tagger, name)))
+            resolved.append((name, candidates := resolve_name(tagger, _checked(name))))
+            hold("the names' entities", len(candidates) * _BYTES_PER_CANDIDATE)
             if (room := room - len(candidates)) < 0:
                 raise HttpError(
                     413, "these names mean too many entities (plugins.jensenlab.max_matches)"
@@ -42,9 +55,10 @@ class ResolveName(Action):
 
 class GetPopup(Action):
     segment = "GetPopup"
+    is_open = True
 
     def run(self, form: Form) -> Outcome:
-        name = form.required("name")
+        name = _checked(form.required("name"))
         candidates = resolve_name(self.plugin.dictionary.tagger, name)
         if not candidates:
             notice = f"<p>The dictionary does not have the name {escape(name)}.</p>"

@@ -2,12 +2,9 @@
 
 import mimetypes
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from mamba.server import FileStream, Handler, HttpError, Outcome, Response
-
-if TYPE_CHECKING:
-    from mamba_jensenlab.plugin import JensenLab
+from mamba_jensenlab.service.shared import Service
 
 INDEX_PAGE = "index.html"
 
@@ -16,10 +13,10 @@ class StaticFiles(Handler):
     """Takes every path that nothing else does, as looking for a file may block."""
 
     methods = ("GET", "POST")
-    plugin: "JensenLab"
+    plugin: Service
 
     @classmethod
-    def matches(cls, plugin: "JensenLab", path: str) -> bool:
+    def matches(cls, plugin: Service, path: str) -> bool:
         return plugin.settings.www_dir is not None
 
     def start(self) -> Outcome:

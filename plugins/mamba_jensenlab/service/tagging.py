@@ -1,11 +1,14 @@
 """The actions that tag a document."""
 
 import hashlib
+import sys
+from collections.abc import Iterator
 from io import BytesIO
 from urllib.parse import quote, urlencode
 
-from mamba import formats
+from mamba.budget import decoded_cost, encoded, hold
 from mamba.dictionary.jensenlab_types import ORGANISM, ORGANISM_TRIGGER
+from mamba.formats import on_own_thread, read
 from mamba.jobs.http_errors import as_http_errors
 from mamba.server import Outcome, Response
 from mamba_jensenlab.matching import meanings
@@ -16,6 +19,10 @@ from mamba_jensenlab.service.documents import TaggingAction
 from mamba_jensenlab.service.form import Form
 from mamba_jensenlab.tags import may_have_markup
 
+_SHORT_TEXT = 10_000
+_MARKUP_OF_A_NAME = 120
+_GROWTH_OF_A_REPLY = 6  # In pieces and whole, and perhaps in wide characters.
+_COPIES_WHILE_STORED = 3
 _PUBMED_PAGE = "https://pubmed.ncbi.nlm.nih.gov/"
 
 
@@ -32,6 +39,12 @@ class GetEntities(TaggingAction):
         matches = self.scan(tagger, text if self.plain else without_leftovers(text))
         names, counts, entities = matches.tally(meanings(tagger, layout.entities))
         self.check_ambiguity(entities)
+        if len(text) > _SHORT_TEXT:
+            sizes = (
+                len(name) * len(each) + sum(map(len, each))
+                for name, each in zip(names, entities, strict=True)
+            )
+            hold("the reply", _GROWTH_OF_A_REPLY * (sum(sizes) + len(names) * _MARKUP_OF_A_NAME))
         reply = layout.reply(names, counts, entities)
         return self.xml_reply(reply, "text/plain") if layout is XML else self.reply(reply)
 
@@ -55,12 +68,19 @@ class GetHtml(TaggingAction):
     segment = "GetHTML"
 
     def answer(self) -> Outcome:
-        page = self.tagged_page()
-        if self.hash:
-            self.store(self.hash, page)
+        if not self.hash:
+            return self.answer_from_store(self.tagged_page())
+        page = self.page_to_store()
+        self.store(self.hash, page)
         return self.answer_from_store(page)
 
-    def answer_from_store(self, page: str) -> Outcome:
+    def page_to_store(self) -> str:
+        self.request.refuse_foreign("store pages")
+        page = encoded(self.tagged_page())
+        hold("the page", decoded_cost(page) + _COPIES_WHILE_STORED * len(page))
+        return page.decode()
+
+    def answer_from_store(self, page: str | Iterator[str]) -> Outcome:
         response = self.reply(page, "text/html")
         # The markup is the caller's. The operator's popups need script, which then runs in an
         # origin of its own.
@@ -68,7 +88,7 @@ class GetHtml(TaggingAction):
         response.headers["Content-Security-Policy"] = sandbox
         return response
 
-    def tagged_page(self) -> str:
+    def tagged_page(self) -> Iterator[str]:
         text = self.text if self.plain else without_leftovers(self.text)
         return tagged_html(
             text,
@@ -92,12 +112,12 @@ class GetUri(GetHtml):
     segment = "GetURI"
 
     def answer(self) -> Outcome:
-        page = self.tagged_page()
+        page = self.page_to_store()
         self.hash = self.hash or hashlib.md5(page.encode(), usedforsecurity=False).hexdigest()
         self.store(self.hash, page)
         return self.answer_from_store(page)
 
-    def answer_from_store(self, page: str) -> Outcome:
+    def answer_from_store(self, page: str | Iterator[str]) -> Outcome:
         """The page's address, under the prefix by which the caller reached us."""
         headers = self.request.headers
         scheme = "https" if headers.get("x-forwarded-proto") == "https" else "http"
@@ -146,5 +166,7 @@ class ExtractPopup(Extract):
 
 def _visible_text(page: str) -> str:
     # The byte order mark overrules a charset that the page declares.
-    [document] = formats.read(BytesIO(page.encode("utf-8-sig")), "html", name="the page")
+    hold("the page", 2 * sys.getsizeof(page))
+    stream = BytesIO(page.encode("utf-8-sig"))
+    [document] = on_own_thread(lambda: list(read(stream, "html", name="the page")))
     return document.text

@@ -67,7 +67,7 @@ def test_a_script_keeps_its_strings():
 @pytest.mark.parametrize("piece", ["<div ", '<span class="reflect_match" ', "<head ", "<!--", "<"])
 def test_unclosed_markup_is_left_as_it_is(piece):
     page = piece * 100_000
-    assert tagged_html(page, [], None, Styles()).startswith(f"{page}<div class=")
+    assert "".join(tagged_html(page, [], None, Styles())).startswith(f"{page}<div class=")
 
 
 def test_a_base_is_added_only_to_a_head_without_one(server):
