@@ -62,6 +62,7 @@ disabled_plugins: []
 
 plugins:
   api:
+    max_output_bytes: 268435456 # Of a reply from /v1/annotate.
     dictionary:             # A compiled index. Empty: the starter.
   jobs:
     max_documents: 100000   # In one job.

@@ -1,8 +1,7 @@
 # For a Raspberry Pi 3: four slow cores, 1 GB and an SD card. `mamba-ner serve --config raspberry-pi`
 # Keys that are not here keep the values in default.yaml.
 
-# A text can take 60 times its size while it is tagged. To stay within 256 MB, texts are limited
-# here by body_bytes, and below by outbound.max_bytes and max_matches.
+# To stay within 256 MB, `memory` bounds what all requests and jobs build at a time.
 limits:
   connections: 512
   client_connections: 128
@@ -34,6 +33,8 @@ log:
   access: false             # Or every request would write to the card.
 
 plugins:
+  api:
+    max_output_bytes: 33554432
   jobs:
     max_documents: 20000
     batch_documents: 50     # A small request may wait for one batch, and these cores are slow.

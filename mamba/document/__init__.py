@@ -4,6 +4,7 @@ from mamba.document.annotation import ENTITIES, SENTENCES, Annotation, entities_
 from mamba.document.layer import Layer
 from mamba.document.model import Document, Section, Text
 from mamba.document.offsets import OffsetMap, OffsetUnit
+from mamba.document.sentences import sentence_spans
 from mamba.document.serialization import deserialize, from_dict, serialize, to_dict
 from mamba.document.types import AnnotationType, TypeSystem
 
@@ -23,6 +24,7 @@ __all__ = [
     "entities_of",
     "entity",
     "from_dict",
+    "sentence_spans",
     "serialize",
     "to_dict",
 ]

@@ -5,13 +5,12 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
-from mamba.document import SENTENCES, Document
+from mamba.document import SENTENCES, Document, sentence_spans
 from mamba.formats.characters import joined, one_line
 from mamba.formats.writer import FlatWriter
 from mamba.mentions import Match
 
 _TOKEN = re.compile("[\\w\u0300-\u036f]+|\\S")
-_SENTENCE_START = re.compile(r"(?<=[.!?])\s+(?=[A-Z])")
 
 
 class FormatWriter(FlatWriter):
@@ -28,7 +27,7 @@ def _lines(document: Document, matches: Sequence[Match]) -> Iterator[str]:
     if SENTENCES in document.layers:
         starts = [sentence.start for sentence in document.layers[SENTENCES]]
     else:
-        starts = [gap.end() for gap in _SENTENCE_START.finditer(text)]
+        starts = [start for start, _ in sentence_spans(document.text, document.breaks)]
     breaks = sorted({*starts, *document.breaks})
     previous = None
     for start, end, type_ in _stretches(matches, len(text)):

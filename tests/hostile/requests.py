@@ -5,6 +5,7 @@ import json
 import random
 import re
 from collections.abc import Callable
+from functools import partial
 from importlib.metadata import entry_points
 from typing import NamedTuple
 from urllib.parse import quote
@@ -25,6 +26,7 @@ FILLERS = (
     "<p>p53</p>", "TP53 (TP) ", "\nAB  - a", "a|",
 )  # fmt: skip
 _TERMS = [{"name": "p53", "id": f"{n:0500}", "type": f"T{n:0499}"} for n in range(20)]
+_FIELDS = {"/ResolveName": "names", "/GetPopup": "name"}
 _SHORT_IDS = [{"name": "p53", "id": chr(0x4E00 + n)} for n in range(3000)]
 
 
@@ -59,22 +61,26 @@ def reported(size):
     """Those that once took gigabytes, or the process. `size` is the largest body."""
     hits = "p53 " * 14000
     rows = "".join(f"{n}\tp53\n" for n in range(50000))
-    bodies = {
-        "a long doi": ("/OpenAnnotation", FORM, lambda: f"doi={'d' * 8000}&document={'TP53 ' * 100000}"),
-        "a long id": ("/v1/documents?from=tsv&to=tsv", None, lambda: f"{'i' * 50000}\t{'p53 ' * 20000}"),
-        "terms in marks": ("/v1/annotate?terms=wheezing", PLAIN, lambda: "·" * (size // 2)),
-        "escapes in a form": ("/v1/annotate", FORM, lambda: "text=" + "%41" * (size // 3)),
-        "long terms": ("/v1/annotate", JSON, lambda: json.dumps({"text": hits, "terms": _TERMS})),
-        "cas-json, dense": ("/v1/documents?to=cas-json", None, lambda: "p53 " * 131000),
-        "cas-json, denser": ("/v1/documents?to=cas-json", None, lambda: "p53 " * 497000),
-        "an unused key": ("/v1/documents?from=jsonl", None, lambda: '{"text":"a","x":[%s[]]}' % ("[]," * (size // 3 - 9))),
-        "open tags": ("/GetEntities", FORM, lambda: "document=" + "<a " * (size // 3)),
-        "many rows": ("/v1/documents?from=tsv", None, lambda: rows),
-        "one sentence": (f"/v1/pipelines/{PIPELINE_NAME}", PLAIN, lambda: f"TP53 {'x' * 28} asthma {'y' * 28} " * 300),
-    }  # fmt: skip
-    for label, (path, media_type, text) in bodies.items():
-        pack = bytes if media_type else _gzipped
-        yield Hostile(label, path, lambda t=text, p=pack: p(t().encode()), media_type or PLAIN)
+    doi = f"doi={'d' * 8000}&document={'TP53 ' * 100000}"
+    lists = b'{"text":"a","x":[%b[]]}' % (b"[]," * (size // 3 - 9))
+    sentence = f"TP53 {'x' * 28} asthma {'y' * 28} " * 300
+    for label, path, media_type, body in (
+        ("a long doi", "/OpenAnnotation", FORM, doi),
+        ("a long id", "/v1/documents?from=tsv&to=tsv", None, f"{'i' * 50000}\t{'p53 ' * 20000}"),
+        ("terms in marks", "/v1/annotate?terms=wheezing", PLAIN, "·" * (size // 2)),
+        ("escapes in a form", "/v1/annotate", FORM, "text=" + "%41" * (size // 3)),
+        ("long terms", "/v1/annotate", JSON, _json({"text": hits, "terms": _TERMS})),
+        ("cas-json, dense", "/v1/documents?to=cas-json", None, "p53 " * 131000),
+        ("cas-json, denser", "/v1/documents?to=cas-json", None, "p53 " * 497000),
+        ("an unused key", "/v1/documents?from=jsonl", None, lists),
+        ("open tags", "/GetEntities", FORM, "document=" + "<a " * (size // 3)),
+        ("many rows", "/v1/documents?from=tsv", None, rows),
+        ("one sentence", f"/v1/pipelines/{PIPELINE_NAME}", PLAIN, sentence),
+    ):
+        data = body.encode() if isinstance(body, str) else body
+        yield Hostile(
+            label, path, partial(bytes if media_type else _gzipped, data), media_type or PLAIN
+        )
 
 
 def _gzipped(data):
@@ -141,13 +147,7 @@ def for_routes(size, fillers):
         is_form = not path.startswith("/v1/") and path != "/BeCalm"
         if is_form:
             for filler in fillers():
-                key = (
-                    "names"
-                    if path == "/ResolveName"
-                    else "name"
-                    if "Popup" in path and "Get" in path
-                    else "document"
-                )
+                key = _FIELDS.get(path, "document")
                 text = filler.replace("&", "%26")
                 yield Hostile(
                     f"{path} on {filler!r}",
@@ -182,7 +182,7 @@ def for_routes(size, fillers):
         )
 
 
-def every_kind(size, fillers_each=len(FILLERS), seed=0):
+def every_kind(size, fillers_each, seed=0):
     chance = random.Random(seed)
 
     def fillers():

@@ -60,14 +60,11 @@ def test_under_the_pis_cap_many_at_once_are_answered(pi, label):
     assert_well(pi)
 
 
-@pytest.mark.parametrize(
-    "hostile", requests.reported(DEFAULT_BODY - 100), ids=lambda each: each.label
-)
-def test_a_request_stays_under_300_mb(default, hostile):
-    peak_private_bytes(default)
-    status, _, start = send(default, hostile)
-    assert status in (200, 413), start
-    assert peak_private_bytes(default) < MOST_PRIVATE_BYTES
+def test_a_request_stays_under_300_mb(default):
+    for request in requests.reported(DEFAULT_BODY - 100):
+        status, _, start = send(default, request)
+        assert status in (200, 413), (request.label, start)
+        assert peak_private_bytes(default) < MOST_PRIVATE_BYTES, request.label
     assert_well(default)
 
 
