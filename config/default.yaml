@@ -47,7 +47,7 @@ timeouts:
 #   lane_workers     the workers that one remote host may hold; empty for all
 #   bulk_every       if no bulk task is running, one starts after this many interactive ones
 queues:
-  parse: {workers: 4, size: 1024, bulk_every: 8}
+  parse: {workers: 4, size: 1024, bulk_every: 8, lane_workers: 2}
   download: {workers: 32, size: 1024, bulk_every: 8, client_workers: 16, lane_workers: 8}
   tag: {size: 1024, bulk_every: 8} # workers: one more than there are cores, 5 at most
   deliver: {workers: 16, size: 1024, bulk_every: 8, client_workers: 8, lane_workers: 4}
