@@ -44,8 +44,10 @@ class Account:
 
     def add(self, size: int, what: str) -> None:
         used = max(0, self._used + size)
-        if (counted := used - used % _STEP) != self._counted:
-            self._count(counted, what)
+        if used - used % _STEP != self._counted:
+            # The collector may give memory back at any moment, also while this thread has the
+            # lock. The next call, or `close`, then brings the ledger up to date.
+            self._count(used - used % _STEP, what, wait=size > 0)
         self._used = used
 
     def spool(self) -> Spool:
@@ -58,20 +60,24 @@ class Account:
             with suppress(OSError):  # What it cannot flush, nobody will read.
                 spool.close()
         if self._counted:
-            self.add(-self._used, "")
+            self._count(0, "", wait=True)
+        self._used = 0
 
-    def _count(self, counted: int, what: str) -> None:
-        ledger, more = self._ledger, counted - self._counted
+    def _count(self, counted: int, what: str, *, wait: bool) -> None:
+        ledger = self._ledger
         if counted > (most := ledger.request_memory):
             raise LimitError(
                 f"{what} would take the request over {most:,} bytes of memory"
                 " (limits.request_memory); send less at a time"
             )
-        with ledger.lock:
-            try:
-                if more > 0:
-                    ledger.memory.check(self._client, more)
-            except HttpError as refusal:
-                raise Shortage(refusal.detail, is_clients_own=refusal.status == 429) from None
+        if not ledger.lock.acquire(wait):
+            return
+        try:
+            if (more := counted - self._counted) > 0:
+                ledger.memory.check(self._client, more)
             ledger.memory.add(self._client, more)
-        self._counted = counted
+            self._counted = counted
+        except HttpError as refusal:
+            raise Shortage(refusal.detail, is_clients_own=refusal.status == 429) from None
+        finally:
+            ledger.lock.release()
