@@ -32,6 +32,7 @@ __all__ = [
 ]
 
 _PIECE = 1 << 18
+_PIECES_IN_A_BATCH = 1024
 # A list or a dict, with its place in another, is the largest.
 _BYTES_PER_JSON_VALUE = 120
 _LONGEST_ESCAPE = 6
@@ -156,7 +157,7 @@ def encoded(pieces: Iterable[str], charset: str = "utf-8", errors: str = "strict
     """`"".join(pieces).encode()`, charged as it grows, and never whole as a `str`."""
     encode, output = codecs.getincrementalencoder(charset)(errors).encode, io.BytesIO()
     with Charge("the output") as charge:
-        for batch in batches(pieces, len, _PIECE):
+        for batch in batches(pieces, len, _PIECE, _PIECES_IN_A_BATCH):
             text = "".join(batch)
             for start in range(0, len(text), _PIECE):
                 data = encode(text[start : start + _PIECE])

@@ -7,10 +7,11 @@ from mamba.batching import batches
 from mamba.budget import hold, is_counted
 from mamba.document.annotation import Annotation, with_references
 from mamba.document.model import LONG_SPAN, Document, Text
+from mamba.document.types import BUILT_IN_TYPES
 from mamba.mentions import Match
 
 # The pieces, a buffer that grows ahead of them, and the result.
-_COPIES = 4
+_COPIES = 5
 _LONGEST_ESCAPE = 6
 # What some format spells at greater length. 0xE2 starts U+2028, and 0xC2 starts U+0085.
 _ESCAPED = bytes(range(32)) + b'"\\&<>\xc2\xe2'
@@ -34,8 +35,9 @@ def _values(document: Document, matches: Iterable[Match]) -> Iterator[str]:
     yield from (document.id, document.text)
     for section in document.sections:
         yield from (section.name, "", "", "")
-    yield from _flattened(document.metadata)
-    for declared in document.types:
+    if document.metadata:
+        yield from _flattened(document.metadata)
+    for declared in () if document.types is BUILT_IN_TYPES else document.types:
         yield from _flattened([declared.name, declared.parent, declared.features])
     for match in matches:
         yield from (document.id, match.text, match.type, match.name, *match.ids)

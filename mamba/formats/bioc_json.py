@@ -17,7 +17,7 @@ def read(source: InputStream) -> Iterator[Document]:
 class FormatWriter(Writer):
     extension = ".json"
     media_type = "application/json"
-    bytes_per_value = 300
+    bytes_per_value = 170
     header = b'{"source":"mamba-ner","date":"","key":"","infons":{},"documents":[\n'
     separator = b",\n"
     footer = b"\n]}\n"

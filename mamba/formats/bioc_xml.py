@@ -46,7 +46,7 @@ def _fields(element: Element) -> dict[str, Any]:
 class FormatWriter(Writer):
     extension = ".xml"
     media_type = "application/xml"
-    bytes_per_value = 350
+    bytes_per_value = 160
     header = (
         b'<?xml version="1.0" encoding="UTF-8"?>\n<!DOCTYPE collection SYSTEM "BioC.dtd">\n'
         b"<collection><source>mamba-ner</source><date></date><key></key>\n"

@@ -16,7 +16,7 @@ _FRAGMENT = re.compile("[^\x00-\x1f\x7f\x85\u2028\u2029]+")
 class FormatWriter(FolderWriter):
     extension = ".ann"
     media_type = "application/zip"
-    bytes_per_value = 150
+    bytes_per_value = 110
     stands_alone = False
 
     def _files(self, document: Document) -> tuple[dict[str, bytes], list[str]]:

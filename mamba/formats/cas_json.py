@@ -12,7 +12,7 @@ from mamba.formats.uima import CasType, cas_content, cas_types
 class FormatWriter(FolderWriter):
     extension = ".json"
     media_type = "application/json"
-    bytes_per_value = 350
+    bytes_per_value = 250
 
     def _files(self, document: Document) -> tuple[dict[str, bytes], list[str]]:
         return {self.extension: json_line(_cas(document)) + b"\n"}, []

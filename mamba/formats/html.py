@@ -114,7 +114,7 @@ mark[data-type=SUBCELLULAR_STRUCTURE] { --hue: 180 }
 class FormatWriter(FlatWriter):
     extension = ".html"
     media_type = "text/html; charset=utf-8"
-    bytes_per_value = 150
+    bytes_per_value = 100
     header = _HEADER
     footer = b"</body>\n</html>\n"
 

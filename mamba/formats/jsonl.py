@@ -108,7 +108,7 @@ def _cell(key: str, value: Any) -> str:
 class FormatWriter(FlatWriter):
     extension = ".jsonl"
     media_type = "application/x-ndjson"
-    bytes_per_value = 150
+    bytes_per_value = 110
 
     def recognises(self, stream: IO[bytes]) -> bool:
         return b'],"annotations":[' in stream.readline()

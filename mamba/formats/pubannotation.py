@@ -55,7 +55,7 @@ def _origin(id_: str) -> dict[str, str]:
 class FormatWriter(Writer):
     extension = ".json"
     media_type = "application/json"
-    bytes_per_value = 600
+    bytes_per_value = 450
     header = b"[\n"
     separator = b",\n"
     footer = b"\n]\n"

@@ -14,6 +14,9 @@ from mamba.errors import LimitError
 from mamba.files import atomic_write
 from mamba.formats.options import WriteOptions
 from mamba.mentions import MAX_ID_CHARACTERS, Match
+from mamba.tagger import Matches
+
+_FEW_CHARACTERS = 4000
 
 
 class Writer(ABC):
@@ -27,7 +30,7 @@ class Writer(ABC):
     media_type: ClassVar[str]
     needs_assembly: ClassVar[bool] = False
     #: What its objects take for each string or number. tests/formats/test_costs.py checks it.
-    bytes_per_value: ClassVar[int] = 100
+    bytes_per_value: ClassVar[int] = 60
     header = b""
     separator = b""
     footer = b""
@@ -49,7 +52,7 @@ class Writer(ABC):
         if not is_counted():
             return self._encode_with(document, matches)
         with Scope():
-            hold_for_writing(document, matches or (), self.bytes_per_value)
+            hold_for_writing(document, _worth_counting(document, matches), self.bytes_per_value)
             return self._encode_with(document, matches)
 
     def _encode_with(self, document: Document, matches: Sequence[Match] | None) -> bytes:
@@ -74,6 +77,14 @@ class Writer(ABC):
         """Write the output as one file, and return its media type."""
         shutil.copyfileobj(spool, output)
         return self.media_type
+
+
+def _worth_counting(document: Document, matches: Sequence[Match] | None) -> Sequence[Match]:
+    """To count an abstract's matches one by one would take longer than to write them."""
+    if isinstance(matches, Matches):
+        size = matches.characters() + len(matches) * len(document.id)
+        return matches if size > _FEW_CHARACTERS else ()
+    return matches or ()
 
 
 class FlatWriter(Writer):

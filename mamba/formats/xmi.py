@@ -16,7 +16,7 @@ _DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
 class FormatWriter(FolderWriter):
     extension = ".xmi"
     media_type = "application/vnd.xmi+xml"
-    bytes_per_value = 250
+    bytes_per_value = 200
 
     def _files(self, document: Document) -> tuple[dict[str, bytes], list[str]]:
         declarations = [msgspec.json.encode(declared).decode() for declared in document.types]

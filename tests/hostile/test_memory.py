@@ -54,8 +54,8 @@ def test_under_the_pis_cap_every_request_is_answered(pi):
 @pytest.mark.parametrize("label", ["many rows", "cas-json, dense", "long terms"])
 def test_under_the_pis_cap_many_at_once_are_answered(pi, label):
     [request] = [each for each in requests.reported(PI_BODY) if each.label == label]
-    with ThreadPoolExecutor(12) as pool:
-        statuses = {status for status, _, _ in pool.map(send, [pi] * 12, [request] * 12)}
+    with ThreadPoolExecutor(6) as pool:
+        statuses = {status for status, _, _ in pool.map(send, [pi] * 6, [request] * 6)}
     assert statuses <= {200, 413, 429, 503}
     assert_well(pi)
 

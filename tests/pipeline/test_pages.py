@@ -66,13 +66,12 @@ def test_the_pages_on_pipelines_and_other_tools(tmp_path):
     blocks = save_files("pipelines.md", tmp_path) + save_files("integrations.md", tmp_path)
     arguments = "--config", tmp_path / "server.yaml"
     with ServerProcess(tmp_path / "server", arguments=arguments) as server:
-        pairs, doses, library, served, pubtator, denotations, spacy = outputs(
-            blocks, tmp_path, server
-        )
+        pairs, doses, library, served, denotations, spacy = outputs(blocks, tmp_path, server)
+        replies = outputs(save_files("http-api.md", tmp_path), tmp_path, server)
     assert pairs.count('"type":"Pair"') == 2
     assert '"amount":75.0' in doses
     assert library.startswith("IL13 ('MESH:D001249',)")
     assert '"Pair"' in served
-    assert "1\t8\t14\tasthma\tDISEASE\tMESH:D001249" in pubtator
+    assert any("1\t8\t14\tasthma\tDISEASE\tMESH:D001249" in reply for reply in replies)
     assert '"obj":"NCBIGene:7157"' in denotations
     assert spacy.startswith("TP53 GENE NCBIGene:7157 TP53")

@@ -93,7 +93,7 @@ def test_a_large_body_is_answered_whole_and_in_order(server):
         ("from=tsv", b"1\tTP53\nno tab\n", 400, "line 2"),
         ("", b"<PubmedArticleSet><", 400, "broken XML"),
         ("", b"\x1f\x8b no", 400, "cannot be decompressed"),
-        ("", gzip.compress(b" " * 4_000_001, mtime=0), 400, "more than the limit"),
+        ("", gzip.compress(b" " * 4_000_001, mtime=0), 413, "more than the limit"),
         ("", b"." * 2_000_001, 413, "over 2,000,000 characters"),
         ("", b"TP53, " * 40_000, 413, "max_output_bytes"),
     ],
