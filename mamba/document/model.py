@@ -166,5 +166,11 @@ class Document(Text):
             twin.add_text(name, text._text)._layers = dict(text._layers)
         return twin
 
+    def __reduce__(self) -> str | tuple[Any, ...]:
+        """Most documents have no layers, and need not take the built-in types along."""
+        if self._layers or self._texts or self._types is not BUILT_IN_TYPES:
+            return object.__new__, (type(self),), self.__getstate__()
+        return type(self), (self.id, self._text, self.sections, self.metadata)
+
     def __repr__(self) -> str:
         return f"<Document {self.id!r}: {len(self._text)} characters, layers {list(self._layers)}>"

@@ -19,12 +19,15 @@ class Spool(SpooledTemporaryFile[bytes]):
         self._ledger = ledger
         self._client = client
         self._counted = 0
+        #: How many bytes it has been given. `tell` would ask the system each time.
+        self.written = 0
         super().__init__(_IN_MEMORY)
 
     def write(self, data: Any) -> int:
-        if (end := self.tell() + len(data)) > max(self._counted, _IN_MEMORY):
+        if (end := self.written + len(data)) > max(self._counted, _IN_MEMORY):
             self._count(end + _IN_MEMORY)
             self.rollover()  # First, or the data would be copied in memory.
+        self.written = end
         return super().write(data)
 
     def writelines(self, pieces: Iterable[Any]) -> None:

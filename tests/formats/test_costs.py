@@ -44,7 +44,7 @@ SHAPES = {
     "short strings": lambda: named(type_="T", ids=(), name=""),
     "long strings": lambda: named("&" * 1000, "<" * 500, ('"' * 500,), "\x01" * 500, count=300),
     "many ids": lambda: named(ids=tuple(map(chr, range(0x4E00, 0x4E64))), count=200),
-    "escapes": lambda: (Document("1", '"\x01' * 200_000 + "😀"), []),
+    "escapes": lambda: (Document("1", '"\x01' * 40_000 + "😀"), []),
     "sections": lambda: (Document.from_sections("1", [("p", "a")] * 10_000), []),
     "metadata": lambda: (Document("1", "", (), {f"k{n}": [n] for n in range(10_000)}), []),
     "pairs": paired,

@@ -158,7 +158,7 @@ class PubAnnotation(Handler):
                 made = {key: value for key, value in made.items() if key not in _ORIGIN}
                 output.write(msgspec.json.encode(sent | made))
                 del written, made
-            if output.tell() > (limit := self.plugin.settings.max_output_bytes):
+            if output.written > (limit := self.plugin.settings.max_output_bytes):
                 raise too_much_output(limit)
             yield
         output.write(framing.ending(len(self._objects)))

@@ -103,7 +103,7 @@ class _Conversion(Handler):
         framing, written = self._writer.framing, 0
         for document in documents:
             if (part := self._encoded(document, encode)) is not None:
-                if output.tell() + len(part) > (limit := self.plugin.settings.max_output_bytes):
+                if output.written + len(part) > (limit := self.plugin.settings.max_output_bytes):
                     raise too_much_output(limit)
                 output.writelines((framing.lead(written), part))
                 written += 1

@@ -2,6 +2,7 @@
 
 import io
 import pickle
+from array import array
 from collections.abc import Iterator
 from contextlib import closing
 
@@ -76,7 +77,7 @@ class Upload:
             max_bytes=max_bytes,
         )
         self._spool = request.spool()
-        self._count = 0
+        self._sizes = array("L")
         self._current: frozenset[int] | None = None
         if request.media_type.startswith("multipart/"):
             raise HttpError(
@@ -88,10 +89,9 @@ class Upload:
         """Each document, or why a record is none."""
         self._spool.seek(0)
         with self._spool as spool, Charge("a document") as charge:
-            for number in range(self._count):
-                start = spool.tell()
-                record = pickle.load(spool)
-                charge.resize(_UNPICKLED_GROWTH * (spool.tell() - start))
+            for number, size in enumerate(self._sizes):
+                charge.resize(_UNPICKLED_GROWTH * size)
+                record = pickle.loads(spool.read(size))
                 if isinstance(record, dict):
                     with Scope():
                         record = from_dict(record)
@@ -118,7 +118,7 @@ class Upload:
                 if isinstance(record, Deletion):
                     changes.append((record.id, record.version, None))
                 elif format == "pubmed-xml":
-                    changes.append((record.id, record.metadata["version"], self._count))
+                    changes.append((record.id, record.metadata["version"], len(self._sizes)))
                 charge.resize(len(changes) * _BYTES_PER_REVISION)
                 self._add(record)
             if changes:
@@ -128,18 +128,18 @@ class Upload:
     def _add(self, record: Document | Deletion | MambaError) -> None:
         if isinstance(record, MambaError) and self._options.on_error == "stop":
             raise record
-        if self._count == MAX_DOCUMENTS:
+        if len(self._sizes) == MAX_DOCUMENTS:
             raise LimitError(f"a request holds at most {MAX_DOCUMENTS:,} documents")
         if self._request.abandoned:
             raise InputError("the client has left")
         # Annotations that refer to each other in a long chain are too deep for pickle.
         has_layers = isinstance(record, Document) and (record.layers or record.texts)
         try:
-            pickle.dump(to_dict(record) if has_layers else record, self._spool)  # type: ignore[arg-type]
+            data = pickle.dumps(to_dict(record) if has_layers else record)  # type: ignore[arg-type]
         except RecursionError:
             self._add(InputError("a document's metadata is nested too deeply"))
         else:
-            self._count += 1
+            self._sizes.append(self._spool.write(data))
 
 
 def _as_utf8(request: Request) -> bytes:
