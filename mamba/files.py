@@ -1,6 +1,8 @@
 """Opening users' files, and replacing files so that no reader sees half of one."""
 
 import bz2
+import errno
+import fcntl
 import gzip
 import io
 import lzma
@@ -8,7 +10,7 @@ import os
 import secrets
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
 
@@ -72,7 +74,41 @@ def atomic_write(path: StrPath) -> Iterator[IO[bytes]]:
         with stream:
             yield stream
             stream.flush()
-            os.fsync(stream.fileno())
+            sync(stream.fileno())
         partial.replace(path)
+        sync_folder(path.parent)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def sync(descriptor: int) -> None:
+    """Make what was written survive a power cut. On macOS, fsync leaves it in the drive's cache."""
+    if full := getattr(fcntl, "F_FULLFSYNC", None):
+        with suppress(OSError):  # Not every file system has it.
+            fcntl.fcntl(descriptor, full)
+            return
+    os.fsync(descriptor)
+
+
+def sync_folder(folder: Path) -> None:
+    """The same for the names in a folder, where its file system and permissions allow."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            sync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+def is_disk_full(error: OSError) -> bool:
+    return error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
+
+@contextmanager
+def unless_disk_is_full() -> Iterator[None]:
+    """For what can wait until there is room."""
+    try:
+        yield
+    except OSError as error:
+        if not is_disk_full(error):
+            raise

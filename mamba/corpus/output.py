@@ -1,7 +1,6 @@
 """Where a run's parts go: a stream, or a file that appears only once it is whole."""
 
 import fcntl
-import os
 import shutil
 import tempfile
 import time
@@ -12,10 +11,11 @@ from typing import IO
 
 import msgspec
 
+from mamba.batching import Framing
 from mamba.corpus.plan import RunPlan
 from mamba.corpus.tasks import Part, Position
 from mamba.errors import InputError
-from mamba.files import atomic_write
+from mamba.files import atomic_write, sync, sync_folder
 from mamba.formats.folder import FolderWriter
 
 WORK_SUFFIX = ".partial"
@@ -54,17 +54,17 @@ class Output(ABC):
 
     def __init__(self, plan: RunPlan, spool: IO[bytes], scratch: Path) -> None:
         self._plan = plan
+        self._framing = Framing(plan.writer.header, plan.writer.separator, plan.writer.footer)
         self._spool = spool
         #: For the parts that workers spill.
         self.scratch = scratch
         self.tally = Tally()
 
     def append(self, data: memoryview | Path, part: Part) -> None:
-        before, writer = self.tally, self._plan.writer
+        before = self.tally
         size = before.size
         if part.documents:
-            lead = writer.separator if before.documents else writer.header
-            size += self._spool.write(self._plan.packed(lead))
+            size += self._spool.write(self._plan.packed(self._framing.lead(before.documents)))
         if isinstance(data, Path):
             with data.open("rb") as spilled:
                 shutil.copyfileobj(spilled, self._spool)
@@ -83,9 +83,7 @@ class Output(ABC):
         )
 
     def finish(self) -> None:
-        writer = self._plan.writer
-        ending = writer.footer if self.tally.documents else writer.header + writer.footer
-        self._spool.write(self._plan.packed(ending))
+        self._spool.write(self._plan.packed(self._framing.ending(self.tally.documents)))
         self._spool.flush()
         self._deliver()
 
@@ -172,8 +170,9 @@ class FileOutput(Output):
             self._spool.seek(0)
             self._plan.writer.assemble(self._spool, self._path)
         else:
-            os.fsync(self._spool.fileno())
+            sync(self._spool.fileno())
             self._spool_path.replace(self._path)
+            sync_folder(self._path.parent)
         self._finished = True
 
     def _lock(self) -> None:
@@ -202,7 +201,7 @@ class FileOutput(Output):
     def _save(self) -> None:
         if self._identity:
             tally = self.tally
-            os.fsync(self._spool.fileno())
+            sync(self._spool.fileno())
             with atomic_write(self._journal) as file:
                 file.write(msgspec.json.encode(_Journal(_JOURNAL_VERSION, self._identity, tally)))
             self._saved = tally

@@ -12,14 +12,14 @@ from mamba.corpus.inputs import Checkpoints, File, Input
 from mamba.corpus.output import Output
 from mamba.corpus.plan import RunPlan
 from mamba.corpus.progress import Progress, counted
-from mamba.corpus.revisions import Change, Revisions, changes_in, oldest_first
+from mamba.corpus.revisions import changes_in, oldest_first
 from mamba.corpus.tasks import (
     BATCH_SIZE,
     Part,
     Position,
     Task,
     WholeFile,
-    batches,
+    in_batches,
     items_of,
     perform,
 )
@@ -27,6 +27,7 @@ from mamba.corpus.workers import DaskWorkers, LocalWorkers, Workers
 from mamba.errors import MambaError
 from mamba.mentions import TAG_OPTIONS, TagOptions
 from mamba.pipeline.timings import Timings
+from mamba.sources.revisions import Change, Revisions
 
 _BYTES_WORTH_STARTING_WORKERS = 1 << 20
 # A pipeline's steps may be a thousand times slower than the tagger.
@@ -129,7 +130,7 @@ class Run:
             else:
                 items = (items_of(self._inputs[index], *remainder(index)) for index in indices)
                 size = _PIPELINE_BATCH_SIZE if self._plan.pipeline else BATCH_SIZE
-                yield from batches(chain.from_iterable(items), size)
+                yield from in_batches(chain.from_iterable(items), size)
 
     def _take(self, data: memoryview | Path, part: Part) -> None:
         if part.fingerprint != self._plan.engine().fingerprint:
@@ -140,6 +141,8 @@ class Run:
             self._checkpoints.keep(number for (_, number), _ in part.failures)
         if self._output.is_immediate:
             self._delete_checkpoints()
+        for message in part.warnings:
+            self._progress.warn(f"Warning: {message}")
         for _, message in part.failures:
             if not self._plan.skip_failures:
                 raise MambaError(f"{message} (--on-error skip goes on without it)")

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO, NamedTuple
 
+from mamba.batching import batches
 from mamba.corpus.inputs import Failure, File, Input
 from mamba.corpus.plan import RunPlan
 from mamba.corpus.workers import is_stopping
@@ -34,6 +35,7 @@ class Part:
     documents: int = 0
     entities: int = 0
     failures: list[tuple[Position, str]] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
     timings: list[Timing] = field(default_factory=list)
 
 
@@ -81,21 +83,18 @@ def items_of(source: Input, start: Position, current: frozenset[int] | None) -> 
             yield (start[0], number), record, share
 
 
-def batches(items: Iterable[Item], limit: int = BATCH_SIZE) -> Iterator[ReadDocuments]:
-    batch, size = [], 0
-    for item in items:
-        batch.append(item)
-        size += _SIZE_OF_A_RECORD + (len(item[1].text) if isinstance(item[1], Document) else 0)
-        if size >= limit:
-            yield ReadDocuments(batch, size)
-            batch, size = [], 0
-    if batch:
-        yield ReadDocuments(batch, size)
+def in_batches(items: Iterable[Item], limit: int = BATCH_SIZE) -> Iterator[ReadDocuments]:
+    for batch in batches(items, _size, limit):
+        yield ReadDocuments(batch, sum(map(_size, batch)))
+
+
+def _size(item: Item) -> int:
+    return _SIZE_OF_A_RECORD + (len(item[1].text) if isinstance(item[1], Document) else 0)
 
 
 def _write(plan: RunPlan, task: Task, output: IO[bytes]) -> Part:
     part, timings = Part(plan.engine().fingerprint), Timings()
-    for batch in [task] if isinstance(task, ReadDocuments) else batches(items_of(*task)):
+    for batch in [task] if isinstance(task, ReadDocuments) else in_batches(items_of(*task)):
         if is_stopping():
             raise MambaError("the run has stopped")
         before = [b""] if part.documents else []
@@ -122,6 +121,8 @@ def _encoded(plan: RunPlan, batch: ReadDocuments, part: Part, timings: Timings) 
             if not plan.skip_failures:
                 return
         else:
+            if warning := record.metadata.get("warning"):
+                part.warnings.append(f"{record.id}: {warning}")
             part.documents += 1
             part.entities += entities
             yield data

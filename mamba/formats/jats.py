@@ -37,6 +37,8 @@ _SECTIONS = {
     "table": "table",
 }
 
+NO_BODY = "the full text is missing: the article has no body, as when its publisher withholds it"
+
 
 def read(source: InputStream) -> Iterator[Document]:
     for article in records(source, "jats", "article"):
@@ -51,9 +53,10 @@ def read(source: InputStream) -> Iterator[Document]:
             "doi": ids.get("doi"),
         }
         known = {key: value for key, value in metadata.items() if value}
-        yield Document.from_sections(
-            next(iter(known.values()), source.stem), _parts(article), known
-        )
+        id, parts = next(iter(known.values()), source.stem), _parts(article)
+        if article.find("{*}body") is None or all(name != "body" for name, _ in parts):
+            known["warning"] = NO_BODY
+        yield Document.from_sections(id, parts, known)
 
 
 def _parts(article: Element) -> list[tuple[str, str]]:

@@ -73,13 +73,15 @@ class Delivery:
 
 def _body(job_id: str, output: Output, store: JobStore) -> StreamedBody | bytes:
     results = [result for result in store.results(job_id) if result.extent.length]
+    framing = output.framing
     if not results:
-        return output.header + output.footer
+        return framing.ending(0)
 
     def chunks() -> Iterator[bytes]:
         for number, result in enumerate(results):
-            yield (output.separator if number else output.header) + store.read(job_id, result)
-        yield output.footer
+            yield framing.lead(number)
+            yield from store.read(job_id, result)
+        yield framing.ending(len(results))
 
-    framing = len(output.header) + len(output.separator) * (len(results) - 1) + len(output.footer)
-    return StreamedBody(framing + sum(result.extent.length for result in results), chunks)
+    length = framing.size(len(results)) + sum(result.extent.length for result in results)
+    return StreamedBody(length, chunks)

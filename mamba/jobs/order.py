@@ -1,12 +1,14 @@
 """What a job is asked to do, and how that is cut into batches."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 import msgspec
 from msgspec import Struct
 
+from mamba.batching import batches
+from mamba.budget import Charge
 from mamba.jobs.settings import JobSettings
 from mamba.sources import DocumentServer, Missing, Pmc, PubMed, Record
 
@@ -33,7 +35,7 @@ class StoredOrder(Struct, frozen=True):
 
 class Order(Struct, frozen=True, kw_only=True):
     options: Struct  # For its `Output`.
-    given: Sequence[Record | Missing] = ()
+    given: Iterable[Record | Missing] = ()
     ids: Sequence[tuple[AnySource, Sequence[str]]] = ()
     callback: Callback | None = None
     limit: int | None = None  # Pause after this many documents.
@@ -49,8 +51,11 @@ class Order(Struct, frozen=True, kw_only=True):
         `parallel` is how many batches are downloaded from one host at a time.
         """
         size = settings.batch_documents
-        for documents in _by_length(self.given, size):
-            yield GIVEN, list(map(msgspec.json.encode, documents))
+        for documents in batches(self.given, text_length, size * CHARACTERS_PER_DOCUMENT, size):
+            # As lines, joined, and in SQLite.
+            memory = sum(each.memory for each in documents if isinstance(each, Record))
+            with Charge("the job's documents", 4 * memory):
+                yield GIVEN, list(map(msgspec.json.encode, documents))
         for number, (source, ids) in enumerate(self.ids):
             if isinstance(source, DocumentServer):
                 cuts = even_cuts(len(ids), size, parallel)
@@ -66,17 +71,5 @@ def even_cuts(total: int, size: int, parallel: int) -> list[int]:
     return [0, *(total * number // count for number in range(1, count + 1))]
 
 
-def _by_length(
-    documents: Sequence[Record | Missing], size: int
-) -> Iterator[list[Record | Missing]]:
-    batch: list[Record | Missing] = []
-    characters = 0
-    for document in documents:
-        length = len(document.text) if isinstance(document, Record) else 0
-        if batch and (len(batch) == size or characters + length > size * CHARACTERS_PER_DOCUMENT):
-            yield batch
-            batch, characters = [], 0
-        batch.append(document)
-        characters += length
-    if batch:
-        yield batch
+def text_length(document: Record | Missing) -> int:
+    return len(document.text) if isinstance(document, Record) else 0

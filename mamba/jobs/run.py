@@ -13,9 +13,11 @@ from functools import partial
 import msgspec
 
 from mamba import __version__
+from mamba.batching import batches
+from mamba.budget import Charge, Scope, Shortage, decoded_cost, hold
 from mamba.errors import InputError
 from mamba.jobs.delivery import Delivery
-from mamba.jobs.order import CHARACTERS_PER_DOCUMENT, GIVEN, StoredOrder
+from mamba.jobs.order import CHARACTERS_PER_DOCUMENT, GIVEN, StoredOrder, text_length
 from mamba.jobs.output import Output
 from mamba.jobs.settings import JobSettings
 from mamba.jobs.sources import DocumentSources
@@ -35,6 +37,8 @@ log = logging.getLogger(__name__)
 _FULL_QUEUE_SECONDS = 0.2
 _SHORTAGE_SECONDS = 1  # Until the next try, if disk or memory was lacking.
 _MEMORY_ATTEMPTS = 3
+_TASK_CHARACTERS = 1_000_000
+_LONGEST_ID_SHOWN = 1000
 # Enough to use NCBI's rate limit, and few enough to leave turns for other jobs.
 _NCBI_BATCHES = 4
 _decode_ids = msgspec.json.Decoder(list[str]).decode
@@ -145,7 +149,19 @@ class Run:
             self._queue("download", partial(self._download, batch, host), host)
 
     def _input(self, batch: Batch) -> bytes:
+        hold("a batch of documents", 2 * batch.length)
         return b"[%b]" % self._store.lines(self.job.id, batch).replace(b"\n", b",")
+
+    def _documents(self, batch: Batch, fetch: Fetch | None) -> list[Record | Missing]:
+        """The batch's documents or, if they are long, the first of them."""
+        if fetch:
+            return next(batches(fetch.documents_from(-batch.size), text_length, _TASK_CHARACTERS))
+        with Scope():
+            data = self._input(batch)
+            hold("a batch of documents", decoded_cost(data))
+            documents = _decode_documents(data)
+        hold("a batch of documents", sum(d.memory for d in documents if isinstance(d, Record)))
+        return documents
 
     def _download(self, batch: Batch, host: str, fetch: Fetch | None = None) -> None:
         if self._shop.server.draining:
@@ -161,7 +177,15 @@ class Run:
 
     def _tag(self, batch: Batch, fetch: Fetch | None = None, attempt: int = 1) -> None:
         try:
-            self._store_result(batch, fetch, last_try=attempt == _MEMORY_ATTEMPTS)
+            done = self._store_result(batch, fetch, last_try=attempt == _MEMORY_ATTEMPTS)
+            if done < batch.size and not self._shop.server.draining:
+                length = batch.length if fetch else self._length_after(batch, done)
+                rest = Batch(batch.first + done, batch.size - done, batch.source, length)
+                self._queue("tag", partial(self._tag, rest, fetch))
+                return
+        except Shortage:
+            self._later(_SHORTAGE_SECONDS, "tag", partial(self._tag, batch, fetch, attempt))
+            return
         except (InputError, QuotaError) as error:
             self._error = str(error)
         except MemoryError:
@@ -173,17 +197,29 @@ class Run:
             self._error = OUT_OF_MEMORY
         self._advance(finished=1)
 
-    def _store_result(self, batch: Batch, fetch: Fetch | None, *, last_try: bool) -> None:
-        documents = fetch.documents if fetch else _decode_documents(self._input(batch))
-        content = self._output.encode_around_faults(documents, last_try=last_try)
-        missing = [document for document in documents if isinstance(document, Missing)]
-        failures = msgspec.json.encode(missing)
-        self._store.add_result(self._claim, batch, content, len(missing), failures)
+    def _length_after(self, batch: Batch, done: int) -> int:
+        rest = self._store.unfinished(self.job.id, batch.first + done, batch.first + batch.size)
+        return sum(each.length for each in rest)
+
+    def _store_result(self, batch: Batch, fetch: Fetch | None, *, last_try: bool) -> int:
+        """Return how many of the batch's documents are now done."""
+        documents = self._documents(batch, fetch)
+        content = self._output.encode(documents, last_try=last_try)
+        missing = [
+            Missing(each.id[:_LONGEST_ID_SHOWN], each.reason)
+            for each in documents
+            if isinstance(each, Missing)
+        ]
+        warned = [each for each in documents if isinstance(each, Record) and each.warning]
+        done, failures = batch._replace(size=len(documents)), msgspec.json.encode(missing)
+        with Charge("a document's results", len(content)):
+            self._store.add_result(self._claim, done, content, len(missing), failures, len(warned))
         if missing:
             log.warning(
                 "job %.8s: %d documents could not be had; %.80r: %s",
                 *(self.job.id, len(missing), missing[0].id, missing[0].reason),
             )
+        return done.size
 
     def _settle(self) -> None:
         """Every batch that was started has ended."""
@@ -251,6 +287,8 @@ class Run:
                 task()
             except (NotFoundError, StoreError, OSError, MemoryError):
                 raise
+            except InputError as error:
+                self._end(str(error))
             except BaseException:
                 self._end(INTERNAL_ERROR)
                 raise

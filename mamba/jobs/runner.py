@@ -9,6 +9,7 @@ from functools import partial
 
 import msgspec
 
+from mamba.budget import hold
 from mamba.errors import InputError
 from mamba.jobs.order import Order
 from mamba.jobs.output import Output
@@ -27,6 +28,8 @@ log = logging.getLogger(__name__)
 
 _BATCHES_BEING_TAGGED = 4
 _MAX_DOCUMENT_SERVERS = 32
+_LONGEST_URL = 8000
+_BYTES_PER_DOCUMENT = 200  # In an order, beside its text.
 # For all of a job's host names together. One that takes longer is checked when it is used.
 _LOOK_UP_SECONDS = 1
 
@@ -63,6 +66,7 @@ class JobRunner:
         """Call it before building an order, which can be thirty times the size of its request."""
         if documents > (most := self.settings.max_documents):
             raise InputError(f"a job takes at most {most} documents (plugins.jobs.max_documents)")
+        hold("the job's list of documents", documents * _BYTES_PER_DOCUMENT)
 
     def submit(self, kind: type[Output], order: Order, client: str) -> Job:
         """On return the job is on disk, and counts against `client` until it ends or pauses."""
@@ -115,6 +119,8 @@ class JobRunner:
             raise InputError(f"a job may use at most {_MAX_DOCUMENT_SERVERS} document servers")
         deadline = time.monotonic() + _LOOK_UP_SECONDS
         for place in filter(None, (order.callback, *places)):
+            if len(place.url) + len(getattr(place, "key", "")) > _LONGEST_URL:
+                raise InputError(f"a URL, with its key, may have {_LONGEST_URL} characters")
             seconds = max(0, deadline - time.monotonic())
             try:
                 self._shop.callbacks.check(place.url, trusted=place.trusted, seconds=seconds)

@@ -3,6 +3,7 @@
 import hashlib
 import logging
 import time
+import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from itertools import islice
@@ -10,17 +11,20 @@ from pathlib import Path
 
 import msgspec
 
+from mamba.budget import Charge, Shortage
 from mamba.document import Document
+from mamba.errors import LimitError
 from mamba.files import StrPath
 from mamba.folders import default_state_dir
 from mamba.outbound import AddressPolicy, HttpClient, RateLimiter, Reply, host_of
+from mamba.sources.document_server import DocumentServer
 from mamba.sources.fetch import Fetch
 from mamba.sources.local import LocalPubMed
 from mamba.sources.ncbi import Efetch, Pmc, PubMed
 from mamba.sources.records import Missing, Record
 from mamba.sources.settings import NcbiSettings, SourceSettings
-from mamba.sources.source import DocumentSource
-from mamba.store import StoreError
+from mamba.sources.source import BadReplyError, DocumentSource
+from mamba.store import DamagedError, StoreError
 from mamba.store.cache import DocumentCache
 
 __all__ = ["DocumentSources", "Missing", "Pmc", "PubMed", "Record", "fetch_pubmed"]
@@ -29,6 +33,7 @@ log = logging.getLogger(__name__)
 
 # NCBI allows 3 and 10. The margin is for requests that the network bunches up.
 _NCBI_RATE, _NCBI_RATE_WITH_KEY = 2.7, 9
+_MAY_BE_CUT = "its end may be missing: the reply had neither a length nor a last line break"
 _ANONYMOUS = NcbiSettings(api_key="", email="")
 _decode_records = msgspec.json.Decoder(list[Record]).decode
 
@@ -89,6 +94,7 @@ class _Origin:
         self.canonical = source.canonical
         self._sources = sources
         self._source = source
+        self._open_ended: set[int] = set()  # The CRCs of replies that may have been cut.
         self._cache = sources._cache if cached else None
         self._ncbi = sources._settings.ncbi
         self._url = source.address(self._ncbi)
@@ -99,7 +105,7 @@ class _Origin:
     def stored(self, ids: Sequence[str]) -> Iterable[Record | Missing]:
         known: dict[str, Record | Missing] = {}
         if isinstance(self._source, PubMed):
-            known = {found.id: found for found in self._sources._local.get(ids)}
+            known = {found.id: found for found in self._local(ids)}
             self._sources._count("local", len(known))
         cached = self._cached([id for id in ids if id not in known])
         self._sources._count("cache", len(cached))
@@ -118,22 +124,47 @@ class _Origin:
             self._url, body, {"Content-Type": content_type}, trusted=self._source.is_trusted()
         )
 
-    def accept(self, ids: Sequence[str], body: bytes) -> list[Record]:
+    def accept(self, ids: Sequence[str], reply: Reply) -> list[Record | Missing]:
         asked = set(ids)
-        records = [record for record in self._source.parse(body) if record.id in asked]
+        found = list(self._source.parse(reply.body, asked))
+        if reply.may_be_cut and not self._source.shows_its_end(reply.body):
+            if (crc := zlib.crc32(reply.body)) not in self._open_ended:
+                self._open_ended.add(crc)
+                raise BadReplyError("sent a reply that ends in the middle of a line")
+            if found and isinstance(last := found[-1], Record):  # It may be this server's way.
+                found[-1] = last.with_warning(_MAY_BE_CUT)
+        found = [document for document in found if document.id in asked]
+        records = [document for document in found if isinstance(document, Record)]
         self._sources._count("download", len(records))
+        if isinstance(self._source, DocumentServer):
+            records = [record for record in records if not record.warning]
         if self._cache and records:
             try:
-                self._cache.put({self._key_prefix + r.id: msgspec.json.encode(r) for r in records})
-            except StoreError as error:
+                with Charge("documents to cache", 4 * sum(record.memory for record in records)):
+                    encode = msgspec.json.encode
+                    self._cache.put({self._key_prefix + r.id: encode(r) for r in records})
+            except (StoreError, LimitError, Shortage) as error:
                 log.warning("documents were not cached: %s", error)
-        return records
+        return found
+
+    def _local(self, ids: Sequence[str]) -> list[Record | Missing]:
+        try:
+            return self._sources._local.get(ids)
+        except (DamagedError, zlib.error, msgspec.DecodeError) as error:
+            log.error("the local copy of PubMed was passed over: %s", error)
+            reason = (
+                "the local copy of PubMed is damaged; move pubmed.sqlite away and load it again"
+            )
+            return [] if self._ncbi.enabled else [Missing(id, reason) for id in ids]
 
     def _cached(self, ids: Sequence[str]) -> list[Record]:
         if self._cache and ids:
             try:
-                return _decode_records(self._cache.get([self._key_prefix + id for id in ids]))
-            except (StoreError, msgspec.DecodeError, MemoryError) as error:
+                found = _decode_records(self._cache.get([self._key_prefix + id for id in ids]))
+                return list(map(self._source.from_cache, found))
+            except Shortage:
+                raise
+            except (StoreError, LimitError, ValueError, msgspec.DecodeError, MemoryError) as error:
                 log.warning("the document cache was passed over: %r", error)
         return []
 

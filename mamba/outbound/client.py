@@ -1,6 +1,8 @@
 """GET and POST under an address policy, a size limit and one deadline."""
 
+import io
 import threading
+import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
@@ -8,6 +10,8 @@ from typing import TYPE_CHECKING
 from urllib.parse import urljoin
 
 from mamba import __version__
+from mamba.budget import hold
+from mamba.outbound.decoding import decoded
 from mamba.outbound.errors import RefusedError, TooLargeError, TransferError
 from mamba.outbound.policy import AddressPolicy, host_of, split_url
 from mamba.outbound.watchdog import WATCHDOG
@@ -42,6 +46,15 @@ class Reply:
     headers: Mapping[str, str]  # Names ignore case.
     url: str  # After redirects.
     body: bytes
+
+    @property
+    def may_be_cut(self) -> bool:
+        """Whether only the end of the connection marked the end of the body."""
+        coding = self.headers.get("Content-Encoding", "") + self.headers.get(
+            "Transfer-Encoding", ""
+        )
+        is_framed = any(name in coding.lower() for name in ("gzip", "deflate", "chunked"))
+        return not is_framed and "Content-Length" not in self.headers
 
 
 @dataclass(frozen=True)
@@ -98,7 +111,11 @@ class HttpClient:
         `trusted` says that the operator, or a caller with a token, chose the URL.
         """
         with self.stream(url, body, headers, trusted=trusted) as reply:
-            return Reply(reply.status, reply.headers, reply.url, b"".join(reply.chunks))
+            content = io.BytesIO()
+            for chunk in reply.chunks:
+                hold("the download", len(chunk) * 5 // 4)  # The buffer grows ahead.
+                content.write(chunk)
+            return Reply(reply.status, reply.headers, reply.url, content.getvalue())
 
     @contextmanager
     def stream(
@@ -155,7 +172,8 @@ class HttpClient:
         with self._explained(url, transfer):
             self._check_size(declared, url)
             # iter_content would drop what came before a cut, which a download resumes from.
-            while chunk := response.raw.read1(_CHUNK_BYTES, decode_content=True):
+            raw = iter(lambda: response.raw.read1(_CHUNK_BYTES, decode_content=False) or b"", b"")
+            for chunk in decoded(raw, response.headers.get("Content-Encoding", "")):
                 received += len(chunk)
                 self._check_size(received, url)
                 yield chunk
@@ -175,7 +193,7 @@ class HttpClient:
             yield
         except RefusedError:
             raise
-        except (OSError, HTTPError, ValueError) as error:
+        except (OSError, HTTPError, ValueError, EOFError, zlib.error) as error:
             if transfer.seconds_left > 0:
                 raise TransferError(f"{host_of(url)} failed: {_root_cause(error)}") from None
         # Also without an error: a reply of undeclared length looks complete when it is cut.
@@ -202,6 +220,8 @@ def _prepare(
 
 def _root_cause(error: BaseException) -> str:
     """requests' own messages quote the URL, keys included."""
+    if isinstance(error, EOFError):
+        return "its reply was cut short"
     while cause := error.__cause__ or error.__context__:
         error = cause
         if isinstance(error, OSError) and error.strerror:

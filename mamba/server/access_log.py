@@ -11,6 +11,7 @@ from datetime import UTC, datetime
 
 import msgspec
 
+from mamba.files import unless_disk_is_full
 from mamba.server.config import LogSettings
 from mamba.server.request import Request
 
@@ -41,7 +42,8 @@ class AccessLog:
         self._closing = threading.Event()
         self._writer: threading.Thread | None = None
         if settings.access:
-            self._write(b"")  # A file that cannot be written stops start-up.
+            with unless_disk_is_full():
+                self._write(b"")  # A file that cannot be written stops start-up.
             self._writer = threading.Thread(
                 target=self._flush_often, name="access log", daemon=True
             )

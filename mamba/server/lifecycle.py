@@ -18,6 +18,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from mamba.errors import MambaError
+from mamba.files import unless_disk_is_full
 from mamba.server.access_log import AccessLog
 from mamba.server.config import MIB, Config
 from mamba.server.context import Server
@@ -57,7 +58,8 @@ def serve(config: Config, folder: Path) -> None:
         runtime = Runtime(_fitted_to_file_limit(config))
         plugins = PluginSet()
         server = Server(runtime, plugins, public=public)
-        _make_private_folder(server.state_dir)
+        with unless_disk_is_full():
+            _make_private_folder(server.state_dir)
         access_log = AccessLog(config.log)
         cleanup.callback(access_log.close)
         cleanup.callback(_close, runtime, plugins.loaded)

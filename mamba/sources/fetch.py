@@ -1,20 +1,24 @@
 """Getting one batch of documents, in steps between which no worker need wait."""
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Protocol
 
 from msgspec.structs import replace
 
+from mamba.budget import Scope, Shortage
+from mamba.errors import LimitError
 from mamba.outbound import RefusedError, Reply, TooLargeError, TransferError
 from mamba.sources.records import INTERNAL_ERROR, OUT_OF_MEMORY, Missing, Record
 from mamba.sources.settings import Retries
+from mamba.sources.shelf import Shelf
 from mamba.sources.source import BadReplyError
 
 log = logging.getLogger(__name__)
 
 # Enough to single out two or three documents that make a server fail.
 _MAX_SPLITS = 16
+_SHORTAGE_SECONDS = 1
 _TRY_LATER = frozenset({408, 429, 502, 503, 504})
 _NOT_ABOUT_THE_IDS = _TRY_LATER | {401, 403, 405}
 
@@ -28,7 +32,7 @@ class Origin(Protocol):
     def stored(self, ids: Sequence[str]) -> Iterable[Record | Missing]: ...
     def take_turn(self) -> float: ...
     def ask(self, ids: Sequence[str]) -> Reply: ...
-    def accept(self, ids: Sequence[str], body: bytes) -> list[Record]: ...
+    def accept(self, ids: Sequence[str], reply: Reply) -> list[Record | Missing]: ...
 
 
 class Fetch:
@@ -42,13 +46,20 @@ class Fetch:
         self._origin = origin
         self._retries = retries
         self._ids = [(id, origin.canonical(id)) for id in ids]
-        self._known: dict[str, Record | Missing] = {}
+        self._known = Shelf()
         self._to_ask: list[list[str]] | None = None
         self._failures = 0
         self._splits = 0
 
     def step(self) -> float | None:
         """Make at most one request."""
+        try:
+            with Scope():
+                return self._step()
+        except Shortage:
+            return _SHORTAGE_SECONDS
+
+    def _step(self) -> float | None:
         if self._to_ask is None:
             wanted = list(dict.fromkeys(id for _, id in self._ids if id is not None))
             self._learn(self._origin.stored(wanted))
@@ -62,16 +73,17 @@ class Fetch:
     @property
     def documents(self) -> list[Record | Missing]:
         """One for each id, in order, and under the id as the caller spelt it."""
-        absent = f"not found on {self._origin.host}"
-        documents: list[Record | Missing] = []
-        for asked, id in self._ids:
+        return list(self.documents_from(0))
+
+    def documents_from(self, start: int) -> Iterator[Record | Missing]:
+        for asked, id in self._ids[start:]:
             if id is None:
-                documents.append(Missing(asked, "not a valid id for its source"))
-            elif known := self._known.get(id):
-                documents.append(known if asked == id else replace(known, id=asked))
+                yield Missing(asked, "not a valid id for its source")
+            elif id in self._known:
+                known = self._known.get(id)
+                yield known if asked == id else replace(known, id=asked)
             else:
-                documents.append(Missing(asked, absent))
-        return documents
+                yield Missing(asked, f"not found on {self._origin.host}")
 
     def _ask(self, pending: list[list[str]]) -> float:
         """Request the last list of ids, put back what must be asked again, and return the wait."""
@@ -79,7 +91,7 @@ class Fetch:
         try:
             reply = self._origin.ask(ids)
             if reply.status == 200:
-                self._learn(self._origin.accept(ids, reply.body))
+                self._learn(self._origin.accept(ids, reply))
                 return 0
             reason = f"{self._origin.host} answered with HTTP status {reply.status}"
             may_pass = reply.status >= 500 or reply.status in _TRY_LATER or reply.status == 400
@@ -87,7 +99,10 @@ class Fetch:
             retry_after = reply.headers.get("Retry-After", "")
         except BadReplyError as error:
             reason, may_pass, may_be_one_document = f"{self._origin.host} {error}", True, True
-        except TooLargeError as error:
+        except (Shortage, OSError):  # Ours, and no fault of the source or its documents.
+            pending.append(ids)
+            raise
+        except (TooLargeError, LimitError) as error:
             reason, may_pass, may_be_one_document = str(error), False, True
         except TransferError as error:
             reason, may_pass, may_be_one_document = str(error), True, False
@@ -111,4 +126,5 @@ class Fetch:
         return 0
 
     def _learn(self, documents: Iterable[Record | Missing]) -> None:
-        self._known.update((document.id, document) for document in documents)
+        for document in documents:
+            self._known.put(document)

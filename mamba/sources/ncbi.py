@@ -2,11 +2,12 @@
 
 import io
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import ClassVar
 from urllib.parse import urlencode
 
-from mamba.errors import InputError
+from mamba.budget import hold
+from mamba.errors import InputError, LimitError
 from mamba.sources.records import Record
 from mamba.sources.settings import NcbiSettings
 from mamba.sources.source import BadReplyError, DocumentSource, Query
@@ -40,18 +41,30 @@ class Efetch(DocumentSource, frozen=True):
         form = urlencode({name: value for name, value in fields.items() if value})
         return Query(form.encode(), "application/x-www-form-urlencoded")
 
-    def parse(self, body: bytes) -> list[Record]:
+    def parse(self, body: bytes, asked: Collection[str] = ()) -> list[Record]:
         from mamba import formats
 
         # NCBI's own words are not passed on: they can quote the API key.
         problem = BadReplyError("sent an error or a broken reply in place of documents")
-        if not body.lstrip().startswith(b"<") or _ERROR_ELEMENT.search(body):
+        if not re.match(rb"\s*<", body) or _ERROR_ELEMENT.search(body):
             raise problem
+        records = []
         try:
-            documents = formats.read(io.BytesIO(body), self.format, on_error=lambda _: None)
-            return [Record.of(document) for document in documents]
+            for document in formats.read(io.BytesIO(body), self.format, on_error=_raise_limits):
+                if not asked or document.id in asked:
+                    records.append(Record.of(document))
+                    hold("NCBI's documents", records[-1].memory)
+        except LimitError:
+            raise
         except InputError:
             raise problem from None
+        return records
+
+
+def _raise_limits(error: Exception) -> None:
+    """Any other bad record is just absent."""
+    if isinstance(error, LimitError):
+        raise error
 
 
 class PubMed(Efetch, frozen=True):
@@ -72,3 +85,10 @@ class Pmc(Efetch, frozen=True):
     def canonical(self, id: str) -> str | None:
         found = _PMC_ID.fullmatch(id.strip())
         return f"PMC{found[1]}" if found else None
+
+    def from_cache(self, record: Record) -> Record:
+        """The first release cached articles without their warning."""
+        from mamba.formats.jats import NO_BODY
+
+        has_body = any(section.name == "body" for section in record.sections)
+        return record if has_body else record.with_warning(NO_BODY)

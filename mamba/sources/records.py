@@ -1,8 +1,10 @@
 """A document as a source gives it, or the reason why it could not."""
 
+import sys
 from typing import Any, Self
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from mamba.document import Document, Section
 
@@ -29,6 +31,19 @@ class Record(Struct, frozen=True, array_like=True, tag="record"):
     @property
     def breaks(self) -> tuple[int, ...]:
         return tuple([section.start for section in self.sections if section.start])
+
+    @property
+    def warning(self) -> str | None:
+        """Why some of its text may be absent."""
+        return self.metadata.get("warning") if self.metadata else None
+
+    @property
+    def memory(self) -> int:
+        """Roughly, in bytes."""
+        return sys.getsizeof(self.text) + 200 * (2 + len(self.sections))
+
+    def with_warning(self, warning: str) -> Self:
+        return replace(self, metadata={**(self.metadata or {}), "warning": warning})
 
     def to_document(self) -> Document:
         return Document(self.id, self.text, self.sections, self.metadata)

@@ -1,12 +1,12 @@
 """What a place to download documents from must say about itself."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from msgspec import Struct
 
 from mamba.errors import MambaError
-from mamba.sources.records import Record
+from mamba.sources.records import Missing, Record
 from mamba.sources.settings import NcbiSettings
 
 
@@ -36,6 +36,13 @@ class DocumentSource(Struct, frozen=True, tag_field="source", tag=True):
     def query(self, ids: Sequence[str], ncbi: NcbiSettings) -> Query:
         raise NotImplementedError
 
-    def parse(self, body: bytes) -> list[Record]:
-        """The records of a reply with status 200. May raise `BadReplyError`."""
+    def parse(self, body: bytes, asked: Collection[str] = ()) -> Sequence[Record | Missing]:
+        """The documents of a reply with status 200. May raise `BadReplyError`."""
         raise NotImplementedError
+
+    def shows_its_end(self, body: bytes) -> bool:
+        """Whether `parse` would notice if `body` were cut within a document."""
+        return True
+
+    def from_cache(self, record: Record) -> Record:
+        return record

@@ -1,19 +1,38 @@
 """What outlives a process, in SQLite files in the state folder."""
 
-from mamba.store.checkpoints import Checkpoint, CheckpointInfo, CheckpointPage, CheckpointStore
+from mamba.store.checkpoints import (
+    MAX_KEY_LENGTH,
+    NO_SUCH_CHECKPOINT,
+    Checkpoint,
+    CheckpointInfo,
+    CheckpointPage,
+    CheckpointStore,
+)
 from mamba.store.database import Database
-from mamba.store.errors import DamagedError, NotFoundError, QuotaError, StoreError
-from mamba.store.quota import DiskLimits
+from mamba.store.edits import Change, Edit
+from mamba.store.errors import DamagedError, DiskFullError, NotFoundError, QuotaError, StoreError
+from mamba.store.job_tables import Job, State
+from mamba.store.jobs import JobStore
+from mamba.store.quota import DiskLimits, usage_schema
 
 __all__ = [
+    "MAX_KEY_LENGTH",
+    "NO_SUCH_CHECKPOINT",
+    "Change",
     "Checkpoint",
     "CheckpointInfo",
     "CheckpointPage",
     "CheckpointStore",
     "DamagedError",
     "Database",
+    "DiskFullError",
     "DiskLimits",
+    "Edit",
+    "Job",
+    "JobStore",
     "NotFoundError",
     "QuotaError",
+    "State",
     "StoreError",
+    "usage_schema",
 ]

@@ -7,11 +7,14 @@ statement here moves a whole batch.
 import sqlite3
 import time
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from msgspec import Struct
 
+from mamba.budget import hold
 from mamba.store.database import Database
+from mamba.store.errors import DiskFullError
 from mamba.store.quota import Bytes, Hours
 
 _VERSION = 1
@@ -34,18 +37,20 @@ class DocumentCache:
     def __init__(
         self, state_dir: Path, limits: CacheLimits, clock: Callable[[], float] = time.time
     ) -> None:
-        self._database = Database(state_dir / "cache.sqlite", _SCHEMA, _VERSION)
+        self._database = Database(state_dir / "cache.sqlite", _SCHEMA, _VERSION, disposable=True)
         self._limits = limits
         self._clock = clock
 
     def get(self, keys: Sequence[str]) -> bytes:
         """A JSON array of the values that are present, in any order."""
         # The + keeps SQLite from choosing the index by expiry.
-        [[values]] = self._database.read(
-            f"""SELECT CAST(group_concat(json) AS BLOB) FROM documents
-                WHERE +expires > ? AND key IN ({",".join("?" * len(keys))})""",
-            (self._clock(), *keys),
-        )
+        rows = f"FROM documents WHERE +expires > ? AND key IN ({','.join('?' * len(keys))})"
+        asked = (self._clock(), *keys)
+        [[size]] = self._database.read(f"SELECT total(length(json)) {rows}", asked)
+        if not size:
+            return b"[]"
+        hold("cached documents", 6 * int(size))  # With their copies, and once decoded.
+        [[values]] = self._database.read(f"SELECT CAST(group_concat(json) AS BLOB) {rows}", asked)
         return b"[%b]" % (values or b"")
 
     def put(self, values: Mapping[str, bytes]) -> None:
@@ -59,8 +64,8 @@ class DocumentCache:
             self._shrink(db, step=len(values) // 4 + 1)
 
     def expire(self) -> None:
-        with self._database.write(sync=False) as db:
-            db.execute("DELETE FROM documents WHERE expires <= ?", (self._clock(),))
+        with suppress(DiskFullError):  # They are already out of sight.
+            self._database.delete("DELETE FROM documents WHERE expires <= ?", (self._clock(),))
 
     def close(self) -> None:
         self._database.close()

@@ -9,6 +9,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from mamba.budget import hold
 from mamba.errors import InputError
 from mamba.files import StrPath
 from mamba.store.database import Database
@@ -80,6 +81,7 @@ class CheckpointStore:
             raise InputError("the routing key is empty")
         if max(len(routing_key), len(document_id)) > MAX_KEY_LENGTH:
             raise InputError(f"a routing key or document id is over {MAX_KEY_LENGTH} characters")
+        hold("the checkpoint", 2 * len(content))  # SQLite copies it, and again into its row.
         crc = zlib.crc32(content)
         now = self._clock()
         expires = now + self._limits.keep_hours * 3600
@@ -98,10 +100,11 @@ class CheckpointStore:
         return info
 
     def get(self, checkpoint_id: str) -> Checkpoint:
-        rows = self._database.read(
-            f"SELECT {_INFO}, content FROM checkpoints WHERE id = ? AND expires > ?",
-            (_blob(checkpoint_id), self._clock()),
-        )
+        row = "FROM checkpoints WHERE id = ? AND expires > ?"
+        asked = (_blob(checkpoint_id), self._clock())
+        for [size] in self._database.read(f"SELECT length(content) {row}", asked):
+            hold("the checkpoint", 2 * size)
+        rows = self._database.read(f"SELECT {_INFO}, content {row}", asked)
         if not rows:
             raise NotFoundError(NO_SUCH_CHECKPOINT)
         checkpoint = Checkpoint(*_fields(rows[0]))
@@ -129,17 +132,12 @@ class CheckpointStore:
 
     def delete(self, checkpoint_id: str) -> bool:
         """Whether there was such a checkpoint."""
-        with self._database.write(sync=False) as db:
-            deleted = db.execute(
-                "DELETE FROM checkpoints WHERE id = ? AND expires > ?",
-                (_blob(checkpoint_id), self._clock()),
-            )
-            return deleted.rowcount > 0
+        sql = "DELETE FROM checkpoints WHERE id = ? AND expires > ?"
+        return self._database.delete(sql, (_blob(checkpoint_id), self._clock())) > 0
 
     def expire(self) -> None:
         """Free the space of expired checkpoints, which are already out of sight."""
-        with self._database.write(sync=False) as db:
-            db.execute(_EXPIRE, (self._clock(),))
+        self._database.delete(_EXPIRE, (self._clock(),))
 
     def close(self) -> None:
         self._database.close()

@@ -1,12 +1,16 @@
 """Curators' changes to the dictionary, kept apart from it so that they outlive a reload."""
 
+import logging
 from collections.abc import Iterable
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from mamba.store.database import Database
 from mamba.store.errors import NotFoundError
+
+log = logging.getLogger(__name__)
 
 Action = Literal["add", "block", "allow"]
 
@@ -45,23 +49,34 @@ class Edit(NamedTuple):
 
 class EditStore:
     def __init__(self, state_dir: Path) -> None:
-        self._database = Database(state_dir / "edits.sqlite", _SCHEMA, _FORMAT_VERSION)
+        path, witness = state_dir / "edits.sqlite", state_dir / ".had-edits"
+        if witness.exists() and not path.exists():
+            log.warning("%s is gone, and its edits with it; restore it from a backup", path)
+            witness.unlink(missing_ok=True)
+        self._database = Database(path, _SCHEMA, _FORMAT_VERSION)
+        self._witness = witness
+        if self.revision()[1]:
+            self._leave_witness()
+
+    def _leave_witness(self) -> None:
+        with suppress(OSError):
+            self._witness.touch(mode=0o600)
 
     def add(self, changes: Iterable[Change]) -> list[Edit]:
         """Store all the changes, or none."""
         created = datetime.now(UTC).isoformat(timespec="seconds")
         insert = "INSERT INTO edits VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)"
         with self._database.write() as connection:
+            self._leave_witness()
             return [
                 Edit(connection.execute(insert, (created, *change)).lastrowid or 0, created, change)
                 for change in changes
             ]
 
     def remove(self, edit_id: int) -> None:
-        with self._database.write() as connection:
-            delete = "DELETE FROM edits WHERE id = ?"
-            if abs(edit_id) > _LARGEST_ID or not connection.execute(delete, (edit_id,)).rowcount:
-                raise NotFoundError(f"there is no edit {edit_id}")
+        delete = "DELETE FROM edits WHERE id = ?"
+        if abs(edit_id) > _LARGEST_ID or not self._database.delete(delete, (edit_id,), sync=True):
+            raise NotFoundError(f"there is no edit {edit_id}")
 
     def all(self) -> list[Edit]:
         """Oldest first."""

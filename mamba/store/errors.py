@@ -7,8 +7,12 @@ class StoreError(MambaError):
     """The disk is full or failing, or a file is not in a format that this release reads."""
 
 
+class DiskFullError(StoreError):
+    """It may succeed once there is room."""
+
+
 class DamagedError(StoreError):
-    """Stored bytes no longer match their CRC."""
+    """Stored bytes are not what was written."""
 
 
 class NotFoundError(MambaError):

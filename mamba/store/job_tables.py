@@ -57,6 +57,15 @@ CREATE TRIGGER drop_result AFTER DELETE ON results BEGIN
 END;
 {usage_schema("jobs")}
 """
+MIGRATIONS = (
+    """CREATE TABLE warnings (
+        job TEXT NOT NULL,
+        first INTEGER NOT NULL,
+        count INTEGER NOT NULL,
+        PRIMARY KEY (job, first),
+        FOREIGN KEY (job, first) REFERENCES results ON DELETE CASCADE
+    ) WITHOUT ROWID""",
+)
 
 
 class State(StrEnum):
@@ -83,6 +92,7 @@ class Job(NamedTuple):
     created: float
     expires: float
     synced: int
+    warned: int  # How many documents have a warning.
 
     @property
     def is_active(self) -> bool:
@@ -90,7 +100,8 @@ class Job(NamedTuple):
         return self.state in (State.RUNNING, State.DELIVERING)
 
 
-JOB_COLUMNS = ", ".join(Job._fields)
+_WARNED = "(SELECT coalesce(sum(count), 0) FROM warnings WHERE job = id)"
+JOB_COLUMNS = ", ".join((*Job._fields[:-1], _WARNED))
 
 
 class Batch(NamedTuple):

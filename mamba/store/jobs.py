@@ -4,13 +4,25 @@ import secrets
 import sqlite3
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
+from mamba.files import unless_disk_is_full
 from mamba.store.database import Database
 from mamba.store.errors import DamagedError, NotFoundError
-from mamba.store.job_tables import JOB_COLUMNS, SCHEMA, VERSION, Batch, Job, Result, State
+from mamba.store.job_tables import (
+    JOB_COLUMNS,
+    MIGRATIONS,
+    SCHEMA,
+    VERSION,
+    Batch,
+    Job,
+    Result,
+    State,
+)
 from mamba.store.quota import DiskLimits, check_quota
-from mamba.store.results import Claim, Extent, read_extent
+from mamba.store.reserve import keep_reserve
+from mamba.store.results import Claim, Extent, Lines, find_lines, read_extent, read_pieces
 
 _JOB_BYTES = 4096  # So that empty jobs are not free.
 _UNFINISHED = "state IN ('running', 'paused', 'delivering')"
@@ -23,14 +35,21 @@ class JobStore:
     def __init__(
         self, state_dir: Path, limits: DiskLimits, clock: Callable[[], float] = time.time
     ) -> None:
-        self._database = Database(state_dir / "jobs.sqlite", SCHEMA, VERSION)
-        self._folder = state_dir / "results"
-        self._folder.mkdir(mode=0o700, exist_ok=True)
+        path, self._folder = state_dir / "jobs.sqlite", state_dir / "results"
+        files = list(self._folder.glob("*"))
+        if not path.exists() and any(map(_has_content, files)):
+            raise DamagedError(
+                f"{path} is missing, but {self._folder} holds results. Nothing was deleted. "
+                f"Restore the file from a backup, or move that folder away to start without jobs"
+            )
+        self._database = Database(path, SCHEMA, VERSION, MIGRATIONS)
         self._limits = limits
         self._clock = clock
-        for path in list(self._folder.iterdir()):  # A kill may leave a deleted job's file.
-            if not self._database.read("SELECT 1 FROM jobs WHERE id = ?", (path.name,)):
-                path.unlink(missing_ok=True)
+        keep_reserve(state_dir)
+        with unless_disk_is_full():
+            self._folder.mkdir(mode=0o700, exist_ok=True)
+        for file in files:
+            self._sweep(file)
 
     def close(self) -> None:
         self._database.close()
@@ -46,13 +65,14 @@ class JobStore:
         wanted: int | None = None,
     ) -> Job:
         """Each batch is a source's number and its documents. On return it is all on disk."""
-        job_id, total, rows = secrets.token_hex(16), 0, []
-        for source, lines in batches:
-            rows.append((job_id, total, len(lines), source, b"\n".join(lines)))
-            total += len(lines)
-        wanted = total if wanted is None else min(wanted, total)
-        size = _JOB_BYTES + len(plan) + sum(len(row[-1]) for row in rows)
+        job_id, total, size = secrets.token_hex(16), 0, _JOB_BYTES + len(plan)
         with self._database.write() as db:
+            db.execute("PRAGMA defer_foreign_keys = ON")  # So that no batch need be kept.
+            for source, lines in batches:
+                row = (job_id, total, len(lines), source, b"\n".join(lines))
+                total, size = total + len(lines), size + len(row[-1])
+                db.execute("INSERT INTO batches VALUES (?, ?, ?, ?, ?)", row)
+            wanted = total if wanted is None else min(wanted, total)
             check_quota(db, client, size, self._limits, "jobs")
             db.execute(
                 """INSERT INTO jobs (id, kind, client, total, wanted, created, expires, charged)
@@ -60,7 +80,6 @@ class JobStore:
                 (job_id, kind, client, total, wanted, self._clock(), self._expiry(), size),
             )
             db.execute("INSERT INTO plans VALUES (?, ?)", (job_id, plan))
-            db.executemany("INSERT INTO batches VALUES (?, ?, ?, ?, ?)", rows)
             _cut_batch_at(db, job_id, wanted)
             return _job(db, job_id)
 
@@ -104,13 +123,13 @@ class JobStore:
     def delete(self, job_id: str) -> None:
         # The file goes first, so that deleting makes room on a full disk.
         (self._folder / job_id).unlink(missing_ok=True)
-        with self._database.write(sync=False) as db:
-            db.execute("DELETE FROM jobs WHERE id = ?", (job_id,))
+        self._database.delete("DELETE FROM jobs WHERE id = ?", (job_id,))
 
     def expire(self) -> None:
         due = self._database.read("SELECT id FROM jobs WHERE expires <= ?", (self._clock(),))
         for [job_id] in due:
             self.delete(job_id)
+        keep_reserve(self._folder.parent)
 
     # Reading
 
@@ -151,8 +170,14 @@ class JobStore:
         )
         return [Result(first, size, Extent(*extent)) for first, size, *extent in rows]
 
-    def read(self, job_id: str, result: Result) -> bytes:
+    def read(self, job_id: str, result: Result) -> Iterator[bytes]:
         return read_extent(self._folder / job_id, result.extent)
+
+    def find_lines(self, job_id: str, result: Result, skip: int, limit: int, size: int) -> Lines:
+        return find_lines(self._folder / job_id, result.extent, skip, limit, size)
+
+    def read_lines(self, job_id: str, lines: Lines) -> Iterator[bytes]:
+        return read_pieces(self._folder / job_id, lines.start, lines.end)
 
     def failures(self, job_id: str) -> Iterator[bytes]:
         """What `add_result` was given, for each batch with failures."""
@@ -165,6 +190,7 @@ class JobStore:
     # Working
 
     def claim(self, job_id: str) -> Claim | None:
+        self._folder.mkdir(mode=0o700, exist_ok=True)
         return Claim.take(job_id, self._folder / job_id)
 
     def resume(self, claim: Claim, fingerprint: str) -> Job:
@@ -195,18 +221,27 @@ class JobStore:
         return job
 
     def add_result(
-        self, claim: Claim, batch: Batch, content: bytes, failed: int, failures: bytes
+        self,
+        claim: Claim,
+        batch: Batch,
+        content: bytes,
+        failed: int,
+        failures: bytes,
+        warned: int = 0,
     ) -> None:
-        """Does nothing if the job was stopped meanwhile."""
+        """`batch` may be the start of a stored one. Does nothing if the job was stopped."""
         with self._database.write(sync=False) as db:
             job = _job(db, claim.job_id)
             if job.state != State.RUNNING:
                 return
             check_quota(db, job.client, len(content) + len(failures), self._limits, "jobs")
+            _cut_batch_at(db, job.id, batch.first + batch.size)
             db.execute(
                 "INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
                 (job.id, batch.first, batch.size, *claim.append(content), failed, failures),
             )
+            if warned:
+                db.execute("INSERT INTO warnings VALUES (?, ?, ?)", (job.id, batch.first, warned))
 
     def pause(self, claim: Claim) -> Job:
         """Does nothing if more was asked for meanwhile."""
@@ -228,9 +263,18 @@ class JobStore:
             )
             return _job(db, claim.job_id)
 
+    def _sweep(self, file: Path) -> None:
+        """A kill may leave a deleted job's file. But an old backup would not know a new job's."""
+        if not self._database.read("SELECT 1 FROM jobs WHERE id = ?", (file.name,)):
+            with suppress(FileNotFoundError):
+                age = self._clock() - file.stat().st_mtime
+                if not _has_content(file) or age > self._limits.keep_hours * 3600:
+                    file.unlink()
+
     def _is_whole(self, job: Job, result: Result) -> bool:
         try:
-            self.read(job.id, result)
+            for _ in self.read(job.id, result):
+                pass
         except DamagedError:
             return False
         return True
@@ -251,6 +295,13 @@ class JobStore:
         raise NotFoundError(_GONE)
 
 
+def _has_content(file: Path) -> bool:
+    try:
+        return file.stat().st_size > 0
+    except FileNotFoundError:
+        return False
+
+
 def _job(db: sqlite3.Connection, job_id: str) -> Job:
     if row := db.execute(f"SELECT {JOB_COLUMNS} FROM jobs WHERE id = ?", (job_id,)).fetchone():
         return Job(*row)
@@ -258,10 +309,11 @@ def _job(db: sqlite3.Connection, job_id: str) -> Job:
 
 
 def _cut_batch_at(db: sqlite3.Connection, job_id: str, position: int) -> None:
-    """So that a job which pauses at `position` fetches nothing beyond it."""
+    """For a job that pauses at `position`, or a result that ends there."""
     row = db.execute(
         """SELECT first, source, lines FROM batches
-           WHERE job = :id AND first < :at AND first + count > :at""",
+           WHERE job = :id AND first + count > :at
+             AND first = (SELECT max(first) FROM batches WHERE job = :id AND first < :at)""",
         {"id": job_id, "at": position},
     ).fetchone()
     if row:

@@ -18,7 +18,8 @@ CREATE TABLE citations (
 );
 CREATE TABLE files (sha256 TEXT PRIMARY KEY, name TEXT NOT NULL)
 """
-_APPLY = """
+#: The one rule for which record of a PMID counts.
+KEEP_LATEST = """
 INSERT INTO citations VALUES (?, ?, ?, ?) ON CONFLICT (pmid) DO UPDATE
 SET version = excluded.version, file_number = excluded.file_number, content = excluded.content
 WHERE (excluded.version >= version OR content IS NULL)
@@ -54,7 +55,7 @@ class PubMedStore:
             for pmid, version, content in changes
         )
         with self._database.write() as db:
-            db.executemany(_APPLY, rows)
+            db.executemany(KEEP_LATEST, rows)
             db.execute("REPLACE INTO files VALUES (?, ?)", (sha256, name))
 
     def counts(self) -> tuple[int, int, int]:

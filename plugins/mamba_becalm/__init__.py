@@ -1,15 +1,14 @@
 """The `becalm` plugin: an annotation server for the BeCalm (BioCreative V.5) protocol."""
 
-from mamba.jobs.runner import JobRunner
-from mamba.server import Plugin
-from mamba_becalm.handler import BeCalmRequest
+from mamba.jobs import JobRunner
+from mamba_becalm.handler import BeCalmRequest, BeCalmServices
 from mamba_becalm.output import SaveAnnotations
 from mamba_becalm.settings import BeCalmSettings
 
 __all__ = ["BeCalm"]
 
 
-class BeCalm(Plugin):
+class BeCalm(BeCalmServices):
     name = "becalm"
     handlers = (BeCalmRequest,)
     settings: BeCalmSettings

@@ -1,18 +1,14 @@
 """`POST /BeCalm`."""
 
 import hmac
-from typing import TYPE_CHECKING
 
 from mamba.errors import InputError
-from mamba.jobs.http_errors import as_http_errors
-from mamba.jobs.order import Order
-from mamba.server import Handler, HttpError, Next, Outcome, Response
+from mamba.jobs import JobRunner, Order, as_http_errors
+from mamba.server import Handler, HttpError, Next, Outcome, Plugin, Response
 from mamba_becalm.messages import CustomParameters, Incomplete, Message, Parameters, or_default
 from mamba_becalm.order import order_for
 from mamba_becalm.output import SaveAnnotations
-
-if TYPE_CHECKING:
-    from mamba_becalm import BeCalm
+from mamba_becalm.settings import BeCalmSettings
 
 _QUICK_BYTES = 16 * 1024
 _FORMAT_ERROR = ("FORMAT_ERROR", "1")
@@ -40,13 +36,20 @@ _OPENAPI = {
 }
 
 
+class BeCalmServices(Plugin):
+    """What the handler needs of its plugin."""
+
+    settings: BeCalmSettings
+    runner: JobRunner
+
+
 class BeCalmRequest(Handler):
     segment = "BeCalm"
     methods = ("POST",)
     queue = None  # getState waits behind nothing.
     stores_body = True
     openapi = _OPENAPI
-    plugin: "BeCalm"
+    plugin: BeCalmServices
 
     def start(self) -> Outcome:
         return self._read() if len(self.request.body) <= _QUICK_BYTES else Next("parse", self._read)

@@ -30,7 +30,7 @@ class ServerEntry(Struct):
 class CustomParameters(Struct):
     apikey: Scalar | None = None
     apiurl: str | None = None
-    servers: dict[str, ServerEntry] | Empty = None
+    servers: Annotated[dict[str, ServerEntry], Meta(max_length=1000)] | Empty = None
     format: str | None = None
     disambiguate: Flag = None
     utf8: Flag = None
@@ -40,7 +40,8 @@ class CustomParameters(Struct):
 class DocumentEntry(Struct, gc=False):
     document_id: Annotated[str, Meta(max_length=1000)] | int
     source: str | None = None
-    #: Both for the source `inline`.
+    #: A document that brings its `text` is not fetched. `abstractText` is another name for it.
+    text: str | None = None
     title: str | None = None
     abstract: str | None = field(default=None, name="abstractText")
 
@@ -52,7 +53,7 @@ class DocumentEntry(Struct, gc=False):
 class Parameters(Struct):
     communication_id: Scalar | None = None
     documents: list[DocumentEntry] | None = None
-    types: list[str] | None = None
+    types: Annotated[list[str], Meta(max_length=1000)] | None = None
     expired: Any = None
 
 

@@ -8,7 +8,7 @@ from typing import cast, get_args
 from urllib.parse import quote, urlencode
 
 from mamba.errors import InputError
-from mamba.jobs.order import AnySource, Callback, Order
+from mamba.jobs import AnySource, Callback, Order
 from mamba.sources import DocumentServer, Missing, Pmc, PubMed, Record
 from mamba_becalm.messages import (
     CustomParameters,
@@ -110,6 +110,8 @@ def _documents(
     taken: dict[str, str] = {}
     for entry in entries:
         id, name = str(entry.document_id), spellings[entry.source]
+        if entry.text or (name not in sources and (entry.abstract or (entry.title and not name))):
+            name = "INLINE"
         if name not in sources and name != "INLINE":
             unknown = f"the source {entry.source!r:.80} is unknown"
             given.append(Missing(id, f"{unknown}; list it in custom_parameters.servers"))
@@ -120,8 +122,12 @@ def _documents(
             continue
         if id in repeated:
             taken[id] = name
-        if name in sources:
+        if name in sources and not entry.text:
             ids[name].append(id)
+        elif entry.text and entry.abstract and entry.text != entry.abstract:
+            given.append(Missing(id, "it has both text and abstractText; give one"))
         else:
-            given.append(Record.titled(id, entry.title or "", entry.abstract or ""))
+            record = Record.titled(id, entry.title or "", entry.text or entry.abstract or "")
+            entry.title = entry.text = entry.abstract = None  # So that the text is held once.
+            given.append(record)
     return given, [(sources[name], group) for name, group in ids.items()]

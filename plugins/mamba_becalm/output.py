@@ -2,18 +2,20 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator
 
 import msgspec
 from msgspec import Struct
 
 from mamba import formats
+from mamba.batching import Framing
+from mamba.budget import hold
 from mamba.document import OffsetMap, OffsetUnit
-from mamba.jobs.output import Output, Rejection, tag_records
+from mamba.jobs import Output, Rejection
 from mamba.mentions import Match, TagOptions
 from mamba.outbound import Reply
-from mamba.sources import Missing, Record
-from mamba.tagger import TYPES, IndexTagger
+from mamba.sources import Record
+from mamba.tagger import TYPES, IndexTagger, Matches
 from mamba_becalm.messages import spelt
 from mamba_becalm.predictions import Prediction, Predictor, abstract_start
 from mamba_becalm.settings import Format
@@ -21,6 +23,9 @@ from mamba_becalm.settings import Format
 _TSV_HEADER = b"DOCUMENT_ID\tSECTION\tINIT\tEND\tSCORE\tANNOTATED_TEXT\tTYPE\tDATABASE_ID\n"
 _SEPARATORS = re.compile("[\t\n\r\v\f\x1c-\x1e\x85\u2028\u2029]")
 _TRY_AGAIN, _ALREADY_ANSWERED = "3", "13"
+_MATCH_BYTES = 350
+
+_Groups = Iterator[list[Prediction]]
 
 
 class Options(Struct, frozen=True):
@@ -37,26 +42,23 @@ class SaveAnnotations(Output):
     def __init__(self, options: bytes, tagger: IndexTagger) -> None:
         asked = msgspec.json.decode(options, type=Options)
         types = tuple(name for name in tagger.types if spelt(name) in (asked.types or TYPES))
-        self._search = tagger.search(TagOptions(types=types))
+        self.search = tagger.search(TagOptions(types=types))
         self._predictor = Predictor(tagger, asked.disambiguate)
         self._unit = OffsetUnit.UTF8 if asked.counts_bytes else OffsetUnit.CODE_POINTS
         if asked.format == "JSON":
             self._encode, self.content_type = self._as_json, "application/json"
-            self.header, self.separator, self.footer = b"[", b",", b"]"
+            self.framing = Framing(b"[", b",", b"]")
         elif asked.format == "TSV":
-            self._encode, self.header = self._as_tsv, _TSV_HEADER
+            self._encode, self.framing = self._as_tsv, Framing(_TSV_HEADER)
             self.content_type = "text/tab-separated-values; charset=UTF-8"
         else:
             options_ = formats.WriteOptions(bioc_offsets=self._unit)
             self._bioc = writer = formats.get_writer("bioc-xml", options_)
             self._encode, self.content_type = self._as_bioc, writer.media_type
-            self.header, self.footer = writer.header, writer.footer
+            self.framing = Framing(writer.header, writer.separator, writer.footer)
 
-    def encode(self, documents: Sequence[Record | Missing]) -> bytes:
-        records = [document for document in documents if isinstance(document, Record)]
-        found = zip(records, tag_records(self._search, records), strict=True)
-        parts = (self._encode(r, self._predictor.predict(r, matches)) for r, matches in found)
-        return self.separator.join(filter(None, parts))
+    def part(self, record: Record, matches: Matches) -> Iterator[bytes]:
+        return self._encode(record, self._predictor.predict(record, matches))
 
     def rejection(self, reply: Reply) -> Rejection | None:
         """The body counts for more than the status. It echoes our keys, so none of it is quoted."""
@@ -74,39 +76,49 @@ class SaveAnnotations(Output):
         is_their_fault = str(body.get("status")).startswith("5")
         return super().rejection(reply) or Rejection("success was false", is_their_fault)
 
-    def _as_json(self, record: Record, predictions: list[Prediction]) -> bytes:
-        return msgspec.json.encode(self._in_units(record, predictions))[1:-1]
+    def _as_json(self, record: Record, groups: _Groups) -> Iterator[bytes]:
+        for number, predictions in enumerate(self._in_units(record, groups)):
+            yield b"," * bool(number) + msgspec.json.encode(predictions)[1:-1]
 
-    def _as_tsv(self, record: Record, predictions: list[Prediction]) -> bytes:
-        rows = map(msgspec.structs.astuple, self._in_units(record, predictions))
-        lines = ("\t".join([_SEPARATORS.sub(" ", str(field)) for field in row]) for row in rows)
-        return "".join(f"{line}\n" for line in lines).encode()
+    def _as_tsv(self, record: Record, groups: _Groups) -> Iterator[bytes]:
+        for predictions in self._in_units(record, groups):
+            rows = map(msgspec.structs.astuple, predictions)
+            lines = ("\t".join([_SEPARATORS.sub(" ", str(field)) for field in row]) for row in rows)
+            yield "".join(f"{line}\n" for line in lines).encode()
 
-    def _as_bioc(self, record: Record, predictions: list[Prediction]) -> bytes:
+    def _as_bioc(self, record: Record, groups: _Groups) -> Iterator[bytes]:
+        hold("a document's passages", 2 * record.memory)
         split = abstract_start(record)
         two_passages = Record.titled(
             record.id, record.text[: max(0, split - 1)], record.text[split:]
         )
         starts = {"T": 0, "A": split or 1}
-        matches = [
-            Match(
-                starts[p.section] + p.init,
-                starts[p.section] + p.end,
-                p.annotated_text,
-                p.type,
-                (p.database_id,),
-            )
-            for p in predictions
-        ]
-        return self._bioc.encode(two_passages.to_document(), matches)
+        matches: list[Match] = []
+        for predictions in groups:
+            hold("a document's annotations", _MATCH_BYTES * len(predictions))
+            matches += [
+                Match(
+                    starts[p.section] + p.init,
+                    starts[p.section] + p.end,
+                    p.annotated_text,
+                    p.type,
+                    (p.database_id,),
+                )
+                for p in predictions
+            ]
+        yield self._bioc.encode(two_passages.to_document(), matches)
 
-    def _in_units(self, record: Record, predictions: list[Prediction]) -> list[Prediction]:
-        if self._unit == OffsetUnit.UTF8 and not record.text.isascii():
-            split = abstract_start(record)
-            maps = {
-                "T": OffsetMap(record.text[:split], self._unit).from_code_points,
-                "A": OffsetMap(record.text[split:], self._unit).from_code_points,
-            }
+    def _in_units(self, record: Record, groups: _Groups) -> _Groups:
+        if self._unit != OffsetUnit.UTF8 or record.text.isascii():
+            yield from groups
+            return
+        split = abstract_start(record)
+        hold("a document's offsets", 3 * record.memory)
+        maps = {
+            "T": OffsetMap(record.text[:split], self._unit).from_code_points,
+            "A": OffsetMap(record.text[split:], self._unit).from_code_points,
+        }
+        for predictions in groups:
             for p in predictions:
                 p.init, p.end = maps[p.section](p.init), maps[p.section](p.end)
-        return predictions
+            yield predictions

@@ -1,7 +1,6 @@
 """From a document's matches to BeCalm's predictions: by section, and never overlapping."""
 
-from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 from operator import attrgetter
 from weakref import WeakKeyDictionary
@@ -13,6 +12,7 @@ from mamba.mentions import Entity
 from mamba.sources import Record
 from mamba.tagger import IndexTagger, Matches, Meanings
 
+_SPANS_AT_A_TIME = 200
 # When nothing else tells them apart: "insulin" is more often the drug than the gene.
 _LIKELIEST_FIRST = ("DISEASE", "CHEMICAL", "ORGANISM", "GENE")
 
@@ -57,30 +57,31 @@ class Predictor:
         fresh = Meanings(lambda handles: _choice(map(read, handles), disambiguate))
         self._choices = _remembered.setdefault(tagger, {}).setdefault(disambiguate, fresh)
 
-    def predict(self, record: Record, matches: Matches) -> list[Prediction]:
-        """The inner loop runs for every annotation of a job, so it is kept flat."""
-        id, text, split = record.id, record.text, abstract_start(record)
+    def predict(self, record: Record, matches: Matches) -> Iterator[list[Prediction]]:
+        """A few at a time, as each repeats the document's id once it is encoded."""
+        split = abstract_start(record)
         spans = matches.spans(self._choices)
-        in_title = bisect_left(spans, (split,))
-        predictions = []
-        for section, origin, part in (("T", 0, spans[:in_title]), ("A", split, spans[in_title:])):
-            for start, end, choice in part:
-                if choice:
-                    name = text[start:end]
-                    meaning = choice[0] if len(choice) == 1 else _likeliest(name, choice)
-                    predictions.append(
-                        Prediction(
-                            id,
-                            section,
-                            start - origin,
-                            end - origin,
-                            1.0,
-                            name,
-                            meaning.type,
-                            meaning.id,
-                        )
-                    )
-        return predictions
+        for first in range(0, len(spans), _SPANS_AT_A_TIME):
+            if predictions := _predictions(record, split, spans[first : first + _SPANS_AT_A_TIME]):
+                yield predictions
+
+
+def _predictions(
+    record: Record, split: int, spans: Iterable[tuple[int, int, _Choice]]
+) -> list[Prediction]:
+    """The loop runs for every annotation of a job, so it is kept flat."""
+    id, text, predictions = record.id, record.text, []
+    for start, end, choice in spans:
+        if choice:
+            name = text[start:end]
+            meaning = choice[0] if len(choice) == 1 else _likeliest(name, choice)
+            section, origin = ("T", 0) if start < split else ("A", split)
+            predictions.append(
+                Prediction(
+                    id, section, start - origin, end - origin, 1.0, name, meaning.type, meaning.id
+                )
+            )
+    return predictions
 
 
 def _choice(entities: Iterable[Entity], disambiguate: bool) -> _Choice:

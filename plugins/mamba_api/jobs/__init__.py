@@ -9,15 +9,13 @@ from prometheus_client import Counter
 
 from mamba.dictionary.live import LiveDictionary
 from mamba.errors import InputError
-from mamba.jobs.runner import JobRunner
-from mamba.jobs.settings import CallbackSettings, JobSettings, OutboundSettings
-from mamba.jobs.sources import DocumentSources
+from mamba.jobs import CallbackSettings, DocumentSources, JobRunner, JobSettings, OutboundSettings
 from mamba.outbound import AddressPolicy, HttpClient, RefusedError, host_of
-from mamba.server import Plugin
 from mamba.store import CheckpointStore, StoreError
 from mamba_api.jobs.checkpoints import Checkpoints, OneCheckpoint
 from mamba_api.jobs.lines import JsonLines
 from mamba_api.jobs.results import Results, ResultStream
+from mamba_api.jobs.route import JobServices
 from mamba_api.jobs.steering import Cancel, More, OneJob
 from mamba_api.jobs.submit import AllJobs
 
@@ -29,7 +27,7 @@ _ROUND_SECONDS = 0.5
 _ROUNDS_BETWEEN_EXPIRIES = 20
 
 
-class Jobs(Plugin):
+class Jobs(JobServices):
     name = "jobs"
     handlers = (AllJobs, OneJob, Cancel, More, Results, ResultStream, Checkpoints, OneCheckpoint)
     offers = ("outbound", "sources", "checkpoints", "runner")

@@ -8,15 +8,16 @@ from typing import Any, ClassVar, Self
 from msgspec import Struct
 from msgspec.structs import astuple
 
+from mamba.budget import hold
 from mamba.document import ENTITIES, Document, deserialize, entities_of, serialize
 from mamba.errors import InputError
 from mamba.mentions import Match, match_object
 from mamba.server import Response
-from mamba.store import CheckpointInfo, NotFoundError
-from mamba.store.checkpoints import MAX_KEY_LENGTH, NO_SUCH_CHECKPOINT
+from mamba.store import MAX_KEY_LENGTH, NO_SUCH_CHECKPOINT, CheckpointInfo, NotFoundError
 from mamba_api.jobs.route import LIMIT, NUMERIC_CURSOR, Route, moment
 from mamba_api.openapi import operation, query_parameter
 
+_ANNOTATION_BYTES = 400
 _MAX_CRC = 2**32 - 1
 _ROUTING_KEY = query_parameter(
     "routing_key", "Where checkpoints wait.", required=True, minLength=1, maxLength=MAX_KEY_LENGTH
@@ -36,9 +37,10 @@ class PlainDocument(Struct, forbid_unknown_fields=True):
     def document(self, id: str | None) -> Document:
         document = Document(id or str(self.id), self.text)
         if self.annotations is not None:
+            hold("the annotations", _ANNOTATION_BYTES * len(self.annotations))
             matches = [Match(*astuple(each)) for each in self.annotations]
             for a in matches:
-                if a.text not in (None, self.text[a.start : a.end]):
+                if a.text is not None and a.text != self.text[a.start : a.end]:
                     raise InputError(f"the text at {a.start}-{a.end} is not its annotation's text")
             document.add_layer(ENTITIES, entities_of(matches))
         return document

@@ -1,14 +1,19 @@
 """The results of a `/v1/jobs` job: a line of JSON for each document."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 
 import msgspec
 
-from mamba.jobs.output import Output, tag_records
+from mamba.budget import Charge, hold
+from mamba.jobs import Output
 from mamba.mentions import TagOptions
 from mamba.sources import Missing, Record
-from mamba.tagger import IndexTagger
+from mamba.tagger import IndexTagger, Matches
 
+_MATCHES_PER_PIECE = 256
+_CHARACTERS_PER_PIECE = 1 << 17
+_LONGEST_ESCAPE = 6
+_SECTION_BYTES = 300
 _encode = msgspec.json.encode
 
 
@@ -23,21 +28,24 @@ class JsonLines(Output):
 
     def __init__(self, options: bytes, tagger: IndexTagger) -> None:
         self._options = msgspec.json.decode(options, type=Options)
-        self._search = tagger.search(self._options)
+        self.search = tagger.search(self._options)
 
-    def encode(self, documents: Sequence[Record | Missing]) -> bytes:
-        found = tag_records(self._search, [each for each in documents if isinstance(each, Record)])
-        return b"".join(
-            self._line(document, next(found).to_json())
-            if isinstance(document, Record)
-            else _encode({"id": document.id, "annotations": (), "error": document.reason}) + b"\n"
-            for document in documents
-        )
-
-    def _line(self, record: Record, annotations: bytes) -> bytes:
-        """The large part goes around msgspec, whose encoder crashes if memory runs out."""
-        text = b""
+    def part(self, record: Record, matches: Matches) -> Iterator[bytes]:
+        """The large parts go around msgspec, whose encoder crashes if memory runs out."""
+        yield b'{"id":%b,"annotations":[' % _encode(record.id)
+        for start in range(0, len(matches), _MATCHES_PER_PIECE):
+            stop = min(len(matches), start + _MATCHES_PER_PIECE)
+            with Charge("a document's results", _LONGEST_ESCAPE * matches.characters(start, stop)):
+                piece = b"," * bool(start) + matches.to_json(start, stop)[1:-1]
+            yield piece
+        yield b"]"
         if self._options.include_text:
-            sections = [section._asdict() for section in record.sections]
-            text = b',"text":%b,"sections":%b' % (_encode(record.text), _encode(sections))
-        return b'{"id":%b,"annotations":%b%b}\n' % (_encode(record.id), annotations, text)
+            yield b',"text":"'
+            for start in range(0, len(record.text), _CHARACTERS_PER_PIECE):
+                yield _encode(record.text[start : start + _CHARACTERS_PER_PIECE])[1:-1]
+            hold("a document's sections", _SECTION_BYTES * len(record.sections))
+            yield b'","sections":%b' % _encode([each._asdict() for each in record.sections])
+        yield b',"warning":%b}\n' % _encode(record.warning) if record.warning else b"}\n"
+
+    def failure(self, missing: Missing) -> bytes:
+        return _encode({"id": missing.id, "annotations": (), "error": missing.reason}) + b"\n"

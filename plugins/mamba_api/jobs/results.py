@@ -1,17 +1,19 @@
 """Reading a job's results while it runs: in pages, or as one stream."""
 
+import io
 import re
-from collections.abc import Mapping
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any, ClassVar
 
 import msgspec
 from msgspec import Struct
 
+from mamba.budget import hold
 from mamba.errors import InputError
 from mamba.server import HttpError, Response, Server, Stream
-from mamba.store import DamagedError, NotFoundError
-from mamba.store.job_tables import Job, State
-from mamba.store.jobs import JobStore
+from mamba.store import DamagedError, Job, JobStore, NotFoundError, State
 from mamba_api.jobs.lines import JsonLines
 from mamba_api.jobs.route import LIMIT, MAX_PAGE, Route
 from mamba_api.openapi import operation, query_parameter
@@ -53,23 +55,40 @@ class Reader:
     def cursor(self) -> str:
         return f"{self._restarts}-{self._position}" if self._position else "0"
 
-    def read(self, limit: int) -> list[bytes]:
-        """Up to `limit` lines, all from one batch.
+    def read(self, limit: int, size: int) -> tuple[int, int, Iterator[bytes]]:
+        """Up to `limit` lines of one batch: how many, their bytes, and their content in pieces.
 
-        `job` is read first, so if it has ended and there are no lines, none will come.
+        Only a single line may pass `size`. `job` is read first, so if it has ended and there are
+        no lines, none will come.
         """
-        self.job = self._store.get(self.job.id)
+        self.job = job = self._store.get(self.job.id)
         if self._restarts is None or not self._position:
-            self._restarts = self.job.restarts
-        try:
-            for result in self._store.results(self.job.id, self._position, limit=1):
-                if self.job.state in (State.CANCELLED, State.FAILED):  # No gap will be filled.
+            self._restarts = job.restarts
+        with self._same_start():
+            for result in self._store.results(job.id, self._position, limit=1):
+                if job.state in (State.CANCELLED, State.FAILED):  # No gap will be filled.
                     self._position = max(self._position, result.first)
                 if (skip := self._position - result.first) >= 0:
-                    lines = self._store.read(self.job.id, result).split(b"\n")[:-1]
-                    self._position += len(wanted := lines[skip : skip + limit])
-                    return wanted
-            return []
+                    lines = self._store.find_lines(job.id, result, skip, limit, size)
+                    pieces = self._checked(self._store.read_lines(job.id, lines))
+                    return lines.number, lines.end - lines.start, pieces
+        return 0, 0, iter(())
+
+    def advance(self, lines: int) -> None:
+        self._position += lines
+
+    def _checked(self, pieces: Iterator[bytes]) -> Iterator[bytes]:
+        while True:
+            with self._same_start():
+                piece = next(pieces, None)
+            if piece is None:
+                return
+            yield piece
+
+    @contextmanager
+    def _same_start(self) -> Iterator[None]:
+        try:
+            yield
         finally:  # A restart or a deletion also explains results that look damaged.
             if self._store.get(self.job.id).restarts != self._restarts:
                 raise HttpError(
@@ -99,14 +118,23 @@ class Results(_ResultRoute):
 
     def get(self) -> Response:
         limit, reader = self.page_size(), self.reader()
-        documents: list[Any] = []
-        size, is_exhausted = 0, False
-        while not is_exhausted and len(documents) < limit and size < _PAGE_BYTES:
-            lines = reader.read(limit - len(documents))
-            documents += map(msgspec.Raw, lines)
-            size, is_exhausted = size + sum(map(len, lines)), not lines
+        opening = b'{"documents":['
+        body, count, is_exhausted = io.BytesIO(), 0, False
+        body.write(opening)
+        while not is_exhausted and count < limit:
+            room = _PAGE_BYTES - body.tell()
+            lines, size, pieces = reader.read(limit - count, room)
+            if count and lines and size > room:
+                break
+            hold("a page of results", size * 5 // 4)
+            body.writelines(piece.replace(b"\n", b",") for piece in pieces)
+            reader.advance(lines)
+            count, is_exhausted = count + lines, not lines
         more = reader.expects_more or not (is_exhausted or reader.is_at_end)
-        return Response.json(ResultPage(documents, reader.cursor, more, State(reader.job.state)))
+        page = msgspec.json.encode(ResultPage([], reader.cursor, more, State(reader.job.state)))
+        body.seek(-bool(count), io.SEEK_END)  # Over the last comma.
+        body.write(page.removeprefix(opening))
+        return Response(body.getvalue(), "application/json")
 
 
 class ResultStream(_ResultRoute):
@@ -133,18 +161,24 @@ class _Lines(Stream):
         self._reader = reader
         self._poll = _SHORTEST_POLL
         self._has_ended = False
+        self._pieces: Iterator[bytes] = iter(())
+        self._is_within_line = False
 
     def read(self) -> bytes | None:
         if self._has_ended:
             return None
         try:
-            lines = self._reader.read(MAX_PAGE)
+            if not (piece := next(self._pieces, b"")):
+                lines, _, self._pieces = self._reader.read(MAX_PAGE, sys.maxsize)
+                self._reader.advance(lines)
+                piece = next(self._pieces, b"")
         except (HttpError, NotFoundError, DamagedError) as error:
             return self._last_line(str(error))
         job = self._reader.job
-        if lines:
+        if piece:
             self._poll = _SHORTEST_POLL
-            return b"\n".join(lines) + b"\n"
+            self._is_within_line = not piece.endswith(b"\n")
+            return piece
         if self._reader.expects_more:
             self._server.call_later(self._poll, self.wake)
             self._poll = min(2 * self._poll, _LONGEST_POLL)
@@ -155,4 +189,4 @@ class _Lines(Stream):
 
     def _last_line(self, error: str) -> bytes:
         self._has_ended = True
-        return msgspec.json.encode({"error": error}) + b"\n"
+        return b"\n" * self._is_within_line + msgspec.json.encode({"error": error}) + b"\n"

@@ -1,15 +1,13 @@
 """What the routes of this plugin share."""
 
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING
 
+from mamba.dictionary.live import LiveDictionary
 from mamba.errors import InputError
-from mamba.jobs.http_errors import as_http_errors
-from mamba.server import Handler, Outcome
+from mamba.jobs import JobRunner, as_http_errors
+from mamba.server import Handler, Outcome, Plugin
+from mamba.store import CheckpointStore
 from mamba_api.openapi import query_parameter
-
-if TYPE_CHECKING:
-    from mamba_api.jobs import Jobs
 
 MAX_PAGE = 1000
 #: JSON readers keep whole numbers exact up to here.
@@ -20,10 +18,18 @@ NUMERIC_CURSOR = query_parameter(
 )
 
 
+class JobServices(Plugin):
+    """What the routes need of their plugin."""
+
+    dictionary: LiveDictionary
+    checkpoints: CheckpointStore
+    runner: JobRunner
+
+
 class Route(Handler):
     """Answers by the method named after the request's: `get`, `post` or `delete`."""
 
-    plugin: "Jobs"
+    plugin: JobServices
 
     def start(self) -> Outcome:
         method = self.request.method.lower()

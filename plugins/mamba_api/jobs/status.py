@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Struct
 
 from mamba.sources import Missing
-from mamba.store.job_tables import Job, State
+from mamba.store import Job, State
 from mamba_api.jobs.route import moment
 
 _MAX_FAILURES_SHOWN = 1000
@@ -28,6 +28,8 @@ class JobStatus(Struct):
     wanted: int
     done: int
     failed: int
+    #: How many results have a `warning`.
+    warnings: int
     #: Left empty in a list of jobs.
     failures: list[Failure]
     error: str | None
@@ -47,6 +49,7 @@ class JobStatus(Struct):
             wanted=job.wanted,
             done=job.done,
             failed=job.failed,
+            warnings=job.warned,
             failures=[Failure(m.id, m.reason) for m in islice(missing, _MAX_FAILURES_SHOWN)],
             error=job.error,
             fingerprint=job.fingerprint,

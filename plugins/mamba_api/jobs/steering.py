@@ -6,7 +6,7 @@ from typing import Annotated, Any, ClassVar
 from msgspec import Meta, Struct
 
 from mamba.server import HttpError, Response
-from mamba.store.job_tables import Job, State
+from mamba.store import Job, State
 from mamba_api.jobs.route import MAX_NUMBER, Route
 from mamba_api.jobs.status import JobStatus
 from mamba_api.openapi import operation

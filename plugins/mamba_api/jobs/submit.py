@@ -6,7 +6,7 @@ from typing import Annotated, Any, ClassVar
 from msgspec import Meta, Struct
 
 from mamba.errors import InputError
-from mamba.jobs.order import AnySource, Callback, Order
+from mamba.jobs import AnySource, Callback, Order
 from mamba.mentions import TagOptions
 from mamba.server import HttpError, Response
 from mamba.sources import DocumentServer, Pmc, PubMed, Record
@@ -53,7 +53,7 @@ class JobRequest(TagOptions, frozen=True, forbid_unknown_fields=True):
             )
         return Order(
             options=Options(self.include_text, **self.changed()),
-            given=[_record(number, document) for number, document in enumerate(self.documents, 1)],
+            given=(_record(number, document) for number, document in enumerate(self.documents, 1)),
             ids=[(source, list(map(str, ids))) for source, ids in groups if ids],
             callback=None if self.callback is None else Callback(self.callback, trusted),
             limit=self.limit,

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mamba.errors import InputError
-from mamba.store import Database
+from mamba.store import Database, DiskFullError
 from mamba_jensenlab.changelog import Entry, read_changelog
 from mamba_jensenlab.service.curation import Curation
 
@@ -26,6 +26,13 @@ class _Line(NamedTuple):
 
 def import_changelog(path: Path, curation: Curation, state_dir: Path) -> None:
     """Make each line's edit once, however often the server starts and the file grows."""
+    try:
+        _import_new_lines(path, curation, state_dir)
+    except DiskFullError as error:
+        _log.warning("%s waits for the next start: %s", path, error)
+
+
+def _import_new_lines(path: Path, curation: Curation, state_dir: Path) -> None:
     database = Database(state_dir / "changelog-imports.sqlite", _SCHEMA, _FORMAT_VERSION)
     # The transaction also makes a second process wait, and then find the lines done.
     with closing(database), database.write() as db:

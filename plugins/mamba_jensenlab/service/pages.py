@@ -1,12 +1,14 @@
 """The pages that GetHTML and GetURI store. When room runs out, the oldest leave."""
 
+import sys
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
+from mamba.budget import hold
 from mamba.server import HttpError
-from mamba.store import Database, NotFoundError
-from mamba.store.quota import usage_schema
+from mamba.store import Database, DiskFullError, NotFoundError, usage_schema
 from mamba_jensenlab.service.settings import PageLimits
 
 _FORMAT_VERSION = 1
@@ -32,11 +34,14 @@ class PageStore:
     def __init__(
         self, state_dir: Path, limits: PageLimits, clock: Callable[[], float] = time.time
     ) -> None:
-        self._database = Database(state_dir / "pages.sqlite", _SCHEMA, _FORMAT_VERSION)
+        self._database = Database(
+            state_dir / "pages.sqlite", _SCHEMA, _FORMAT_VERSION, disposable=True
+        )
         self._limits = limits
         self._clock = clock
 
     def put(self, hash: str, page: str, client: str) -> None:
+        hold("the stored page", 3 * sys.getsizeof(page))
         html, limits = page.encode(), self._limits
         charged = len(html) + _ROW_BYTES
         if charged > min(limits.max_bytes, limits.max_bytes_per_client):
@@ -56,6 +61,8 @@ class PageStore:
             db.execute("INSERT INTO pages VALUES (?, ?, ?, ?, ?)", row)
 
     def get(self, hash: str) -> str:
+        for [size] in self._database.read("SELECT length(html) FROM pages WHERE hash = ?", (hash,)):
+            hold("the stored page", 5 * size)
         rows = self._database.read(
             "SELECT html FROM pages WHERE hash = ? AND stored > ?", (hash, self._oldest_kept())
         )
@@ -64,8 +71,8 @@ class PageStore:
         return str(rows[0][0], "utf-8")
 
     def expire(self) -> None:
-        with self._database.write(sync=False) as db:
-            db.execute("DELETE FROM pages WHERE stored <= ?", (self._oldest_kept(),))
+        with suppress(DiskFullError):  # They are already out of sight.
+            self._database.delete("DELETE FROM pages WHERE stored <= ?", (self._oldest_kept(),))
 
     def close(self) -> None:
         self._database.close()
