@@ -3,11 +3,15 @@ BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt --editable
 BUILT_FROM := pyproject.toml setup.py constraints.txt $(wildcard mamba/tagger/*/*.[ch] mamba/tagger/*/*.inc)
 
-.PHONY: run test lint bench clean
+.PHONY: run quick test lint bench clean
 
 # Options for the server go in ARGS: make run ARGS="--port 8300"
 run: .venv/base.stamp
 	$(BIN)/mamba-ner serve $(ARGS)
+
+# The pytest plugins of Locust and Schemathesis are slow to load.
+quick: lint
+	PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 $(BIN)/pytest -p xdist -p timeout --quick --numprocesses 2 $(ARGS)
 
 test: lint
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)

@@ -1,15 +1,16 @@
 """What the benchmarks run on. Whatever takes long to make is kept in build/bench."""
 
 import gzip
-import os
 import subprocess
 import sys
 from functools import cache
 from pathlib import Path
 
-REPOSITORY = Path(__file__).resolve().parent.parent
-SHARED = Path(os.environ.get("MAMBA_SHARED", REPOSITORY.parent / "shared"))
-CACHE = Path(os.environ.get("MAMBA_BENCH_DIR", REPOSITORY / "build" / "bench"))
+from tests.bench_dictionary import CACHE as CACHE
+from tests.bench_dictionary import REPOSITORY as REPOSITORY
+from tests.bench_dictionary import SHARED as SHARED
+from tests.bench_dictionary import bench_dictionary as bench_dictionary
+
 TENFOLD_INDEX = CACHE / "tenfold.mdx"  # Left by loadtests.build_memory.
 MAMBA_NER = (sys.executable, "-m", "mamba")
 
@@ -27,15 +28,6 @@ def abstracts() -> list[str]:
     """Title, one space, abstract."""
     with gzip.open(abstracts_file(), "rt", encoding="utf-8", newline="\n") as lines:
         return [" ".join(line.rstrip("\n").split("\t")[1:]) for line in lines]
-
-
-def bench_dictionary() -> Path:
-    """The JensenLab folder with 4.9 million names."""
-    folder = CACHE / "dictionary"
-    if not (folder / "types.tsv").exists():
-        maker = SHARED / "tools" / "make_bench_dictionary.py"
-        subprocess.run([sys.executable, maker, folder], check=True, stdout=sys.stderr)
-    return folder
 
 
 def tenfold_index() -> Path:

@@ -4,6 +4,8 @@ from pathlib import Path
 
 from hypothesis import HealthCheck, settings
 
+from tests.quick import is_quick
+
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -21,3 +23,13 @@ _HOME = Path(__file__).resolve().parent.parent / "build" / "test-home"
 os.environ["XDG_CACHE_HOME"] = str(_HOME / "cache")
 os.environ["XDG_STATE_HOME"] = str(_HOME / "state")
 os.environ["XDG_DATA_HOME"] = str(_HOME / "data")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="only the tests that use nothing slow")
+
+
+def pytest_ignore_collect(collection_path, config):
+    if config.getoption("quick") and collection_path.match("test_*.py"):
+        return not is_quick(collection_path) or None
+    return None

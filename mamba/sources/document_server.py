@@ -47,7 +47,7 @@ class DocumentServer(DocumentSource, frozen=True):
             text, is_utf8 = body.decode("utf-8-sig"), True
         except UnicodeDecodeError:
             text, is_utf8 = body.decode("utf-8-sig", errors="surrogateescape"), False
-        entries = None
+        entries: Any = None
         if _MAY_BE_JSON.match(body):
             hold("the document server's reply", max(0, json_cost(body) - size))
             with suppress(ValueError, RecursionError):

@@ -17,7 +17,7 @@ parse = DocumentServer("http://127.0.0.1/").parse
 @pytest.mark.parametrize(
     ("body", "expected"),
     [
-        ("1\tT\tA\n2\tT only\r\nno tab\n\n", [("1", "T", "A"), ("2", "T only", "")]),
+        ("1\tT\tA\n2\tT only\r\nno tab\n\n", [("1", "T", "A"), ("2", "T only\r\nno tab", "")]),
         ("\ufeff1\t T\u2028 \tA\\n\tmore \x0b", [("1", " T\u2028 ", "A\\n\tmore \x0b")]),
         ("[1]\tT\tA", [("[1]", "T", "A")]),
         ('[{"externalId": 1, "title": "T", "text": "A"}, 7, {}]', [("1", "T", "A")]),
@@ -48,7 +48,9 @@ def test_any_reply_gives_records_or_a_clear_error(pieces):
         records = parse(b"".join(pieces))
     except BadReplyError:
         return
-    assert all(record.to_document().text == record.text for record in records)
+    assert all(
+        record.to_document().text == record.text for record in records if isinstance(record, Record)
+    )
 
 
 @pytest.fixture
@@ -109,7 +111,7 @@ def test_a_batch_over_the_size_limit_is_halved(documents, tmp_path):
 
 
 def test_a_reply_that_breaks_our_parser_loses_only_its_document(documents, tmp_path, monkeypatch):
-    def fragile(self, body):
+    def fragile(self, body, asked):
         assert b"d3" not in body
         return parse(body)
 

@@ -25,7 +25,10 @@ def worked_on(store, wanted=None):
 
 def test_a_batch_is_cut_where_the_job_will_pause(store):
     job_id = worked_on(store, wanted=3)
-    assert [store.read(job_id, result) for result in store.results(job_id)] == [b"A\nB", b"C"]
+    assert [b"".join(store.read(job_id, result)) for result in store.results(job_id)] == [
+        b"A\nB",
+        b"C",
+    ]
     assert store.want_more(job_id, 1).wanted == 4
     assert store.unfinished(job_id, 0, 5) == [Batch(3, 1, 0, 1), Batch(4, 1, 0, 1)]
 

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from click.testing import CliRunner
 
-from loadtests.inputs import bench_dictionary
 from mamba.cli import main
+from tests.bench_dictionary import bench_dictionary
 from tests.shared_data import shared
 
 NOT_ALPHANUMERIC = bytes(byte for byte in range(256) if not bytes([byte]).isalnum())
