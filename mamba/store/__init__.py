@@ -13,11 +13,12 @@ from mamba.store.edits import Change, Edit
 from mamba.store.errors import DamagedError, DiskFullError, NotFoundError, QuotaError, StoreError
 from mamba.store.job_tables import Job, State
 from mamba.store.jobs import JobStore
-from mamba.store.quota import DiskLimits, usage_schema
+from mamba.store.quota import Bytes, DiskLimits, Hours, usage_schema
 
 __all__ = [
     "MAX_KEY_LENGTH",
     "NO_SUCH_CHECKPOINT",
+    "Bytes",
     "Change",
     "Checkpoint",
     "CheckpointInfo",
@@ -28,6 +29,7 @@ __all__ = [
     "DiskFullError",
     "DiskLimits",
     "Edit",
+    "Hours",
     "Job",
     "JobStore",
     "NotFoundError",

@@ -4,10 +4,8 @@ import io
 import pickle
 from array import array
 from collections.abc import Iterator
-from contextlib import closing
 
 from mamba.budget import Charge, Scope
-from mamba.corpus.revisions import Revisions
 from mamba.document import Document, deserialize, from_dict, to_dict
 from mamba.errors import InputError, LimitError, MambaError
 from mamba.formats import (
@@ -24,6 +22,7 @@ from mamba.formats import (
 from mamba.mentions import comma_list
 from mamba.pipeline import MEDIA_TYPE
 from mamba.server import HttpError, Request
+from mamba.sources import current_numbers
 from mamba_api.annotate_request import MAX_DOCUMENTS
 from mamba_api.pipelines.options import FormatOptions
 
@@ -122,8 +121,7 @@ class Upload:
                 charge.resize(len(changes) * _BYTES_PER_REVISION)
                 self._add(record)
             if changes:
-                with closing(Revisions([(0, changes)])) as revisions:
-                    self._current = revisions.current(0)
+                self._current = current_numbers(changes)
 
     def _add(self, record: Document | Deletion | MambaError) -> None:
         if isinstance(record, MambaError) and self._options.on_error == "stop":
