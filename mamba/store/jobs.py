@@ -65,6 +65,7 @@ class JobStore:
         wanted: int | None = None,
     ) -> Job:
         """Each batch is a source's number and its documents. On return it is all on disk."""
+        keep_reserve(self._folder.parent)
         job_id, total, size = secrets.token_hex(16), 0, _JOB_BYTES + len(plan)
         with self._database.write() as db:
             db.execute("PRAGMA defer_foreign_keys = ON")  # So that no batch need be kept.

@@ -56,7 +56,7 @@ def test_genes_of_two_organisms_may_share_an_id(tmp_path):
         for serial, (name, taxon) in enumerate([("TP53", 9606), ("Trp53", 10090)], 1):
             writer.add_name(writer.add_entity("p53", "GENE", name, (), taxon, serial), name)
     tagger, record = IndexTagger(tmp_path / "genes.mdx"), Record("1", "TP53 and Trp53")
-    found = Predictor(tagger, True).predict(record, tagger.tag(record.text))
+    [found] = Predictor(tagger, True).predict(record, tagger.tag(record.text))
     assert [prediction.database_id for prediction in found] == ["9606.p53", "10090.p53"]
 
 
