@@ -56,3 +56,10 @@ def test_real_files_of_every_format(tag):
     assert len(documents) > 100
     assert found
     assert all(text[a["start"] : a["end"]] == a["text"] for text, a in found)
+
+
+def test_a_documents_warning_is_shown(tag, tmp_path):
+    title = "<title-group><article-title>TP53</article-title></title-group>"
+    (tmp_path / "withheld.xml").write_text(f"<article><front>{title}</front></article>")
+    with tag.start("withheld.xml") as process:
+        assert b"withheld: the full text is missing" in process.communicate()[1]
