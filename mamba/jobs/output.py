@@ -17,6 +17,7 @@ from mamba.tagger import IndexTagger, Matches, Search, within_limit
 log = logging.getLogger(__name__)
 
 _RESULT_BYTES = 2_000_000
+_UNCHARGED_BYTES = 500_000  # An ordinary batch is smaller, and spared the cost of counting.
 _LONG_TEXT = 200_000
 
 
@@ -105,7 +106,8 @@ class Output(ABC):
         lead = self.framing.separator if output.tell() else b""
         with Scope():
             for piece in filter(None, pieces):
-                charge.add(len(piece) * 5 // 4)  # The buffer grows ahead.
+                if (size := output.tell() + len(piece)) > _UNCHARGED_BYTES:
+                    charge.resize(size * 5 // 4)  # The buffer grows ahead.
                 output.write(lead)
                 output.write(piece)
                 lead = b""

@@ -20,7 +20,9 @@ _NOT_TSV = re.compile(r'\s*(<!doctype|<html|<\?xml|\[\s*\{|\{\s*")', re.IGNORECA
 _MAY_BE_JSON = re.compile(rb"(?:\xef\xbb\xbf)?\s*[\[{]")
 _JSON = re.compile(_MAY_BE_JSON.pattern + rb'\s*[\]{}"]')
 # Only CR and LF break lines: U+2028 and its like are text.
-_ROW_START = re.compile(r"[\r\n]([^\t\r\n]{1,1000}+)(?:(\t)|(?![^\r\n]))")
+_FIRST_FIELD = r"([^\t\r\n]{1,1000}+)(?:(\t)|(?![^\r\n]))"
+_ROW_START = re.compile(r"[\r\n]" + _FIRST_FIELD)
+_ROW_START_WITHOUT_CR = re.compile(r"\n" + _FIRST_FIELD)  # One character is found much faster.
 _ROW_BYTES = 800
 _REPLACEMENTS = dict.fromkeys(range(0xD800, 0xE000), "\ufffd")
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -71,7 +73,7 @@ def _from_tsv(text: str, asked: Collection[str]) -> Iterator[Record]:
     text = "\n" + text
     starts = [
         found
-        for found in _ROW_START.finditer(text)
+        for found in (_ROW_START if "\r" in text else _ROW_START_WITHOUT_CR).finditer(text)
         if found[1] in asked or (found[2] and " " not in found[1] and found[0][0] == "\n")
     ]
     for row, following in zip_longest(starts, starts[1:]):

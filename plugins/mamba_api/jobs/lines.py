@@ -32,13 +32,12 @@ class JsonLines(Output):
 
     def part(self, record: Record, matches: Matches) -> Iterator[bytes]:
         """The large parts go around msgspec, whose encoder crashes if memory runs out."""
-        yield b'{"id":%b,"annotations":[' % _encode(record.id)
-        for start in range(0, len(matches), _MATCHES_PER_PIECE):
-            stop = min(len(matches), start + _MATCHES_PER_PIECE)
-            with Charge("a document's results", _LONGEST_ESCAPE * matches.characters(start, stop)):
-                piece = b"," * bool(start) + matches.to_json(start, stop)[1:-1]
-            yield piece
-        yield b"]"
+        opening = b'{"id":%b,"annotations":' % _encode(record.id)
+        if len(matches) <= _MATCHES_PER_PIECE and matches.characters() <= _CHARACTERS_PER_PIECE:
+            yield opening + matches.to_json()
+        else:
+            yield opening
+            yield from _in_pieces(matches)
         if self._options.include_text:
             yield b',"text":"'
             for start in range(0, len(record.text), _CHARACTERS_PER_PIECE):
@@ -49,3 +48,12 @@ class JsonLines(Output):
 
     def failure(self, missing: Missing) -> bytes:
         return _encode({"id": missing.id, "annotations": (), "error": missing.reason}) + b"\n"
+
+
+def _in_pieces(matches: Matches) -> Iterator[bytes]:
+    for start in range(0, len(matches), _MATCHES_PER_PIECE):
+        stop = min(len(matches), start + _MATCHES_PER_PIECE)
+        with Charge("a document's results", _LONGEST_ESCAPE * matches.characters(start, stop)):
+            piece = (b"," if start else b"[") + matches.to_json(start, stop)[1:-1]
+        yield piece
+    yield b"]"
