@@ -22,7 +22,7 @@ limits:
 timeouts:
   request: 300              # The first requests wait for the card to page the dictionary in.
 
-# Each worker reserves a stack of 8 MiB, which `ulimit -d` counts.
+# Each worker reserves a stack, which `ulimit -d` counts.
 queues:
   parse: {workers: 2, size: 128}
   download: {workers: 3, size: 128, client_workers: 2, lane_workers: 2}

@@ -1,5 +1,6 @@
 """Parquet: a row for each annotation."""
 
+import os
 from collections.abc import Iterator, Sequence
 from importlib.util import find_spec
 from typing import IO, Any
@@ -36,6 +37,9 @@ class FormatWriter(FlatWriter):
         return frame([document.id, *zip(*matches, strict=True)]) if matches else b""
 
     def assemble_stream(self, spool: IO[bytes], output: IO[bytes]) -> str:
+        if is_counted():  # Arrow's own allocator would reserve a gigabyte, and keep it.
+            os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+            os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         import pyarrow as pa
         import pyarrow.parquet as pq
 

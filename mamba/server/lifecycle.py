@@ -52,6 +52,7 @@ def serve(config: Config, folder: Path) -> None:
     Relative paths in the plugins' settings start at `folder`.
     """
     _tune_malloc()
+    _fit_stacks_to_cap()
     with ExitStack() as cleanup:
         sock = cleanup.enter_context(bind(config.host, config.port))
         public = bool(config.trusted_proxies) or not is_loopback(sock.getsockname()[0])
@@ -80,6 +81,14 @@ def _tune_malloc() -> None:
     if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
         for option, value in _MALLOC_OPTIONS.items():
             mallopt(option, value)
+
+
+def _fit_stacks_to_cap() -> None:
+    """`ulimit -d` counts all of each thread's stack, though little of it is ever used."""
+    is_capped = resource.getrlimit(resource.RLIMIT_DATA)[0] != resource.RLIM_INFINITY
+    # Python 3.12 and 3.13 let C code recurse as if every stack had the usual 8 MiB.
+    if is_capped and not (3, 12) <= sys.version_info < (3, 14):
+        threading.stack_size(2 * MIB)
 
 
 def _url(sock: socket.socket) -> str:
