@@ -23,7 +23,7 @@ limits:
   client_bytes: 134217728
   memory: 1073741824        # What requests and jobs may build, all together: parsed input,
   client_memory: 536870912  # the scan and replies. Over these two the answer is 503 or 429,
-  request_memory: 234881024 # and over this one, for a single request, 413.
+  request_memory: 209715200 # and over this one, for a single request, 413.
   disk: 4294967296          # The temporary files of open requests.
   client_disk: 1073741824
   body_bytes: 16777216      # 413

@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from mamba.live import Tagger
 
 __version__ = "0.1.0"
-__all__ = ["Tagger"]
+__all__ = ["Tagger", "__version__"]
 
 # Imported on first use, so that `mamba-ner --help` loads nothing.
 _HOMES = {"Tagger": "mamba.live"}

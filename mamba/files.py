@@ -16,6 +16,8 @@ from typing import IO, Any
 
 from mamba.errors import InputError
 
+__all__ = ["StrPath", "atomic_write", "open_binary", "open_text"]
+
 StrPath = str | os.PathLike[str]
 
 _DECOMPRESSORS: dict[str, Callable[..., Any]] = {

@@ -20,6 +20,7 @@ _XML_ESCAPES = {
 }  # fmt: skip
 
 
+_PIECE = 1 << 16
 _REPLACE = "mamba.well_formed"
 codecs.register_error(
     _REPLACE,
@@ -27,9 +28,15 @@ codecs.register_error(
 )
 
 
+def _replaced(character: re.Pattern[str], replacement: str, text: str) -> str:
+    """In pieces, as one call holds the GIL and makes an object for each match."""
+    starts = range(0, len(text), _PIECE)
+    return "".join([character.sub(replacement, text[at : at + _PIECE]) for at in starts])
+
+
 def well_formed(text: str) -> str:
     """Lone surrogates, which UTF-8 cannot spell, become U+FFFD."""
-    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
+    return text if text.isascii() else _replaced(_SURROGATE, "\ufffd", text)
 
 
 def utf8(text: str) -> bytes:
@@ -43,13 +50,13 @@ def joined(pieces: Iterable[str]) -> bytes:
 
 def one_line(text: str) -> str:
     """Tabs, line ends of every kind and other control characters become spaces."""
-    return text if text.isprintable() else _CONTROL.sub(" ", text)
+    return text if text.isprintable() else _replaced(_CONTROL, " ", text)
 
 
 def xml_escaped(text: str) -> str:
     """For an element's text or a quoted attribute."""
     if not text.isprintable():
-        text = _NON_CHARACTER_IN_XML.sub("\ufffd", _CONTROL_IN_XML.sub(" ", text))
+        text = _replaced(_NON_CHARACTER_IN_XML, "\ufffd", _replaced(_CONTROL_IN_XML, " ", text))
     for character, escape in _XML_ESCAPES.items():
         text = text.replace(character, escape)
     return text

@@ -12,7 +12,7 @@ class Shouting(Plugin):
     handlers = (Shout,)
 """
 
-from mamba.server.config import Config, Settings
+from mamba.server.config import Config, Settings, merged
 from mamba.server.context import Server
 from mamba.server.forms import form_fields
 from mamba.server.handler import Deferred, Handler, Next, Outcome
@@ -48,4 +48,5 @@ __all__ = [
     "Timer",
     "charset_of",
     "form_fields",
+    "merged",
 ]

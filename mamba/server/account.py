@@ -7,23 +7,26 @@ from typing import TypeVar
 from mamba.budget import Shortage, current_account
 from mamba.errors import LimitError
 from mamba.server.config import KIB
-from mamba.server.limits import Ledger
 from mamba.server.response import HttpError
+from mamba.server.runtime import Runtime
 from mamba.server.spool import Spool
 
 T = TypeVar("T")
 
 # Only whole steps reach the ledger, so an abstract's request never takes its lock.
 _STEP = 256 * KIB
+_SHARE_THAT_IS_LARGE = 8
 
 
 class Account:
     """Used by one thread at a time, as the work itself is."""
 
-    __slots__ = ("_client", "_counted", "_ledger", "_spools", "_used")
+    __slots__ = ("_client", "_counted", "_is_large", "_ledger", "_spools", "_sweeper", "_used")
 
-    def __init__(self, ledger: Ledger, client: str) -> None:
-        self._ledger = ledger
+    def __init__(self, runtime: Runtime, client: str) -> None:
+        self._ledger = runtime.ledger
+        self._sweeper = runtime.sweeper
+        self._is_large = False
         self._client = client
         self._used = self._counted = 0
         self._spools: tuple[Spool, ...] = ()
@@ -62,9 +65,12 @@ class Account:
         if self._counted:
             self._count(0, "", wait=True)
         self._used = 0
+        if self._is_large:
+            self._sweeper.sweep_soon()
 
     def _count(self, counted: int, what: str, *, wait: bool) -> None:
         ledger = self._ledger
+        self._is_large |= counted > ledger.request_memory // _SHARE_THAT_IS_LARGE
         if counted > (most := ledger.request_memory):
             raise LimitError(
                 f"{what} would take the request over {most:,} bytes of memory"

@@ -79,7 +79,7 @@ class Server:
         Clients take turns. `lane` names what the work waits for, such as a remote host; one lane,
         like one client, gets only some of a queue's workers. Keep each piece of work short.
         """
-        charged = partial(Account(self._runtime.ledger, client).run_once, work)
+        charged = partial(Account(self._runtime, client).run_once, work)
         self._runtime.pools[queue].submit(charged, client, priority, lane)
 
     def call_later(self, delay: float, callback: Callable[[], object]) -> Timer:

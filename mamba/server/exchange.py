@@ -59,7 +59,7 @@ class Exchange:
         request.client = peer.client
         if peer.is_proxy and "x-forwarded-for" in request.headers:
             request.client = site.trust.client_behind(peer, request.headers["x-forwarded-for"])
-        self._account = Account(self._runtime.ledger, request.client)
+        self._account = Account(self._runtime, request.client)
         request.spool = self._account.spool
 
     def admit(self) -> None:

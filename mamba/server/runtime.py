@@ -1,6 +1,7 @@
 """The parts that one running server shares between its threads."""
 
 from mamba.server.config import Config
+from mamba.server.heap import Sweeper
 from mamba.server.limits import Ledger
 from mamba.server.loop import Loop
 from mamba.server.metrics import Metrics
@@ -15,6 +16,7 @@ class Runtime:
         self.loop = Loop()
         self.pools = {name: Pool(name, each, self.loop) for name, each in config.queues.items()}
         self.ledger = Ledger(config.limits)
+        self.sweeper = Sweeper(self.loop)
         self.metrics = Metrics(self.pools, self.ledger)
         self.draining = False
 

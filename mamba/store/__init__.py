@@ -9,7 +9,7 @@ from mamba.store.checkpoints import (
     CheckpointStore,
 )
 from mamba.store.database import Database
-from mamba.store.edits import Change, Edit
+from mamba.store.edits import Action, Change, Edit
 from mamba.store.errors import DamagedError, DiskFullError, NotFoundError, QuotaError, StoreError
 from mamba.store.job_tables import Job, State
 from mamba.store.jobs import JobStore
@@ -18,6 +18,7 @@ from mamba.store.quota import Bytes, DiskLimits, Hours, usage_schema
 __all__ = [
     "MAX_KEY_LENGTH",
     "NO_SUCH_CHECKPOINT",
+    "Action",
     "Bytes",
     "Change",
     "Checkpoint",

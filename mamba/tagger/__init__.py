@@ -2,6 +2,7 @@
 
 from mamba.tagger._kernel import FORMAT_VERSION, key_of, tokens_of
 from mamba.tagger.index import DamagedIndexError, Index
+from mamba.tagger.jensenlab import JensenLabOptions, is_stop_text
 from mamba.tagger.layout import TYPES, NameRule, Section
 from mamba.tagger.results import Matches, Meanings, within_limit
 from mamba.tagger.search import Search
@@ -16,6 +17,7 @@ __all__ = [
     "Index",
     "IndexTagger",
     "IndexWriter",
+    "JensenLabOptions",
     "Matches",
     "Meanings",
     "NameRule",
@@ -23,6 +25,7 @@ __all__ = [
     "Section",
     "fold",
     "is_english_word",
+    "is_stop_text",
     "tokenize",
     "within_limit",
 ]

@@ -8,8 +8,7 @@ from msgspec import Meta
 from mamba.dictionary.live import Change, Edit, LiveDictionary
 from mamba.errors import MambaError
 from mamba.server import Handler, HttpError, Next, Outcome, Plugin, Response
-from mamba.store import NotFoundError, StoreError
-from mamba.store.edits import Action
+from mamba.store import Action, NotFoundError, StoreError
 from mamba_api.openapi import json_reply
 
 __all__ = ["Edits"]

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 import msgspec
 from msgspec import Struct
 
-from mamba import formats
 from mamba.batching import Framing
 from mamba.budget import hold
 from mamba.document import OffsetMap, OffsetUnit
+from mamba.formats import WriteOptions, get_writer
 from mamba.jobs import Output, Rejection
 from mamba.mentions import Match, TagOptions
 from mamba.outbound import Reply
@@ -52,8 +52,8 @@ class SaveAnnotations(Output):
             self._encode, self.framing = self._as_tsv, Framing(_TSV_HEADER)
             self.content_type = "text/tab-separated-values; charset=UTF-8"
         else:
-            options_ = formats.WriteOptions(bioc_offsets=self._unit)
-            self._bioc = writer = formats.get_writer("bioc-xml", options_)
+            options_ = WriteOptions(bioc_offsets=self._unit)
+            self._bioc = writer = get_writer("bioc-xml", options_)
             self._encode, self.content_type = self._as_bioc, writer.media_type
             self.framing = Framing(writer.header, writer.separator, writer.footer)
 

@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 
 from msgspec import Struct
 
-from mamba.dictionary.jensenlab_ids import expected_id
+from mamba.dictionary import expected_id
 from mamba.mentions import Entity
 from mamba.sources import Record
 from mamba.tagger import IndexTagger, Matches, Meanings

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mamba.files import StrPath, open_text
-from mamba.formats.characters import one_line
+from mamba.formats import one_line
 
 _log = logging.getLogger(__name__)
 

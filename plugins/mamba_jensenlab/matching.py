@@ -6,18 +6,17 @@ from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 from weakref import WeakKeyDictionary
 
-from mamba.dictionary.jensenlab_ids import expected_id
-from mamba.dictionary.jensenlab_types import (
+from mamba.dictionary import (
     ANY_GENE,
     ORGANISM,
     ORGANISM_TRIGGER,
+    expected_id,
     type_name,
     type_number,
 )
 from mamba.errors import InputError
 from mamba.mentions import Entity, TagOptions
-from mamba.tagger import IndexTagger, Matches, Meanings
-from mamba.tagger.jensenlab import JensenLabOptions
+from mamba.tagger import IndexTagger, JensenLabOptions, Matches, Meanings
 from mamba_jensenlab.tags import without_markup
 
 _LARGEST_NUMBER = 2**32 - 1

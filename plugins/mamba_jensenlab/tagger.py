@@ -8,7 +8,7 @@ from functools import partial
 from mamba.errors import InputError
 from mamba.files import StrPath
 from mamba.mentions import Entity
-from mamba.tagger.jensenlab import is_stop_text
+from mamba.tagger import is_stop_text
 from mamba_jensenlab.changelog import BlockTally, Entry, append_entry, read_changelog
 from mamba_jensenlab.corpus.lexicon import Lexicon, entity_of
 from mamba_jensenlab.corpus.offsets import byte_offsets, code_point_offsets

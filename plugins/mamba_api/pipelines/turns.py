@@ -4,7 +4,7 @@ import time
 from collections.abc import Generator
 
 from mamba.formats import GZIP_MAGIC
-from mamba.jobs.http_errors import as_http_errors
+from mamba.jobs import as_http_errors
 from mamba.server import Next, Outcome, Priority, Request, Response
 
 _TURN_SECONDS = 0.003

@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 
 from mamba import __version__
-from mamba.dictionary.reporter import Reporter
+from mamba.dictionary import Reporter
 from mamba.files import StrPath
 from mamba.live import cached_index
 from mamba.tagger import FORMAT_VERSION, IndexTagger
@@ -54,7 +54,7 @@ def compiled_index(files: Files, reporter: Reporter | None = None) -> Path:
 
 
 def _compile(path: Path, files: Files, reporter: Reporter | None) -> None:
-    from mamba.dictionary.build import build_jensenlab
+    from mamba.dictionary import build_jensenlab
 
     build_jensenlab(path, **files, profile="jensenlab", reporter=reporter)
 

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from mamba.dictionary.jensenlab_types import organism_of, type_name
+from mamba.dictionary import organism_of, type_name
 from mamba.files import StrPath, open_text
 from mamba.mentions import Entity
 from mamba.tagger import Index, IndexTagger, IndexWriter

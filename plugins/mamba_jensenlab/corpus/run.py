@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import tee
 from typing import IO, NamedTuple
 
-from mamba.dictionary.jensenlab_types import type_number
+from mamba.dictionary import type_number
 from mamba.mentions import TagOptions
 from mamba.tagger import IndexTagger, Meanings
 from mamba_jensenlab.corpus.documents import Document, Sentence, paragraph_starts, sentences

@@ -9,8 +9,7 @@ import msgspec
 import yaml
 
 from mamba.errors import InputError
-from mamba.server import Config
-from mamba.server.config import merged
+from mamba.server import Config, merged
 from mamba_jensenlab.deployment.index import linked_index
 from mamba_jensenlab.deployment.ini import IniFile
 from mamba_jensenlab.service.settings import DictionaryFiles

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from mamba.dictionary.jensenlab_types import ORGANISM, organism_of, type_name, type_number
+from mamba.dictionary import ORGANISM, organism_of, type_name, type_number
 from mamba.dictionary.live import Change, LiveDictionary
 from mamba.errors import InputError
 from mamba_jensenlab.changelog import BlockTally, Entry

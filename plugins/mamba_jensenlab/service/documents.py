@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from mamba.budget import Scope, hold
 from mamba.errors import InputError
-from mamba.jobs.http_errors import as_http_errors
+from mamba.jobs import as_http_errors
 from mamba.outbound import host_of
 from mamba.server import Deferred, HttpError, Next, Outcome, Priority
 from mamba.sources import Fetch, Missing, PubMed

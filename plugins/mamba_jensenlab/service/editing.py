@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from mamba.jobs.http_errors import as_http_errors
+from mamba.jobs import as_http_errors
 from mamba.server import Next, Outcome
 from mamba_jensenlab.changelog import Entry
 from mamba_jensenlab.service.action import Action

@@ -6,7 +6,7 @@ from typing import Annotated
 from msgspec import Meta, field
 
 from mamba.server import Settings
-from mamba.store.quota import Bytes, Hours
+from mamba.store import Bytes, Hours
 
 _BACKGROUNDS = {
     "x >= 0": "#FB8072",

@@ -7,9 +7,9 @@ from io import BytesIO
 from urllib.parse import quote, urlencode
 
 from mamba.budget import decoded_cost, encoded, hold
-from mamba.dictionary.jensenlab_types import ORGANISM, ORGANISM_TRIGGER
+from mamba.dictionary import ORGANISM, ORGANISM_TRIGGER
 from mamba.formats import on_own_thread, read
-from mamba.jobs.http_errors import as_http_errors
+from mamba.jobs import as_http_errors
 from mamba.server import Outcome, Response
 from mamba_jensenlab.matching import meanings
 from mamba_jensenlab.render.entities import XML, layout_named
