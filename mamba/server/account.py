@@ -70,7 +70,9 @@ class Account:
 
     def _count(self, counted: int, what: str, *, wait: bool) -> None:
         ledger = self._ledger
-        self._is_large |= counted > ledger.request_memory // _SHARE_THAT_IS_LARGE
+        if counted > ledger.request_memory // _SHARE_THAT_IS_LARGE and not self._is_large:
+            self._is_large = True
+            self._sweeper.put_off()
         if counted > (most := ledger.request_memory):
             raise LimitError(
                 f"{what} would take the request over {most:,} bytes of memory"

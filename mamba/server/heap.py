@@ -12,6 +12,7 @@ from mamba.server.loop import Loop
 # For glibc's mallopt: M_ARENA_MAX, M_MMAP_THRESHOLD and M_TRIM_THRESHOLD.
 _MALLOC_OPTIONS = {-8: 2, -3: 1 * MIB, -1: 2 * MIB}
 _CAPPED_STACK = 2 * MIB
+_YOUNG_COLLECTIONS_IN_LARGE_WORK = 500
 _libc = ctypes.CDLL(None)
 
 
@@ -28,11 +29,19 @@ def tune_heap() -> None:
 
 
 class Sweeper:
-    """A few large strings in a traceback's cycle are too few objects to start Python's collector."""
+    """Moves Python's full collections from during large work to its end.
+
+    During it, each would stop all threads to walk a million live objects. After it, a few large
+    strings in a traceback's cycle would be too few objects to start one.
+    """
 
     def __init__(self, loop: Loop) -> None:
         self._loop = loop
         self._is_due = False
+        self._thresholds = gc.get_threshold()
+
+    def put_off(self) -> None:
+        gc.set_threshold(*self._thresholds[:2], _YOUNG_COLLECTIONS_IN_LARGE_WORK)
 
     def sweep_soon(self) -> None:
         """From any thread, once large work has ended."""
@@ -42,6 +51,7 @@ class Sweeper:
 
     def _sweep(self) -> None:
         self._is_due = False
+        gc.set_threshold(*self._thresholds)
         gc.collect()
         if trim := getattr(_libc, "malloc_trim", None):
             trim(0)
