@@ -1,6 +1,7 @@
 """Opening users' files, and replacing files so that no reader sees half of one."""
 
 import bz2
+import codecs
 import errno
 import fcntl
 import gzip
@@ -25,6 +26,8 @@ _DECOMPRESSORS: dict[str, Callable[..., Any]] = {
     ".bz2": bz2.open,
     ".xz": lzma.open,
 }
+# Python's own codecs, some of which take quadratic time.
+_NOT_FOR_FILES = ("idna", "punycode", "raw-unicode-escape", "undefined", "unicode-escape", "utf-7")
 _BAD_DATA = (OSError, gzip.BadGzipFile)
 
 
@@ -32,6 +35,16 @@ def without_compression(path: StrPath) -> Path:
     """`a.tsv.gz` gives `a.tsv`."""
     path = Path(path)
     return path.with_suffix("") if path.suffix.lower() in _DECOMPRESSORS else path
+
+
+def check_encoding(name: str) -> None:
+    try:
+        io.TextIOWrapper(io.BytesIO(), name)
+        is_known = codecs.lookup(name).name not in _NOT_FOR_FILES
+    except (LookupError, ValueError):
+        is_known = False
+    if not is_known:
+        raise InputError(f"unknown encoding {name[:80]!r}; common are windows-1252 and utf-16")
 
 
 @contextmanager

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from mamba.dictionary.readers.jensenlab import files_ending
-from mamba.dictionary.readers.sheets import SPREADSHEET_SUFFIXES
+from mamba.dictionary.readers.table import SPREADSHEET_SUFFIXES
 from mamba.dictionary.source import Vocabulary
 from mamba.errors import InputError
 from mamba.files import open_binary, without_compression

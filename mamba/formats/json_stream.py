@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from mamba.formats.source import NOT_UTF8, InputStream, RecordError, undecoded
+from mamba.formats.source import InputStream, RecordError, undecoded
 
 _SPACE = re.compile(r"\s*")
 _DECODER = json.JSONDecoder(strict=False)
@@ -108,5 +108,5 @@ class _Scanner:
             self._buffer, self._position = self._buffer[self._position :] + more, 0
             if (bad := undecoded(self._buffer)) is not None:
                 self._advance(bad)
-                raise self._source.error(self._line, NOT_UTF8)
+                raise self._source.error(self._line, self._source.undecodable)
         return bool(more)

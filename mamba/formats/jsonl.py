@@ -73,12 +73,13 @@ def _parse(source: InputStream, count: int, data: Any) -> tuple[Document, list[M
     columns = find_columns(data, options)
     if columns is None:
         raise InputError(missing_columns(list(data), options, "key"))
-    used = {columns.id, *(index for _, index in columns.texts)}
+    used = {*(index for index, _ in columns.ids), *(index for _, index in columns.texts)}
     cells = [_cell(*item) if index in used else "" for index, item in enumerate(data.items())]
     # As on /v1/annotate, a part that is null is absent, while an empty one keeps its space.
     values = list(data.values())
     present = [(name, index) for name, index in columns.texts if values[index] is not None]
-    document = columns._replace(texts=present).document(cells, count)
+    id_ = columns.id_of(cells) or source.numbered(count, columns.has_references)
+    document = Document.from_sections(id_, columns._replace(texts=present).parts(cells))
     if isinstance(data.get("metadata"), dict):
         document.metadata.update(data["metadata"])
     # Offsets count over "text", so they mean nothing once the text is made of other keys.

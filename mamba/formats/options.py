@@ -3,6 +3,7 @@
 import msgspec
 
 from mamba.document import OffsetUnit
+from mamba.files import check_encoding
 
 #: The values of `--bioc-offsets` and of the query parameter `bioc_offsets`.
 BIOC_OFFSETS = {"code-points": OffsetUnit.CODE_POINTS, "bytes": OffsetUnit.UTF8}
@@ -17,6 +18,19 @@ class ReadOptions(msgspec.Struct, frozen=True, kw_only=True):
     annotations: bool = True
     # Counted after decompression.
     max_bytes: int | None = None
+    # Of text that is not UTF-8.
+    encoding: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.encoding is not None:
+            check_encoding(self.encoding)
+
+    def __repr__(self) -> str:
+        """A run's journal holds a digest of this, and the first journals knew no `encoding`."""
+        values = msgspec.structs.asdict(self)
+        if self.encoding is None:
+            del values["encoding"]
+        return f"ReadOptions({', '.join(f'{key}={value!r}' for key, value in values.items())})"
 
 
 class WriteOptions(msgspec.Struct, frozen=True, kw_only=True):

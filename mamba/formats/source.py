@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from typing import IO, NamedTuple
 
@@ -10,10 +11,11 @@ from mamba.document import Annotation, Document
 from mamba.document.model import LONG_SPAN
 from mamba.errors import InputError
 from mamba.files import without_compression
+from mamba.formats.metering import Meter
+from mamba.formats.notes import Note
 from mamba.formats.options import ReadOptions
 
 _UNDECODED = re.compile("[\udc80-\udcff]")
-NOT_UTF8 = "this is not UTF-8 text; save the file as UTF-8"
 
 
 class Deletion(NamedTuple):
@@ -36,11 +38,35 @@ class InputStream:
     stream: io.BufferedReader
     options: ReadOptions
     on_error: Callable[[RecordError], None] | None
+    on_note: Callable[[Note], None]
+    meter: Meter
+    #: Among several files, what tells this one from the others in an id.
+    label: str | None = None
+    #: The same bytes as `stream`, if they are in a file that can seek.
+    file: IO[bytes] | None = None
 
     @property
     def stem(self) -> str:
         """The id of a document that is the whole file."""
-        return without_compression(self.name).stem
+        return self.label or without_compression(self.name).stem
+
+    @property
+    def undecodable(self) -> str:
+        """The cause to give for a place that `undecoded` finds."""
+        return (
+            f"this is not {self.options.encoding or 'UTF-8'} text; save the file as UTF-8,"
+            " or name its encoding, such as windows-1252, with the option `encoding`"
+        )
+
+    def numbered(self, number: int, is_reference: bool = True) -> str:
+        """The id of a record that has none. A reference's must not look like a PMID."""
+        return f"{self.stem}:{number}" if is_reference or self.label else str(number)
+
+    def note(self, message: str, *, is_warning: bool = True) -> None:
+        self.on_note(Note(f"{self.name}: {message}", is_warning))
+
+    def seekable(self) -> AbstractContextManager[IO[bytes]]:
+        return nullcontext(self.file) if self.file else self.meter.copy(self.stream)
 
     def error(self, line: int | None, cause: str) -> RecordError:
         return RecordError(f"{self.name}{f', line {line}' if line else ''}: {cause}")
@@ -62,13 +88,13 @@ class InputStream:
                 # Files joined with `cat` keep a byte order mark each.
                 yield number, line.removesuffix("\n").removeprefix("\ufeff")
             else:
-                self.reject(number, NOT_UTF8)
+                self.reject(number, self.undecodable)
 
     def as_text(self, data: bytes) -> str:
         """The whole file's bytes as text, with its line ends as they are."""
         text = data.decode("utf-8-sig", "surrogateescape")
         if (position := undecoded(text)) is not None:
-            raise self.error(text.count("\n", 0, position) + 1, NOT_UTF8)
+            raise self.error(text.count("\n", 0, position) + 1, self.undecodable)
         return text
 
     def is_sound(

@@ -1,113 +1,84 @@
 """Tab-separated text: `id, title, abstract` in, and one row for each annotation out."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 
 from mamba.budget import encoded
 from mamba.document import Document
 from mamba.formats.cells import COLUMNS, defused, row_of
-from mamba.formats.columns import Columns, find_columns, missing_columns
-from mamba.formats.source import InputStream
+from mamba.formats.columns import find_columns
+from mamba.formats.ids import plain_id
+from mamba.formats.notes import listed
+from mamba.formats.source import InputStream, undecoded
+from mamba.formats.table_documents import header_score, read_table
+from mamba.formats.tables import Table, first_lines, headerless_rows, text_table
 from mamba.formats.writer import FlatWriter
 from mamba.mentions import Match
 from mamba.tagger import Matches
 
-_QUOTED = re.compile(r'"(?:[^"]++|"")*+"')
-_OPENS_CELL = re.compile(r'\t"(?:[^"\t]++|"")*+$')
-_CLOSES_CELL = re.compile(r'(?:[^"\t]++|"")*+"(?:\t|$)')
-_ROWS_ABOVE_HEADER = 20
+_DIGIT = re.compile(r"\d")
+_ID = re.compile(r"\s*\S*\d\S*\s*")
+_HEADING = re.compile(r"[^\d.]{0,40}\d?")
+# Id, title and abstract, which may hold a stray tab.
+_MOST_CELLS = 4
 
 
 def read(source: InputStream) -> Iterator[Document]:
-    rows = _rows(source)
-    top: list[list[str]] = []
-    for number, cells in rows:
-        # A row with only a first cell is a title if a header follows, and else an empty document.
-        is_lone_cell = len(cells) > 1 and not any(cells[1:]) and len(top) < _ROWS_ABOVE_HEADER
-        if not is_lone_cell and (columns := _header(source, number, cells)):
-            yield from _under_header(source, cells, columns, rows)
-            return
-        top.append(cells)
-        if not is_lone_cell:
-            break
-    yield from map(_document, top)
-    yield from (_document(row) for _, row in rows)
+    lines = source.decoded()
+    top = first_lines(lines)
+    rows = [(line, cells) for line, cells, _ in headerless_rows(top) if any(map(str.strip, cells))]
+    if not (table := text_table(top, header_score(source), "\t")):
+        yield from _by_position(source, chain(top, lines))
+    elif source.options.id_column or source.options.text_columns or _has_header(source, table):
+        if whole := text_table(chain(top, lines), header_score(source), "\t"):
+            yield from read_table(source, whole)
+    elif rows and all(sum(map(bool, cells)) > _MOST_CELLS for _, cells in rows):
+        raise source.error(
+            rows[0][0],
+            f"there are {len(rows[0][1])} columns and no known header;"
+            " head those that hold the text 'title', 'abstract' or 'text'",
+        )
+    elif _starts_with_headings([cells for _, cells in rows]):
+        line, headings = rows[0]
+        source.note(f"took line {line} for a header, and read {listed(headings)} as id and text")
+        yield from _by_position(source, chain(["\n"] * line, top[line:], lines))
+    else:
+        yield from _by_position(source, chain(top, lines))
 
 
-def _under_header(
-    source: InputStream, header: list[str], columns: Columns, rows: Iterator[tuple[int, list[str]]]
-) -> Iterator[Document]:
-    # Files joined with `cat` keep a header each.
-    for count, (number, cells) in enumerate((row for row in rows if row[1] != header), 1):
-        if len(cells) > len(header) and any(map(str.strip, cells[len(header) :])):
-            source.reject(number, f"this row has {len(cells)} cells and the header {len(header)}")
-        else:
-            yield columns.document(cells, count)
+def _has_header(source: InputStream, table: Table) -> bool:
+    """The row "1, Title, Abstract" is a document, and so is any row below a document."""
+    if any(len(row) > 1 and _ID.fullmatch(row[0][:80]) and any(row[1:]) for row in table.above):
+        return False
+    is_wide = len(table.header) > 3 and all(len(cell) < 80 for cell in table.header)
+    if not find_columns(table.header, source.options):
+        return is_wide and not _DIGIT.search(table.header[0]) and table.is_recognised
+    return not _DIGIT.search(table.header[0]) or table.header[0].lower().startswith("unnamed")
 
 
-def _rows(source: InputStream) -> Iterator[tuple[int, list[str]]]:
-    one_column = source.options.text_columns and not source.options.id_column
-    for number, line in _rejoined(source.lines()):
-        if not line or line.isspace():
+def _starts_with_headings(rows: list[list[str]]) -> bool:
+    """Short labels, the first of which is unlike the ids under it."""
+    if len(rows) < 2 or len(rows[0]) < 2 or _DIGIT.search(rows[0][0]):
+        return False
+    are_labels = all(_HEADING.fullmatch(cell) and len(cell.split()) <= 3 for cell in rows[0])
+    return are_labels and all(_DIGIT.search(cells[0]) for cells in rows[1:])
+
+
+def _by_position(source: InputStream, lines: Iterable[str]) -> Iterator[Document]:
+    for line, cells, _ in headerless_rows(lines):
+        if not (cells[0].strip() or any(map(str.strip, cells))):
             continue
-        cells = line.split("\t")
-        if len(cells) == 1 and not one_column:
-            source.reject(number, "expected id, title and abstract with tabs between; found no tab")
+        if not all(map(str.isascii, cells)) and undecoded("".join(cells)) is not None:
+            source.reject(line, source.undecodable)
+        elif len(cells) == 1:
+            source.reject(line, "expected id, title and abstract with tabs between; found no tab")
+        elif len(cells) == 2:
+            yield Document(plain_id(cells[0]), cells[1])
         else:
-            yield number, _unquoted(cells) if '"' in line else cells
-
-
-def _rejoined(lines: Iterator[tuple[int, str]]) -> Iterator[tuple[int, str]]:
-    """Mend a row that a spreadsheet wrote with a line end in a quoted cell.
-
-    A quote that is still open at the next tab was only text, so it never swallows another row.
-    """
-    held: list[tuple[int, str]] = []
-    for number, line in lines:
-        if held and _CLOSES_CELL.match(line):
-            held.append((number, line))
-            if not _OPENS_CELL.search(line):
-                yield held[0][0], "\n".join(part for _, part in held)
-                held = []
-        elif held and "\t" not in line:
-            held.append((number, line))
-        else:
-            yield from held
-            held = [(number, line)] if '"' in line and _OPENS_CELL.search(line) else []
-            if not held:
-                yield number, line
-    yield from held
-
-
-def _unquoted(cells: list[str]) -> list[str]:
-    """Undo a spreadsheet's quoting. A title that merely is a quotation keeps its marks."""
-    all_quoted = cells[0].startswith('"')
-    return [
-        cell[1:-1].replace('""', '"')
-        if (all_quoted or '""' in cell or "\n" in cell) and _QUOTED.fullmatch(cell)
-        else cell
-        for cell in cells
-    ]
-
-
-def _header(source: InputStream, number: int, cells: list[str]) -> Columns | None:
-    options = source.options
-    columns = find_columns(cells, options)
-    if options.id_column or options.text_columns:
-        if columns is None:
-            raise source.error(number, missing_columns(cells, options))
-        return columns
-    # "1, Title, Abstract" is a document; a header names its first column too.
-    if columns and (columns.id is not None or any(index == 0 for _, index in columns.texts)):
-        return columns
-    return None
-
-
-def _document(cells: list[str]) -> Document:
-    if len(cells) == 2:
-        return Document(cells[0].strip(), cells[1])
-    abstract = cells[2] if len(cells) == 3 else "\t".join(cells[2:]).rstrip("\t")
-    return Document.from_sections(cells[0].strip(), (("title", cells[1]), ("abstract", abstract)))
+            abstract = cells[2] if len(cells) == 3 else "\t".join(cells[2:]).rstrip("\t")
+            parts = ("title", cells[1]), ("abstract", abstract)
+            yield Document.from_sections(plain_id(cells[0]), parts)
 
 
 _NEEDS_ESCAPE = re.compile("[\\\\\x00-\x1f\x85\u2028\u2029\ud800-\udfff]")

@@ -1,7 +1,6 @@
 import datetime
 import gzip
 import zipfile
-from importlib import import_module
 
 import openpyxl
 import pytest
@@ -86,7 +85,7 @@ def test_custom_types_and_near_misses(tmp_path):
         ("abc,X:9,X:10", "is no type name"),
         ("---,X:9,GENE", "no letter or digit"),
         ("1,2-diol,X:9,CHEMICAL", "put quotes around"),
-        ('"abc,X:9,GENE', "quote that is not closed"),
+        ('"abc,X:9,GENE', "not closed"),
         ("2-Sep,X:9,GENE", "is a date"),
         ("Mar-01,X:9,GENE", "is a date"),
         ("01. Mrz,X:9,GENE", "is a date"),
@@ -99,7 +98,6 @@ def test_custom_types_and_near_misses(tmp_path):
 )
 def test_an_unusable_row_is_reported_and_the_rest_kept(tmp_path, row, cause):
     path = write(tmp_path / "t.csv", f'name,id,type\n\n{row}\nTP53,X:1,GENE\n"p53",X:1,GENE\n')
-    import_module("mamba.formats.csv")  # It lifts the csv module's limit for everyone.
     reporter = Recorder()
     assert read(path, reporter) == {"X:1": CLEAN["X:1"]}
     [warning] = reporter.warnings
@@ -211,3 +209,26 @@ def test_a_message_names_an_archive_as_its_owner_knows_it(tmp_path):
         archive.writestr("b.csv", "b")
     with pytest.raises(InputError, match=r"^two\.zip holds neither"):
         entities_of(tmp_path / "two.zip")
+
+
+@pytest.mark.parametrize(
+    ("headings", "cells"),
+    [
+        ("synonym", "shaky fever|t(9;22) fever"),
+        ("Aliases", "shaky fever; t(9;22) fever"),
+        ("synonyms", '"shaky fever\nt(9;22) fever"'),
+        ("Synonym 1,Synonym 2", "shaky fever,t(9;22) fever"),
+    ],
+)
+def test_synonyms_however_they_are_headed_and_joined(tmp_path, headings, cells):
+    path = write(tmp_path / "t.csv", f"id,name,type,{headings}\nX:1,wobble,X,{cells}\n")
+    assert read(path) == {"X:1": ("X", ["wobble", "shaky fever", "t(9;22) fever"])}
+
+
+def test_a_list_that_may_be_joined_by_commas_is_reported_once(tmp_path):
+    rows = '1,a,X,"shaky fever, jitter fever"\n2,b,X,"c, d"\n3,e,X,copper;sulfate|f\n'
+    reporter = Recorder()
+    found = read(write(tmp_path / "t.csv", f"id,name,type,synonyms\n{rows}"), reporter)
+    assert found["3"] == ("X", ["e", "copper;sulfate", "f"])
+    [warning] = reporter.warnings
+    assert "line 2: took 'shaky fever, jitter fever' for one item" in warning
