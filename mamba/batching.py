@@ -1,11 +1,14 @@
 """Cutting work into batches, and joining the parts that come of them."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple, TypeVar
 
-__all__ = ["Framing", "batches"]
+__all__ = ["Framing", "batches", "search_in_windows"]
 
 T = TypeVar("T")
+_WINDOW = 1 << 18
+_LONGEST_MATCH = 5000
 
 
 def batches(
@@ -22,6 +25,15 @@ def batches(
             batch, weight = [], 0
     if batch:
         yield batch
+
+
+def search_in_windows(pattern: re.Pattern[str], text: str, start: int = 0) -> re.Match[str] | None:
+    """`pattern.search` for a short match, a window at a time, as a search holds the GIL."""
+    for position in range(start, len(text), _WINDOW):
+        found = pattern.search(text, position, position + _WINDOW + _LONGEST_MATCH)
+        if found and found.start() < position + _WINDOW:
+            return found
+    return None
 
 
 class Framing(NamedTuple):

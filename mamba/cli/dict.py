@@ -102,7 +102,10 @@ def build(
             ),
         )
     if not quiet:
-        click.echo(_summary(output, Index(output).info))
+        details = Index(output).info
+        click.echo(_summary(output, details))
+        for source in details["sources"]:
+            _echo_left_out(source, f"Left out of {source.get('name', 'a source')}:", "")
 
 
 @command.command()
@@ -209,8 +212,17 @@ def _echo_source(source: dict[str, Any], indent: str) -> None:
         if key == "files":
             for name, details in value.items():
                 _echo_source({"name": name, **details}, indent + "  ")
+        elif key == "left_out":
+            _echo_left_out(source, "left out:", indent + "  ")
         elif key != "name":
             click.echo(f"{indent}  {key}: {value}")
+
+
+def _echo_left_out(source: dict[str, Any], heading: str, indent: str) -> None:
+    if counts := source.get("left_out"):
+        click.echo(f"{indent}{heading}")
+        for what, count in counts.items():
+            click.echo(f"{indent}{count:>11,} {what}")
 
 
 def _lookup_row(name: str, entity: "Entity") -> str:

@@ -134,6 +134,8 @@ class Gathering:
             spec = each.planned.spec
             stated = {"name": spec.name, "version": spec.version, "licence": spec.licence}
             own = each.source.info | {key: value for key, value in stated.items() if value}
+            if each.source.left_out:
+                own["left_out"] = dict(each.source.left_out)
             described += own.get("sources", [own])
         return described
 

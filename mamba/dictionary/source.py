@@ -2,6 +2,7 @@
 
 import os
 import tempfile
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -43,6 +44,7 @@ class Vocabulary:
         self.folder = folder  # Relative paths start here.
         self.type = type  # The type of all its entities, if the user has set one.
         self.info: dict[str, Any] = {}  # Kept in the index, under "sources".
+        self.left_out: Counter[str] = Counter()
         self._sha256 = sha256
 
     @cached_property
@@ -85,6 +87,11 @@ class Vocabulary:
 
     def warn(self, message: str, line: int | None = None, path: Path | None = None) -> None:
         self.workspace.reporter.warn(f"{self.where(line, path)}: {message}")
+
+    def leave_out(self, what: str, count: int = 1) -> None:
+        """Count something for the build's summary. `what` follows the number: a plural noun, the
+        reason, and how to keep them, as in "obsolete terms (a recipe's `obsolete` keeps them)"."""
+        self.left_out[what] += count
 
     def where(self, line: int | None = None, path: Path | None = None) -> str:
         """A file and line as the user knows them: `taxdump.tar.gz/names.dmp, line 3`."""

@@ -12,7 +12,7 @@ from mamba.document import Document
 from mamba.formats.characters import joined, xml_escaped
 from mamba.formats.markup import Blocks, collapsed
 from mamba.formats.source import InputStream
-from mamba.formats.visibility import is_block, is_hidden
+from mamba.formats.visibility import is_block, is_hidden, is_note_link, is_raised
 from mamba.formats.writer import FlatWriter
 from mamba.mentions import Match
 
@@ -53,9 +53,11 @@ class _Page:
         self.blocks = Blocks()
         self.title = ""
         self._title_pieces: list[str] | None = None
-        self._hidden_depth = 0
+        self._depth = self._hidden_depth = 0
+        self._raised: list[int] = []  # The depths of the open superscripts.
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        self._depth += 1
         if tag == "title" and not self.title:
             self._title_pieces = []
         if self._hidden_depth or is_hidden(tag, attributes):
@@ -64,8 +66,19 @@ class _Page:
             self.blocks.end_block("body")
         elif tag in ("br", "img", "input"):
             self.blocks.add(" ")
+        elif is_raised(tag, attributes):
+            self.blocks.superscript(True)
+            self._raised.append(self._depth)
+        elif is_note_link(tag, attributes):
+            self.blocks.link(True)
 
     def end(self, tag: str) -> None:
+        if self._raised and self._raised[-1] == self._depth:
+            self._raised.pop()
+            self.blocks.superscript(False)
+        elif tag == "a" and not self._hidden_depth:
+            self.blocks.link(False)
+        self._depth -= 1
         if self._title_pieces is not None:
             self.title, self._title_pieces = collapsed("".join(self._title_pieces)), None
         if self._hidden_depth:

@@ -1,11 +1,19 @@
 """JATS, the full-text format of PubMed Central: one article, or a set of them."""
 
+import re
 from collections.abc import Iterator
 
 from mamba.document import Document
 from mamba.formats.markup import Blocks
 from mamba.formats.source import InputStream
-from mamba.formats.xml_records import Element, inline_text, local_name, records, walk
+from mamba.formats.xml_records import (
+    Element,
+    inline_text,
+    is_superscript,
+    local_name,
+    records,
+    walk,
+)
 
 # Every other element is a block, so that unknown markup can never join two words.
 _INLINE = frozenset({
@@ -23,6 +31,19 @@ _SKIPPED = frozenset({
     "issue-title", "journal-meta", "lpage", "object-id", "page-range", "permissions",
     "processing-meta", "pub-date", "pub-history", "ref", "self-uri", "volume",
 })  # fmt: skip
+_CITED = frozenset({"bibr", "ref", "fn", "table-fn", "author-notes", "aff"})
+# Who did what, by initials that spell genes: "APC and MET wrote the paper."
+_MAY_LIST_AUTHORS = frozenset({"ack", "fn", "fn-group", "notes", "p", "sec"})
+_TYPE_ATTRIBUTES = ("fn-type", "sec-type", "notes-type", "content-type")
+_CONTRIBUTIONS_TYPE = re.compile(r"con|.{0,20}author.{0,5}contrib.{0,20}", re.I)
+_CONTRIBUTIONS_HEADING = re.compile(
+    r"[\d.\s]*(?:(?:credit )?(?:(?:statement|declaration) of )?(?:co-?)?author(?:s|ship)?\W?s?\W? ?"
+    r"(?:contributions?|roles)(?: statements?| section)?|credit author(?:ship)? statement"
+    r"|contributions? of (?:the )?authors|contributor(?:s|ship)(?: statement)?|authorship"
+    r"|(?P<bare>contributions?))[\s:.]*",
+    re.IGNORECASE,
+)
+_LONGEST_HEADING = 80
 # The section that an element's text belongs to, unless an element within it says otherwise.
 _SECTIONS = {
     "title-group": "title",
@@ -61,7 +82,7 @@ def read(source: InputStream) -> Iterator[Document]:
 
 def _parts(article: Element) -> list[tuple[str, str]]:
     blocks, sections, formulas = Blocks(), ["body"], 0
-    for event, node in walk(article, _SKIPPED):
+    for event, node in walk(article, _is_skipped):
         if event == "text":
             blocks.add(node)
             continue
@@ -70,8 +91,13 @@ def _parts(article: Element) -> list[tuple[str, str]]:
             formulas += 1 if event == "start" else -1
         elif name == "break":
             blocks.add(" ")
-        elif name == "xref" and event == "start":
-            blocks.end_word()  # Or TP53, citing reference 12, would read "TP5312".
+        elif name == "xref":
+            if node.get("ref-type", "bibr") in _CITED:
+                blocks.link(event == "start")
+            elif event == "start":
+                blocks.end_word()
+        elif (formulas or name == "sup") and is_superscript(node):
+            blocks.superscript(event == "start")
         elif name not in _INLINE and not formulas:
             blocks.end_block(sections[-1])
             if event == "start":
@@ -79,3 +105,25 @@ def _parts(article: Element) -> list[tuple[str, str]]:
             else:
                 sections.pop()
     return blocks.parts
+
+
+def _is_skipped(node: Element, name: str) -> bool:
+    return name in _SKIPPED or (name in _MAY_LIST_AUTHORS and _lists_contributions(node, name))
+
+
+def _lists_contributions(node: Element, name: str) -> bool:
+    if node.attrib and any(
+        _CONTRIBUTIONS_TYPE.fullmatch(node.get(key, "")) for key in _TYPE_ATTRIBUTES
+    ):
+        return True
+    if name == "p":  # Its heading is in bold, or plain before a colon.
+        heading = node.text or (node[0].text if len(node) and local_name(node[0]) else "") or ""
+        heading = heading[:_LONGEST_HEADING].partition(":")[0]
+    else:
+        title = node.find("{*}title")
+        heading = "" if title is None else inline_text(title)[:_LONGEST_HEADING]
+    found = _CONTRIBUTIONS_HEADING.fullmatch(heading)
+    # In the body, "Contributions" are the paper's own.
+    return bool(
+        found and (not found["bare"] or next(node.iterancestors("{*}back"), None) is not None)
+    )

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from mamba.document import Document
+from mamba.formats.pubmed_xml import first_title
 from mamba.formats.source import InputStream
 
 _FIELD = re.compile(r"([A-Z][A-Z0-9]{1,3})\s*-(?:\s|$)")
@@ -43,7 +44,7 @@ def _document(fields: _Fields) -> Document:
     def first(*tags: str) -> str:
         return next((value for tag in tags for value in values(tag) if value), "")
 
-    parts = [("title", first("TI", "TT", "BTI"))]
+    parts = [("title", first_title(map(first, ("TI", "TT", "BTI"))))]
     parts += [("abstract", text) for text in values("AB")]
     parts += [("other_abstract", text) for text in values("OAB")]
     dois = [id_.removesuffix(" [doi]") for id_ in values("AID") if id_.endswith(" [doi]")]

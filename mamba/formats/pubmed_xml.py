@@ -1,7 +1,7 @@
 """PubMed XML: efetch replies, baseline and update files, and the older MedlineCitationSet."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from mamba.document import Document
 from mamba.formats.source import Deletion, FileRecord, InputStream
@@ -9,7 +9,17 @@ from mamba.formats.xml_records import Element, inline_text, local_name, records
 
 _CITATIONS = ("PubmedArticle", "PubmedBookArticle", "MedlineCitation")
 _DELETIONS = ("DeleteCitation", "DeleteDocument")
-_TITLES = ("Article/ArticleTitle", "ArticleTitle", "Article/VernacularTitle", "Book/BookTitle")
+_TITLES = (
+    "Article/ArticleTitle",
+    "ArticleTitle",
+    "Article/VernacularTitle",
+    "VernacularTitle",
+    "Book/BookTitle",
+)
+_PLACEHOLDER = re.compile(
+    r"\W*(?:(?:title )?not available|no title(?: available)?|in process citation|)\W*", re.I
+)
+_LONGEST_PLACEHOLDER = 30
 _ABSTRACTS = (
     ("abstract", "Article/Abstract/AbstractText"),
     ("abstract", "Abstract/AbstractText"),
@@ -33,8 +43,7 @@ def _document(record: Element) -> Document | None:
     pmid = citation.find("PMID")
     if not inline_text(pmid):
         return None
-    titles = (inline_text(citation.find(path)) for path in _TITLES)
-    parts = [("title", next(filter(None, titles), ""))]
+    parts = [("title", first_title(inline_text(citation.find(path)) for path in _TITLES))]
     for section, path in _ABSTRACTS:
         parts += [(section, text) for part in citation.iterfind(path) if (text := _labelled(part))]
     date = next(citation.iter("PubDate"), ())
@@ -52,6 +61,16 @@ def _document(record: Element) -> Document | None:
     }
     known = {key: value for key, value in metadata.items() if value}
     return Document.from_sections(inline_text(pmid), parts, known)
+
+
+def first_title(titles: Iterable[str]) -> str:
+    """PubMed writes "[Not Available]." for a title that nobody has translated."""
+    placeholder = ""
+    for title in titles:
+        if len(title) > _LONGEST_PLACEHOLDER or not _PLACEHOLDER.fullmatch(title):
+            return title
+        placeholder = placeholder or title
+    return placeholder
 
 
 def _labelled(part: Element) -> str:

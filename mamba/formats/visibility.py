@@ -23,6 +23,8 @@ _BLOCKS = frozenset({
 _HIDING_STYLE = re.compile(
     r"(?<![\w-])(display\s*:\s*none|visibility\s*:\s*(hidden|collapse))\b", re.IGNORECASE
 )
+_RAISING_STYLE = re.compile(r"vertical-align\s*:\s*super", re.IGNORECASE)
+_RAISING_CLASSES = frozenset({"sup", "superscript"})
 
 
 def is_hidden(tag: str, attributes: Mapping[str, str]) -> bool:
@@ -38,3 +40,17 @@ def is_hidden(tag: str, attributes: Mapping[str, str]) -> bool:
 def is_block(tag: str) -> bool:
     """Whether an element's text stands apart from what is before and after it."""
     return tag in _BLOCKS
+
+
+def is_raised(tag: str, attributes: Mapping[str, str]) -> bool:
+    """Whether an element is a superscript. Some publishers use a class or a style for one."""
+    return (
+        tag == "sup"
+        or not _RAISING_CLASSES.isdisjoint(attributes.get("class", "").split())
+        or ("style" in attributes and bool(_RAISING_STYLE.search(attributes["style"])))
+    )
+
+
+def is_note_link(tag: str, attributes: Mapping[str, str]) -> bool:
+    """Whether an element links to a place within a page, as a citation does."""
+    return tag == "a" and "#" in attributes.get("href", "")

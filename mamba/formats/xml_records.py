@@ -1,6 +1,6 @@
 """Streaming the records of an XML file, and reading the text inside their inline markup."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from html.entities import html5
 from typing import Any
 
@@ -9,7 +9,7 @@ from lxml import etree
 from mamba.budget import hold
 from mamba.formats.cost import BYTES_PER_BYTE
 from mamba.formats.detection import XML_ROOTS
-from mamba.formats.markup import collapsed
+from mamba.formats.markup import Line, collapsed
 from mamba.formats.source import InputStream
 
 # lxml's stubs know neither entity nodes nor source lines.
@@ -59,7 +59,9 @@ def local_name(node: Element) -> str:
     return node.tag.rpartition("}")[2] if isinstance(node.tag, str) else ""
 
 
-def walk(root: Element, skipped: frozenset[str]) -> Iterator[tuple[str, Any]]:
+def walk(
+    root: Element, is_skipped: Callable[[Element, str], bool] | None = None
+) -> Iterator[tuple[str, Any]]:
     """("start", element), ("text", str) and ("end", element), in reading order."""
     # Not recursive, as a document may nest deeper than Python's stack.
     pending: list[tuple[str, Any]] = [("start", root)]
@@ -78,7 +80,7 @@ def walk(root: Element, skipped: frozenset[str]) -> Iterator[tuple[str, Any]]:
             text = entities.get(f"{node.name};", " ")
             hold("the XML's entities", len(text) * BYTES_PER_BYTE)
             yield "text", text
-        elif name in skipped or _repeats_formula(node, name):
+        elif (is_skipped and is_skipped(node, name)) or _repeats_formula(node, name):
             continue
         else:
             formulas += name == "math"
@@ -110,8 +112,25 @@ def raw_text(element: Element | None) -> str:
     """All the text within an element, with its white space as it is."""
     if element is None or len(element) == 0:
         return "" if element is None else element.text or ""
-    return "".join(value for event, value in walk(element, frozenset()) if event == "text")
+    return "".join(value for event, value in walk(element) if event == "text")
 
 
 def inline_text(element: Element | None) -> str:
-    return collapsed(raw_text(element))
+    """The text as it reads, with its superscripts set apart."""
+    if element is None or len(element) == 0:
+        return collapsed(raw_text(element))
+    line = Line()
+    for event, node in walk(element):
+        if event == "text":
+            line.add(node)
+        elif is_superscript(node):
+            line.superscript(event == "start")
+    return collapsed(line.take())
+
+
+def is_superscript(node: Element) -> bool:
+    """In MathML, that is the last part of a formula with one."""
+    if local_name(node) == "sup":
+        return True
+    parent = node.getparent() if node.getnext() is None else None
+    return parent is not None and local_name(parent) in ("msup", "msubsup")

@@ -1,6 +1,7 @@
 """PubMed XML, MEDLINE and JATS."""
 
 import io
+import re
 
 import pytest
 from lxml import etree
@@ -27,6 +28,11 @@ PUBMED = b"""<PubmedArticleSet>
 </PubmedArticleSet>"""
 
 
+def bare(text):
+    """Without white space, and the marks that set a superscript apart."""
+    return re.sub(r"[\s\[\]^]", "", text)
+
+
 def test_pubmed_records_books_versions_and_deletions():
     errors = []
     article, book, *deletions = read_records(io.BytesIO(PUBMED), on_error=errors.append)
@@ -45,10 +51,10 @@ def test_pubmed_records_books_versions_and_deletions():
 @pytest.mark.parametrize("name", ["structured", "inline_mathml", "2024"])
 def test_no_part_of_a_real_pubmed_record_is_lost(name):
     path = shared(f"data/formats/pubmed_efetch_{name}.xml")
-    ours = "".join("".join(document.text for document in read(path)).split())
+    ours = bare("".join(document.text for document in read(path)))
     parts = etree.parse(path).xpath("//Article/ArticleTitle | //AbstractText")
     labelled = [f"{p.get('Label')}:" * ("Label" in p.attrib) + p.xpath("string()") for p in parts]
-    assert ours == "".join("".join(labelled).split())
+    assert ours == bare("".join(labelled))
 
 
 def test_medline_joins_lines_and_needs_no_blank_line_between_records():
@@ -85,7 +91,7 @@ def test_jats_keeps_each_block_once_wherever_it_stands():
         ("title", "TNF-α in E. coli"),
         ("abstract", "Aim"),
         ("abstract", "One."),
-        ("body", "TP53 12 before"),
+        ("body", "TP53 [12] before"),
         ("caption", "Inner"),
         ("body", "after"),
         ("body", "Item"),
@@ -99,10 +105,10 @@ def test_jats_keeps_each_block_once_wherever_it_stands():
 def test_no_paragraph_caption_or_cell_of_a_real_article_is_lost():
     path = shared("data/formats/pmc_jats.nxml")
     [document] = read(path)
-    ours = "".join(document.text.split())
+    ours = bare(document.text)
     parts = etree.parse(path).xpath("//abstract//p | //body//p | //back//p | //caption | //td")
     assert len(parts) > 250
-    assert [p for p in parts if "".join(p.xpath("string()").split()) not in ours] == []
+    assert [p for p in parts if bare(p.xpath("string()")) not in ours] == []
 
 
 def test_no_external_entity_or_dtd_is_loaded(tmp_path):
