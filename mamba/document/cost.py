@@ -1,6 +1,6 @@
 """Charging for a document before it is written out (`mamba.budget`)."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from mamba.batching import batches
@@ -15,19 +15,35 @@ _COPIES = 5
 _LONGEST_ESCAPE = 6
 # What some format spells at greater length. 0xE2 starts U+2028, and 0xC2 starts U+0085.
 _ESCAPED = bytes(range(32)) + b'"\\&<>\xc2\xe2'
+_SMALL, _ROOM_FOR_A_PART = 10_000, 50
 _PIECE = 1 << 18
 _VALUES_IN_A_PIECE = 2000
 
 
-def hold_for_writing(document: Document, matches: Iterable[Match], bytes_per_value: int) -> None:
+def hold_for_writing(document: Document, matches: Sequence[Match], bytes_per_value: int) -> None:
     """`bytes_per_value` is what a writer's objects take for each string or number."""
-    if not is_counted():
+    if not is_counted() or (not matches and _is_small(document)):
         return
     for values in batches(_values(document, matches), len, _PIECE, _VALUES_IN_A_PIECE):
         data = "".join(values).encode(errors="surrogatepass")
         escapes = len(data) - len(data.translate(None, _ESCAPED))
         size = len(data) + escapes * _LONGEST_ESCAPE
         hold("the output", len(values) * bytes_per_value + size * _COPIES)
+
+
+def _is_small(document: Document) -> bool:
+    """An abstract, as a reader gives it."""
+    if document.layers or document.texts or document.types is not BUILT_IN_TYPES:
+        return False
+    size = len(document.text)
+    for name, value in (
+        *document.metadata.items(),
+        *((each.name, "") for each in document.sections),
+    ):
+        size += (
+            _SMALL if isinstance(value, dict | list) else _ROOM_FOR_A_PART + len(f"{name}{value}")
+        )
+    return size < _SMALL
 
 
 def _values(document: Document, matches: Iterable[Match]) -> Iterator[str]:
