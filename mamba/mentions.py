@@ -88,6 +88,10 @@ class TagOptions(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     overlaps: Annotated[bool, Meta(description="Also report names inside longer ones.")] = False
     abbreviations: Annotated[bool, Meta(description="Follow the text's own definitions.")] = True
     context: Annotated[bool, Meta(description="Let the text choose between meanings.")] = True
+    organisms: Annotated[
+        tuple[int | str, ...],
+        Meta(description="Whose genes to find, as taxon numbers or names. By default the text's."),
+    ] = ()
 
     def changed(self) -> dict[str, Any]:
         """The options that differ from their defaults, as keywords for `tag`."""

@@ -3,6 +3,7 @@ from mmap import mmap
 from typing import TypeVar, overload
 
 from mamba.mentions import Entity, Match
+from mamba.tagger.clues import Guide
 from mamba.tagger.jensenlab import JensenLabOptions
 from mamba.tagger.results import Matches
 
@@ -57,7 +58,7 @@ class RawMatches:
     def entities(self, index: int, /) -> tuple[Entity, ...]: ...
     # Each span, with what the handles of its entities map to.
     def spans(self, meanings: Mapping[bytes, _Meaning], /) -> list[tuple[int, int, _Meaning]]: ...
-    # The same for each distinct text, with how often it occurs.
+    # The same for each distinct pair of text and entities, with how often it occurs.
     def tally(
         self, meanings: Mapping[bytes, _Meaning], /
     ) -> tuple[list[str], list[int], list[_Meaning]]: ...
@@ -77,6 +78,7 @@ class Scanner:
         match_class: type[Match],
         matches_class: type[Matches],
         terms: tuple[bytes, bytes, int, Callable[[bytes], bytes]] | None,  # See TermTable.
+        guide: Guide | None,
         /,
     ) -> Scanner: ...
     def scan(
@@ -87,6 +89,7 @@ class Scanner:
         abbreviations: bool,
         context: bool,
         jensenlab: JensenLabOptions | None,
+        taxa: bytes,
         /,
     ) -> list[Matches]: ...
     def lookup(self, name: str, /) -> list[int]: ...

@@ -20,6 +20,7 @@ ENTITY_HEAD = struct.Struct("<IIBHHH")  # organism, serial, type, sizes of id, n
 ENTITY_UNIT = 4
 EDIT_LAYER = 1 << 31  # Set in the handle of an entity that a live edit adds.
 TERM_LAYER = 3 << 30  # Both are set in that of a caller's term.
+PATTERN_ENTITY = (1 << 32) - 2  # The handle of every variant.
 ENTRY_HEAD = struct.Struct("<HHB")  # text size, item count, kind
 ENTRY_LISTING = 4  # Set in the kind of a block or allow entry.
 MEANING = struct.Struct("<IBB")  # handle, type, rules

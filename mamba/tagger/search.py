@@ -30,9 +30,11 @@ class Search:
         wanted: bytes,
         options: TagOptions,
         jensenlab: JensenLabOptions | None = None,
+        taxa: bytes = b"",
     ) -> None:
         self._scanner = scanner
-        self._rules = wanted, options.overlaps, options.abbreviations, options.context, jensenlab
+        switches = options.overlaps, options.abbreviations, options.context
+        self._rules = wanted, *switches, jensenlab, taxa
 
     def tag(self, text: str, breaks: Sequence[int] = (), document_id: str | None = None) -> Matches:
         item = _as_item((text, breaks, document_id)) if breaks or document_id else text

@@ -8,9 +8,11 @@ from mamba.errors import InputError, LimitError
 from mamba.files import StrPath
 from mamba.mentions import Entity, Match, TagOptions
 from mamba.tagger._kernel import FOLD_VERSION, Scanner
+from mamba.tagger.clues import VARIANT, Guide, guide
 from mamba.tagger.index import Index
 from mamba.tagger.jensenlab import JensenLabOptions
-from mamba.tagger.layout import EDIT_LAYER, TERM_LAYER, TYPES
+from mamba.tagger.layout import EDIT_LAYER, PATTERN_ENTITY, TERM_LAYER, TYPES
+from mamba.tagger.organisms import packed_taxa
 from mamba.tagger.results import Matches
 from mamba.tagger.search import Search, Text
 
@@ -58,7 +60,15 @@ class IndexTagger:
             Match,
             Matches,
             (terms.entities, terms.rows, terms.longest_key, terms.find_keys) if terms else None,
+            self._guide(),
         )
+
+    def _guide(self) -> Guide | None:
+        """An index of format 1 keeps the rules that it was built for."""
+        info = self.index.info
+        if info["format_version"] == 1 or self.index.profile != "mamba":
+            return None
+        return guide(self.type_names, finds_variants=VARIANT in info.get("patterns", ()))
 
     def with_edits(self, edits: Index) -> Self:
         """A tagger that also follows an index written with `IndexWriter(edits_to=self.index)`."""
@@ -113,7 +123,9 @@ class IndexTagger:
                 types = tuple(name for name in types if name.strip().upper() not in foreign)
             scanner = self._new_scanner(TermTable(terms, self.type_names, asked))
         wanted = self._all_types if types is None else self._type_mask(types)
-        return Search(scanner, wanted, options, jensenlab)
+        return Search(
+            scanner, wanted, options, jensenlab, packed_taxa(options.organisms, self.lookup)
+        )
 
     def _search_for(self, types: Iterable[str] | None, options: dict[str, Any]) -> Search:
         if types is None and not options:
@@ -157,8 +169,11 @@ def _explain(index: Index, limit: str | None) -> Exception:
 
 
 def _read_term_or_entity(terms: "TermTable", layers: tuple[Index, ...], handle: int) -> Entity:
-    return terms.entity_of[handle] if handle >= TERM_LAYER else _read_entity(layers, handle)
+    is_term = TERM_LAYER <= handle < PATTERN_ENTITY
+    return terms.entity_of[handle] if is_term else _read_entity(layers, handle)
 
 
 def _read_entity(layers: tuple[Index, ...], handle: int) -> Entity:
+    if handle == PATTERN_ENTITY:
+        return Entity("", VARIANT, "")  # A match fills in the rest from its text.
     return layers[-1 if handle & EDIT_LAYER else 0].entity(handle)

@@ -14,6 +14,7 @@ from typing import IO, Any, Self
 from mamba.errors import InputError
 from mamba.files import StrPath, atomic_write
 from mamba.tagger._kernel import Drafts, records_of
+from mamba.tagger.clues import VARIANT
 from mamba.tagger.index import Index
 from mamba.tagger.layout import (
     EDIT_LAYER,
@@ -72,6 +73,7 @@ class IndexWriter:
         self._name_counts = bytearray(8 * MAX_TYPES)  # The kernel counts, once repeats are gone.
         self._groups = array("Q")
         self._lists: dict[tuple[str, str | None], bool] = {}
+        self._has_priors = False
         self._sections: dict[Section, bytes] = {}
 
     def __enter__(self) -> Self:
@@ -147,6 +149,7 @@ class IndexWriter:
         """Add a name. False means skipped: it has no letter or digit, or over 65,535 bytes."""
         if not 0 <= prior <= MAX_PRIOR:
             raise ValueError(f"a prior is between 0 and {MAX_PRIOR}, not {prior}")
+        self._has_priors |= prior > 0
         name = name.strip() if name.isprintable() else " ".join(name.split())
         if self._base and handle < EDIT_LAYER:
             number = self._type_numbers[self._base.entity(handle).type]
@@ -209,18 +212,24 @@ class IndexWriter:
         out.end_section(Section.FAR_FILTER, shrunk(far))
 
     def _summary(self) -> dict[str, Any]:
+        # Variants come with the starter, which is known by its priors.
+        is_starter = self._has_priors and not self._base and PROFILES[self._profile] == "mamba"
+        patterns = [VARIANT] if is_starter else []
+        for name in patterns:
+            self._add_type(name)
         self._out.digest.update(json.dumps(list(self._type_numbers)).encode())
         names = memoryview(self._name_counts).cast("Q")
         counts = {
             name: {"entities": self._entity_counts[number], "names": names[number]}
             for name, number in self._type_numbers.items()
-            if self._entity_counts[number] or names[number]
+            if self._entity_counts[number] or names[number] or name in patterns
         }
         return {
             "sources": [],
             **self.info,
             "type_names": list(self._type_numbers),
             "types": counts,
+            **({"patterns": patterns} if patterns else {}),
             "entities": sum(self._entity_counts),
             "names": sum(names),
             "fingerprint": self._out.digest.hexdigest()[:32],

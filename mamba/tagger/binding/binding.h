@@ -37,6 +37,7 @@ typedef struct {
     PyObject *type_names, *read_entity, *explain;
     PyObject *guard; /* of the first file, or None */
     PyObject *terms, *find_keys; /* or NULL. `terms` owns the bytes of dictionary.terms. */
+    PyObject *guide; /* or NULL. It owns the bytes of dictionary.guide. */
     PyTypeObject *match_class, *matches_class;
     /* The rest changes, under the GIL. */
     Scan *idle[IDLE_WORKSPACES];
@@ -71,6 +72,8 @@ int guard_check(PyObject *guard);
 PyObject *matches_new(Scanner *scanner, PyObject *text, Found *found);
 /* Takes over `spare`, an old match to fill again, unless that is NULL. */
 PyObject *build_match(const Matches *self, size_t number, PyObject *spare);
+/* New references to the id and name of a variant. False with an exception set. */
+bool read_variant_strings(const Matches *self, Match match, PyObject **id, PyObject **name);
 PyObject *matches_to_plain_tsv(Matches *self, PyObject *document);
 PyObject *matches_to_json(Matches *self, PyObject *args, PyObject *keywords);
 PyObject *matches_characters(Matches *self, PyObject *args, PyObject *keywords);

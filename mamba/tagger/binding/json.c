@@ -57,10 +57,12 @@ static Status write_match(Buffer *out, const Matches *self, const Text *text, Ma
 
     WRITE(out, ",\"ids\":[");
     Bytes name = {NULL, 0};
+    VariantId room;
     for (uint32_t i = 0; i < match.entity_count; i++) {
         Entity entity;
         uint32_t handle = self->found.entities[match.first_entity + i];
-        if (dictionary_entity(&self->scanner->dictionary, handle, &entity)) return STATUS_DAMAGED;
+        if (match_entity(&self->scanner->dictionary, text, match, handle, &room, &entity))
+            return STATUS_DAMAGED;
         if (i) WRITE(out, ",");
         else name = entity.name;
         if (!write_string(out, entity.id)) return STATUS_NO_MEMORY;

@@ -75,11 +75,33 @@ static const CachedEntity *cached_entity(Scanner *scanner, uint32_t handle) {
     return slot;
 }
 
-static PyObject *ids_of(Scanner *scanner, const uint32_t *handles, uint32_t count) {
-    PyObject *ids = PyTuple_New(count);
-    for (uint32_t i = 0; ids && i < count; i++) {
-        const CachedEntity *entity = cached_entity(scanner, handles[i]);
-        if (entity) PyTuple_SET_ITEM(ids, i, Py_NewRef(entity->id));
+bool read_variant_strings(const Matches *self, Match match, PyObject **id, PyObject **name) {
+    Text text;
+    Entity entity;
+    VariantId room;
+    if (read_text(self->text, &text) < 0) return false;
+    Status status =
+        match_entity(&self->scanner->dictionary, &text, match, PATTERN_ENTITY, &room, &entity);
+    if (status != STATUS_OK) return raise_status(self->scanner, status), false;
+    if (!(*id = decode(entity.id))) return false;
+    if (!(*name = decode(entity.name))) Py_CLEAR(*id);
+    return *name;
+}
+
+/* If the first is a variant's, its name replaces `*name`. */
+static PyObject *ids_of(const Matches *self, Match match, PyObject **name) {
+    const uint32_t *handles = self->found.entities + match.first_entity;
+    PyObject *ids = PyTuple_New(match.entity_count);
+    for (uint32_t i = 0; ids && i < match.entity_count; i++) {
+        PyObject *id = NULL, *computed;
+        if (handles[i] != PATTERN_ENTITY) {
+            const CachedEntity *entity = cached_entity(self->scanner, handles[i]);
+            if (entity) id = Py_NewRef(entity->id);
+        } else if (read_variant_strings(self, match, &id, &computed)) {
+            if (i) Py_DECREF(computed);
+            else Py_SETREF(*name, computed);
+        }
+        if (id) PyTuple_SET_ITEM(ids, i, id);
         else Py_CLEAR(ids);
     }
     return ids;
@@ -119,8 +141,9 @@ PyObject *build_match(const Matches *self, size_t number, PyObject *spare) {
     if (first) {
         fields[NAME_FIELD] = Py_NewRef(first->name);
         fields[TYPE] = Py_NewRef(PyTuple_GET_ITEM(scanner->type_names, match.type));
-        fields[IDS] = match.entity_count == 1 ? Py_NewRef(first->ids)
-                                              : ids_of(scanner, handles, match.entity_count);
+        fields[IDS] = match.entity_count == 1 && handles[0] != PATTERN_ENTITY
+                          ? Py_NewRef(first->ids)
+                          : ids_of(self, match, &fields[NAME_FIELD]);
     }
     if (!fields[IDS] || !(fields[START] = offset_number(match.start)) ||
         !(fields[END] = offset_number(match.end)) ||

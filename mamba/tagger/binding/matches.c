@@ -49,6 +49,14 @@ static PyObject *matches_subscript(Matches *self, PyObject *index) {
     return list;
 }
 
+/* `blank` with the id and name of this match. */
+static PyObject *as_variant(Matches *self, Match match, PyObject *blank) {
+    PyObject *id, *name;
+    if (!read_variant_strings(self, match, &id, &name)) return NULL;
+    PyObject *type = PyTuple_GET_ITEM(self->scanner->type_names, match.type);
+    return PyObject_CallFunction((PyObject *)Py_TYPE(blank), "NON", id, type, name);
+}
+
 static PyObject *matches_entities(Matches *self, PyObject *index) {
     Py_ssize_t at = position_of(self, index);
     if (at < 0) return NULL;
@@ -57,6 +65,7 @@ static PyObject *matches_entities(Matches *self, PyObject *index) {
     for (uint32_t i = 0; entities && i < match.entity_count; i++) {
         unsigned long handle = self->found.entities[match.first_entity + i];
         PyObject *entity = PyObject_CallFunction(self->scanner->read_entity, "k", handle);
+        if (entity && handle == PATTERN_ENTITY) Py_SETREF(entity, as_variant(self, match, entity));
         if (entity) PyTuple_SET_ITEM(entities, i, entity);
         else Py_CLEAR(entities);
     }
@@ -84,7 +93,10 @@ static size_t characters_in(Bytes utf8) {
 
 PyObject *matches_characters(Matches *self, PyObject *args, PyObject *keywords) {
     size_t start, stop, step = 0;
-    if (read_slice(self, args, keywords, &start, &stop) < 0) return NULL;
+    Text text;
+    VariantId room;
+    if (read_slice(self, args, keywords, &start, &stop) < 0 || read_text(self->text, &text) < 0)
+        return NULL;
     unsigned long long total = 0;
     for (size_t i = start; i < stop; i++) {
         const Match match = self->found.matches[i];
@@ -94,7 +106,7 @@ PyObject *matches_characters(Matches *self, PyObject *args, PyObject *keywords) 
             take_turns(step++);
             Entity entity;
             uint32_t handle = self->found.entities[match.first_entity + k];
-            if (dictionary_entity(&self->scanner->dictionary, handle, &entity))
+            if (match_entity(&self->scanner->dictionary, &text, match, handle, &room, &entity))
                 return raise_status(self->scanner, STATUS_DAMAGED);
             total += characters_in(entity.id) + (k ? 0 : characters_in(entity.name));
         }

@@ -1,6 +1,8 @@
 /* Scanner: opened indexes, and scans that run without the GIL. */
 #include "binding.h"
 
+#include "../kernel/clues.h"
+
 typedef struct {
     PyObject *string;
     Text text;
@@ -139,15 +141,17 @@ static Status run_jobs(Scanner *self, Job *jobs, Py_ssize_t count, Options *opti
 
 static PyObject *scanner_scan(Scanner *self, PyObject *args) {
     PyObject *items, *results = NULL;
-    const char *wanted;
-    Py_ssize_t type_count;
+    const char *wanted, *taxa;
+    Py_ssize_t type_count, taxa_size;
     int overlaps, abbreviations, context;
     JensenLabOptions jensenlab = {0};
-    if (!PyArg_ParseTuple(args, "O!y#pppO&", &PyTuple_Type, &items, &wanted, &type_count, &overlaps,
-                          &abbreviations, &context, read_jensenlab_options, &jensenlab))
+    if (!PyArg_ParseTuple(args, "O!y#pppO&y#", &PyTuple_Type, &items, &wanted, &type_count,
+                          &overlaps, &abbreviations, &context, read_jensenlab_options, &jensenlab,
+                          &taxa, &taxa_size))
         return NULL;
     /* Types beyond the named ones stay unwanted, so every match has a name for its type. */
     Options options = {.overlaps = overlaps, .abbreviations = abbreviations, .context = context,
+                       .organisms = {(const uint8_t *)taxa, (size_t)taxa_size},
                        .jensenlab = jensenlab};
     type_count = Py_MIN(Py_MIN(type_count, MAX_TYPES), PyTuple_GET_SIZE(self->type_names));
     for (Py_ssize_t type = 0; type < type_count; type++) options.wanted[type] = wanted[type];
@@ -210,6 +214,7 @@ static void scanner_dealloc(Scanner *self) {
     Py_XDECREF(self->explain);
     Py_XDECREF(self->guard);
     Py_XDECREF(self->terms);
+    Py_XDECREF(self->guide);
     Py_XDECREF(self->match_class);
     Py_XDECREF(self->matches_class);
     Py_TYPE(self)->tp_free(self);
@@ -240,12 +245,26 @@ static int read_terms(Scanner *self, PyObject *tuple) {
     return 0;
 }
 
+static int read_guide(Scanner *self, PyObject *tuple) {
+    if (tuple == Py_None) return 0;
+    self->guide = Py_NewRef(tuple);
+    Guide *guide = &self->dictionary.guide;
+    Py_ssize_t size;
+    if (!PyArg_ParseTuple(tuple, "y#bbb", &guide->clues.data, &size, &guide->family,
+                          &guide->cell_line, &guide->variant))
+        return -1;
+    guide->clues.size = (size_t)size;
+    if (size == CLUE_SLOTS * CLUE_SLOT_SIZE) return 0;
+    PyErr_SetString(PyExc_ValueError, "the table of clues has the wrong size");
+    return -1;
+}
+
 static PyObject *scanner_new(PyTypeObject *type, PyObject *args, PyObject *Py_UNUSED(keywords)) {
-    PyObject *files, *guard, *type_names, *read_entity, *explain, *terms;
+    PyObject *files, *guard, *type_names, *read_entity, *explain, *terms, *guide;
     PyTypeObject *match_class, *matches_class;
-    if (!PyArg_ParseTuple(args, "O!OO!OOO!O!O", &PyTuple_Type, &files, &guard, &PyTuple_Type,
+    if (!PyArg_ParseTuple(args, "O!OO!OOO!O!OO", &PyTuple_Type, &files, &guard, &PyTuple_Type,
                           &type_names, &read_entity, &explain, &PyType_Type, &match_class,
-                          &PyType_Type, &matches_class, &terms))
+                          &PyType_Type, &matches_class, &terms, &guide))
         return NULL;
     if (PyTuple_GET_SIZE(files) < 1 || PyTuple_GET_SIZE(files) > 2 ||
         (guard != Py_None && !Py_IS_TYPE(guard, &GuardType)) ||
@@ -264,7 +283,9 @@ static PyObject *scanner_new(PyTypeObject *type, PyObject *args, PyObject *Py_UN
     self->cache_size = terms == Py_None ? CACHED_ENTITIES : CACHED_ENTITIES_WITH_TERMS;
     self->cache = PyMem_Calloc(self->cache_size, sizeof *self->cache);
     if (!self->cache) PyErr_NoMemory();
-    if (!self->cache || open_layers(self, files) < 0 || read_terms(self, terms) < 0) Py_CLEAR(self);
+    if (!self->cache || open_layers(self, files) < 0 || read_terms(self, terms) < 0 ||
+        read_guide(self, guide) < 0)
+        Py_CLEAR(self);
     return (PyObject *)self;
 }
 

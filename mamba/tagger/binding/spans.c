@@ -53,7 +53,7 @@ PyObject *matches_spans(Matches *self, PyObject *meanings) {
     return spans;
 }
 
-/* One text that spans have. Every rule gives equal texts in a document the same entities. */
+/* One text that spans have, with one choice of entities. */
 typedef struct {
     SpanEntities first;
     uint32_t count;
@@ -64,6 +64,10 @@ static Bytes text_of(const Text *text, SpanEntities span) {
                    (size_t)(span.end - span.start) * text->width};
 }
 
+static bool are_equal(Bytes a, Bytes b) {
+    return a.size == b.size && !memcmp(a.data, b.data, a.size);
+}
+
 /* Fills `names` in the order of first occurrence. `slots` has `mask + 1` zeros, and holds their
    places plus one. */
 static size_t count_names(const Found *found, const Text *text, Name *names, uint32_t *slots,
@@ -72,10 +76,11 @@ static size_t count_names(const Found *found, const Text *text, Name *names, uin
     for (size_t at = 0; at < found->count; take_turns(step++)) {
         SpanEntities span = take_span(found, &at);
         Bytes written = text_of(text, span);
-        size_t slot = (size_t)hash_key(written) & mask;
+        size_t slot = (size_t)(hash_key(written) ^ hash_key(span.handles)) & mask;
         for (; slots[slot]; slot = (slot + 1) & mask) {
-            Bytes known = text_of(text, names[slots[slot] - 1].first);
-            if (known.size == written.size && !memcmp(known.data, written.data, known.size)) break;
+            SpanEntities known = names[slots[slot] - 1].first;
+            if (are_equal(text_of(text, known), written) && are_equal(known.handles, span.handles))
+                break;
         }
         if (!slots[slot]) {
             names[count] = (Name){span, 0};

@@ -55,10 +55,11 @@ static bool write_row(Buffer *out, const Matches *self, const Text *text, Match 
         return false;
 
     Bytes preferred = {NULL, 0};
+    VariantId room;
     for (uint32_t i = 0; i < match.entity_count; i++) {
         Entity entity;
         uint32_t handle = self->found.entities[match.first_entity + i];
-        if (dictionary_entity(&self->scanner->dictionary, handle, &entity) ||
+        if (match_entity(&self->scanner->dictionary, text, match, handle, &room, &entity) ||
             !write_cell(out, entity.id, i + 1 < match.entity_count ? '|' : '\t'))
             return false;
         if (!i) preferred = entity.name;

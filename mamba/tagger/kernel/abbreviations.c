@@ -1,5 +1,5 @@
 /* Gives each use of a defined short form its meaning, in place of the dictionary's. */
-#include "scan.h"
+#include "rules.h"
 
 /* `MSCs` for `MSC`, and the reverse. */
 static bool change_number(ShortForm *form) {
@@ -54,6 +54,12 @@ static bool is_spaced_alike(const ShortForm *defined, const ShortForm *used) {
     return true;
 }
 
+static void add_use(Scan *scan, Span span, uint32_t slot) {
+    PUSH(scan, scan->uses,
+         (Hit){.span = span, .meanings = scan->definitions.items[slot - 1].meanings,
+               .evidence = EVIDENCE_DEFINED, .definition = slot <= UINT16_MAX ? (uint16_t)slot : 0});
+}
+
 /* Lists the uses in the order of hits. */
 static void find_uses(Scan *scan) {
     /* For each initial, with 128 added to a capital, a bit for each size of key. */
@@ -86,8 +92,7 @@ static void find_uses(Scan *scan) {
             uint32_t slot = *slot_of(scan, &used);
             if (slot && is_spaced_alike(&scan->definitions.items[slot - 1].form, &used) &&
                 !spans_break(scan, span))
-                PUSH(scan, scan->uses,
-                     (Hit){.span = span, .meanings = scan->definitions.items[slot - 1].meanings});
+                add_use(scan, span, slot);
         }
     }
 }
@@ -106,8 +111,10 @@ static void merge_uses(Scan *scan) {
         if (hits && same_span(use.span, merged[hits - 1].span)) {
             Hit *own = &merged[hits - 1];
             if (own->listing == BLOCKED) use.meanings.count = 0;
-            if (own->listing == UNLISTED || use.meanings.count) own->meanings.count = 0;
+            if (reads_context(scan) && outlasts_definition(scan, own, &use)) use.meanings.count = 0;
+            else if (own->listing == UNLISTED || use.meanings.count) own->meanings.count = 0;
         }
+        if (reads_context(scan) && is_closed(scan, use.span)) use.meanings.count = 0;
         merged[hits + uses] = use;
     }
 }

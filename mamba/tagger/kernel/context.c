@@ -1,7 +1,7 @@
 /* Narrows the meanings of ambiguous matches by what else the document names. */
-#include "scan.h"
+#include "rules.h"
 
-enum { HUMAN = 9606, FIRST_ROOM = 60000 };
+enum { FIRST_ROOM = 60000 };
 
 /* Sets of numbers, stored plus one so that zero is an empty slot. */
 static uint32_t *set_slot(const Numbers *set, uint32_t number) {
@@ -29,15 +29,21 @@ static void fill_set(Scan *scan, Numbers *set, size_t most, bool (*fill)(Scan *,
     }
 }
 
-static Meaning *meanings_of(const Scan *scan, const Hit *match) {
-    return scan->chosen_meanings.items + match->meanings.first;
-}
+bool is_named(const Scan *scan, uint32_t entity) { return set_has(&scan->named, entity); }
 
 static bool collect_named(Scan *scan, size_t room) {
     size_t added = 0;
     for (size_t i = scan->ambiguous.count; i < scan->chosen.count && added <= room; i++) {
         const Hit *match = &scan->chosen.items[scan->ambiguous.items[i]];
-        added += set_add(&scan->named, meanings_of(scan, match)->entity);
+        if (match->meanings.count) added += set_add(&scan->named, meanings_of(scan, match)->entity);
+    }
+    /* An entity's own name counts, whatever else it can mean, and so does one that is spelled out. */
+    for (size_t i = 0; scan->has_priors && i < scan->ambiguous.count; i++) {
+        const Hit *match = &scan->chosen.items[scan->ambiguous.items[i]];
+        const Meaning *meanings = meanings_of(scan, match);
+        uint8_t least = is_short(scan, match->span) ? OWN_NAME_PRIOR : PLAIN_PRIOR;
+        for (uint32_t k = 0; k < match->meanings.count && added <= room; k++)
+            if (meanings[k].prior >= least) added += set_add(&scan->named, meanings[k].entity);
     }
     return added <= room;
 }
@@ -62,11 +68,39 @@ static Hit *ambiguous_match(const Scan *scan, size_t number) {
     return &scan->chosen.items[scan->ambiguous.items[number]];
 }
 
-static void keep_named_entities(Scan *scan) {
+static bool has_own_name(const Meaning *meanings, uint32_t count, uint8_t type) {
+    for (uint32_t k = 0; k < count; k++)
+        if (meanings[k].type == type && meanings[k].prior >= OWN_NAME_PRIOR) return true;
+    return false;
+}
+
+/* Context takes no name from the user, nor from the entity whose own name it is. Priors know
+   better than context what a word means, but not what a short form does. */
+static void keep_named_among_priors(Scan *scan, Hit *match) {
+    Meaning *meanings = meanings_of(scan, match);
+    const uint32_t count = match->meanings.count;
+    if (!is_short(scan, match->span)) return;
+    bool any_named = false;
+    for (uint32_t k = 0; k < count && count <= MOST_RIVALS; k++)
+        any_named |= is_named(scan, meanings[k].entity) &&
+                     !has_own_name(meanings, count, meanings[k].type);
+    if (!any_named) return;
+    uint32_t kept = 0;
+    for (uint32_t k = 0; k < count; k++)
+        if (is_named(scan, meanings[k].entity) || meanings[k].rules & RULE_OWN)
+            meanings[kept++] = meanings[k];
+    match->meanings.count = kept;
+}
+
+void keep_named_entities(Scan *scan) {
     sort_by_ambiguity(scan);
     for (size_t i = 0; i < scan->ambiguous.count; i++) {
         Hit *match = ambiguous_match(scan, i);
         Meaning *meanings = meanings_of(scan, match);
+        if (scan->has_priors && best_prior(meanings, match->meanings.count)) {
+            keep_named_among_priors(scan, match);
+            continue;
+        }
         uint32_t kept = 0;
         for (uint32_t k = 0; k < match->meanings.count; k++)
             if (set_has(&scan->named, meanings[k].entity)) meanings[kept++] = meanings[k];
@@ -147,6 +181,7 @@ void drop_fallbacks(Scan *scan) {
         Hit *match = &scan->chosen.items[i];
         if (match->meanings.count == 1) continue;
         Meaning *meanings = meanings_of(scan, match);
+        const bool has_priors = scan->has_priors && best_prior(meanings, match->meanings.count);
         uint32_t kept = 0;
         for (uint32_t from = 0, to; from < match->meanings.count; from = to) {
             uint8_t all_fallbacks = RULE_FALLBACK;
@@ -154,7 +189,8 @@ void drop_fallbacks(Scan *scan) {
                  to < match->meanings.count && meanings[to].type == meanings[from].type; to++)
                 all_fallbacks &= meanings[to].rules;
             for (uint32_t k = from; k < to; k++)
-                if ((meanings[k].rules & RULE_FALLBACK) == all_fallbacks)
+                if ((meanings[k].rules & RULE_FALLBACK) == all_fallbacks ||
+                    (has_priors && meanings[k].rules & RULE_OWN))
                     meanings[kept++] = meanings[k];
         }
         match->meanings.count = kept;

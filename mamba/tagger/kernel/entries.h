@@ -67,7 +67,8 @@ static inline void weigh_listing(const Scan *scan, Entry entry, uint32_t layer, 
 }
 
 static inline Meaning meaning_at(const uint8_t *item) {
-    return (Meaning){load32(item), item[4], item[5] & (RULE_DEFINED_ONLY | RULE_FALLBACK)};
+    uint8_t rules = item[5] & (RULE_DEFINED_ONLY | RULE_FALLBACK | RULE_OWN);
+    return (Meaning){load32(item), item[4], rules, item[5] >> PRIOR_SHIFT, false};
 }
 
 /* meanings.c: sorts the meanings from `first` on, which are the last, and leaves one per entity. */

@@ -35,6 +35,7 @@ enum { GENE, CHEMICAL, ORGANISM, DISEASE, TISSUE, COMPONENT, BUILT_IN_TYPES, MAX
    follow. Its handle is its offset in units of four bytes; the top bit picks the layer. */
 enum { ENTITY_HEAD = 15, ENTITY_UNIT = 4, HANDLE_LAYER_SHIFT = 31 };
 #define TERM_LAYER (UINT32_C(3) << 30) /* Both top bits mark a caller's term. */
+#define PATTERN_ENTITY (UINT32_MAX - 1) /* A variant, whose id is computed from its mention. */
 
 /* A record holds all that folds to one key, as entries: u16 text size, u16 item count, u8 kind,
    the text as written, the items. */
@@ -47,6 +48,7 @@ typedef enum {
 enum { MEANING_SIZE = 6, DOCUMENT_SIZE = 8 };
 enum { RULE_EXACT_CASE = 1, RULE_DEFINED_ONLY = 2, RULE_FALLBACK = 4, RULE_OWN = 8 };
 enum { PRIOR_SHIFT = 4 }; /* The top half of the rules byte is the meaning's prior. */
+enum { PLAIN_PRIOR = 5, USUAL_PRIOR = 11, OWN_NAME_PRIOR = 12 }; /* the lowest of each band */
 
 /* A slot: 40 bits of record offset plus one, 23 bits of the hash, and a bit to say that a later
    slot has the same 23 bits, so that a probe can usually stop at its first fit. */

@@ -5,7 +5,7 @@
 
 /* The built-in blocking rules and a recipe's apply only if `guarded`. */
 __attribute__((always_inline))
-static inline void add_name(Scan *scan, Span span, Entry entry, bool guarded) {
+static inline void add_name(Scan *scan, Span span, Entry entry, bool guarded, uint8_t *evidence) {
     static const unsigned NEEDED[] = {FOLDS_ALIKE, SAME_CASE, VERBATIM};
     /* A single letter never matches, even one that folds to a word: `α`. */
     if (guarded && (entry.kind == NAME_NEVER ||
@@ -14,12 +14,16 @@ static inline void add_name(Scan *scan, Span span, Entry entry, bool guarded) {
     Likeness likeness = compare_spelling(scan, span, entry.text);
     if (likeness < (guarded ? NEEDED[entry.kind] : FOLDS_ALIKE)) return;
 
+    *evidence |= (likeness >= SAME_CASE) * EVIDENCE_SAME_CASE |
+                 (likeness == VERBATIM) * EVIDENCE_VERBATIM |
+                 (entry.kind != NAME) * EVIDENCE_NEEDS_CASE;
     uint8_t unmet = guarded && likeness < SAME_CASE ? RULE_EXACT_CASE : 0;
     RESERVE(scan, scan->meanings, entry.count);
     Meaning *out = scan->meanings.items + scan->meanings.count;
     for (const uint8_t *item = entry.items; entry.count--; item += MEANING_SIZE) {
         *out = meaning_at(item);
-        if (!guarded) out->rules &= RULE_FALLBACK;
+        out->same_case = likeness >= SAME_CASE;
+        if (!guarded) out->rules &= RULE_FALLBACK | RULE_OWN;
         out += !(item[5] & unmet);
     }
     scan->meanings.count = (size_t)(out - scan->meanings.items);
@@ -27,13 +31,13 @@ static inline void add_name(Scan *scan, Span span, Entry entry, bool guarded) {
 
 /* Adds the meanings of candidates that share a span, and returns what the lists say of its text. */
 __attribute__((always_inline))
-static inline Listing read_span(Scan *scan, Candidates span, bool guarded) {
+static inline Listing read_span(Scan *scan, Candidates span, bool guarded, uint8_t *evidence) {
     Verdict verdict = {UNLISTED, 0};
     for (const Candidate *candidate = span.at; candidate < span.end; candidate++)
         for (Record record = record_of(scan, *candidate); record.more;) {
             Entry entry = take_entry(scan, &record);
             if (entry.kind < BLOCK)
-                add_name(scan, candidate->span, entry, guarded);
+                add_name(scan, candidate->span, entry, guarded, evidence);
             else if (compare_spelling(scan, candidate->span, entry.text) == VERBATIM)
                 weigh_listing(scan, entry, candidate->layer, &verdict);
         }
@@ -42,9 +46,10 @@ static inline Listing read_span(Scan *scan, Candidates span, bool guarded) {
 
 static void add_hit(Scan *scan, Candidates span) {
     uint32_t first = (uint32_t)scan->meanings.count;
-    Listing listing = read_span(scan, span, true);
+    uint8_t evidence = 0;
+    Listing listing = read_span(scan, span, true, &evidence);
     if (listing) scan->meanings.count = first;
-    if (listing == ALLOWED) read_span(scan, span, false);
+    if (listing == ALLOWED) read_span(scan, span, false, &evidence);
     if (scan->meanings.count == first && !listing) return;
 
     if (span.at->span.first != span.at->span.last && spans_break(scan, span.at->span)) {
@@ -58,6 +63,9 @@ static void add_hit(Scan *scan, Candidates span) {
     hit->meanings = meanings_since(scan, first);
     hit->listing = (uint8_t)listing;
     hit->hyphen_before = hit->hyphen_after = false;
+    hit->evidence = evidence;
+    hit->organism_basis = BASIS_NONE;
+    hit->definition = 0;
 }
 
 void find_hits(Scan *scan) {
@@ -68,13 +76,15 @@ void find_hits(Scan *scan) {
     }
 }
 
-void look_up_whole_text(Scan *scan) {
-    scan->meanings.count = 0;
-    if (!token_count(scan)) return;
+Range look_up_whole_text(Scan *scan, bool guarded) {
+    const Range none = {(uint32_t)scan->meanings.count, 0};
+    if (!token_count(scan)) return none;
     Candidates all = find_candidates(scan, 0, 1);
-    if (all.at == all.end || all.at->span.last != token_count(scan) - 1) return;
-    read_span(scan, take_span(&all), false);
-    meanings_since(scan, 0);
+    if (all.at == all.end || all.at->span.last != token_count(scan) - 1) return none;
+    uint8_t evidence = 0;
+    if (read_span(scan, take_span(&all), guarded, &evidence) == BLOCKED && guarded)
+        scan->meanings.count = none.first;
+    return meanings_since(scan, none.first);
 }
 
 size_t hits_before(const Scan *scan, size_t count, uint32_t token) {

@@ -49,6 +49,11 @@ Status index_open(Index *index, Bytes file) {
 }
 
 Status dictionary_entity(const Dictionary *dictionary, uint32_t handle, Entity *entity) {
+    if (handle == PATTERN_ENTITY && dictionary->guide.variant) {
+        const Bytes none = {(const uint8_t *)"", 0};
+        *entity = (Entity){0, none, none, none};
+        return STATUS_OK;
+    }
     uint32_t layer = handle >> HANDLE_LAYER_SHIFT;
     bool is_term = handle >= TERM_LAYER;
     if (!is_term && layer >= dictionary->layer_count) return STATUS_DAMAGED;
@@ -60,10 +65,13 @@ Status dictionary_entity(const Dictionary *dictionary, uint32_t handle, Entity *
 
     const uint8_t *head = entities.data + offset;
     size_t id_size = load16(head + 9), name_size = load16(head + 11);
-    if (offset + ENTITY_HEAD + id_size + name_size > entities.size) return STATUS_DAMAGED;
+    size_t extras_size = load16(head + 13);
+    if (offset + ENTITY_HEAD + id_size + name_size + extras_size > entities.size)
+        return STATUS_DAMAGED;
     entity->organism = load32(head);
     entity->id = (Bytes){head + ENTITY_HEAD, id_size};
     entity->name = (Bytes){head + ENTITY_HEAD + id_size, name_size};
+    entity->extras = (Bytes){entity->name.data + name_size, extras_size};
     return STATUS_OK;
 }
 

@@ -42,11 +42,18 @@ typedef struct {
     uint32_t longest_key;
 } Terms;
 
+/* What the rules that read a name's surroundings need. Without `clues`, none of them applies. */
+typedef struct {
+    Bytes clues; /* clues.py writes the table */
+    uint8_t family, cell_line, variant; /* the numbers of these types, or 0 */
+} Guide;
+
 /* An index, and perhaps a small second one with live edits, scanned as one. */
 typedef struct {
     Index layers[2];
     unsigned layer_count;
     Terms terms;
+    Guide guide;
 } Dictionary;
 
 typedef struct {
@@ -69,6 +76,7 @@ typedef struct {
 typedef struct {
     bool wanted[MAX_TYPES];
     bool overlaps, abbreviations, context;
+    Bytes organisms; /* u32 taxa that genes must be of, or empty */
     JensenLabOptions jensenlab;
     /* With terms: gives two u32 for each key in `window`, the place of its last byte and its first
        row. They stay valid until the next call. False ends the scan with STATUS_NO_MEMORY. */
@@ -92,7 +100,13 @@ typedef struct {
 typedef struct {
     uint32_t organism;
     Bytes id, name;
+    Bytes extras; /* its note, then its cross-references, each after a zero byte */
 } Entity;
+
+enum { LONGEST_VARIANT = 64 };
+typedef struct {
+    uint8_t bytes[2 * LONGEST_VARIANT];
+} VariantId;
 
 /* What stands between two tokens. */
 typedef enum { GAP_NONE, GAP_HYPHEN, GAP_SPACE, GAP_BREAK } Gap;
@@ -127,6 +141,9 @@ Status index_open(Index *index, Bytes file);
 /* Empty if the index has no section with that tag. */
 Status index_section(const Index *index, const char *tag, Bytes *section);
 Status dictionary_entity(const Dictionary *, uint32_t handle, Entity *entity);
+/* Also for a variant, whose id and name it writes to `room`. */
+Status match_entity(const Dictionary *, const Text *, Match, uint32_t handle, VariantId *room,
+                    Entity *entity);
 
 uint64_t hash_key(Bytes key);
 

@@ -1,6 +1,6 @@
 /* Aligns a short form with the words beside it, as in Schwartz and Hearst (2003), and finds what
    that long form means. */
-#include "scan.h"
+#include "rules.h"
 
 enum { LONGEST_SUFFIX = 7 };
 
@@ -119,8 +119,11 @@ static Range confirmed_meanings(Scan *scan, Span short_form, Span long_form) {
     for (uint32_t i = 0; i < own->meanings.count; i++) {
         Meaning meaning = scan->meanings.items[own->meanings.first + i];
         bool cued = meaning.type < BUILT_IN_TYPES && cues >> meaning.type & 1;
-        if (!cued && !words_meaning(scan, long_form, meaning)) continue;
-        meaning.rules &= RULE_FALLBACK;
+        bool fits = cued || words_meaning(scan, long_form, meaning);
+        if (meaning.prior && !(meaning.rules & RULE_OWN))
+            fits = fits_long_form(scan, meaning, short_form, long_form, fits);
+        if (!fits) continue;
+        meaning.rules &= RULE_FALLBACK | RULE_OWN;
         PUSH(scan, scan->meanings, meaning);
         defined.count++;
     }
@@ -176,6 +179,9 @@ bool define(Scan *scan, const ShortForm *form, Span short_form, Span window) {
     if (!name) name = unaligned_name(scan, form, short_form, window);
     if (!name && !aligned) return false;
     Range defined = name ? name->meanings : confirmed_meanings(scan, short_form, long_form);
-    PUSH(scan, scan->definitions, (Definition){*form, defined, false});
+    if (name) long_form = name->span;
+    if (name && is_guided(scan)) defined = shared_meanings(scan, defined, short_form);
+    if (!defined.count && is_guided(scan)) defined = modified_name(scan, form, long_form);
+    PUSH(scan, scan->definitions, (Definition){*form, defined, false, long_form});
     return true;
 }

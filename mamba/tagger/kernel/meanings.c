@@ -11,6 +11,13 @@ static int compare_meanings(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
+/* The less restricted spelling counts, and the likelier. */
+static void merge_spelling(Meaning *kept, Meaning other) {
+    kept->rules = (kept->rules & other.rules) | ((kept->rules | other.rules) & RULE_OWN);
+    kept->same_case |= other.same_case;
+    if (other.prior > kept->prior) kept->prior = other.prior;
+}
+
 void merge_meanings(Scan *scan, uint32_t first) {
     Meaning *meanings = scan->meanings.items + first;
     size_t count = scan->meanings.count - first, kept = 1;
@@ -23,7 +30,7 @@ void merge_meanings(Scan *scan, uint32_t first) {
         size_t at = kept;
         while (at && rank_of(meanings[at - 1]) > rank_of(meaning)) at--;
         if (at && meanings[at - 1].entity == meaning.entity) {
-            meanings[at - 1].rules &= meaning.rules; /* The less restricted spelling counts. */
+            merge_spelling(&meanings[at - 1], meaning);
             continue;
         }
         for (size_t later = kept++; later > at; later--) meanings[later] = meanings[later - 1];

@@ -2,14 +2,15 @@
 #include "scan.h"
 
 #include "jensenlab.h"
+#include "rules.h"
 
-/* Keeps the leftmost longest hits, or all, with their meanings of the wanted types. Returns the
-   rules that any of those has. */
+/* Keeps the leftmost longest hits, or all, with their meanings of the wanted types and the rivals
+   that have priors. Returns the rules that any of those has. */
 static unsigned choose_hits(Scan *scan, bool overlaps) {
     const bool *wanted = scan->options->wanted;
     scan->chosen.count = scan->chosen_meanings.count = 0;
     RESERVE(scan, scan->chosen, scan->hits.count);
-    uint32_t free_from = 0, chosen = 0, rules = 0;
+    uint32_t free_from = 0, chosen = 0, rules = 0, priors = 0;
     for (size_t i = 0, hits = scan->hits.count; i < hits; i++) {
         const Hit *hit = &scan->hits.items[i];
         if (hit_start(scan, hit) < free_from) continue;
@@ -20,25 +21,36 @@ static unsigned choose_hits(Scan *scan, bool overlaps) {
         const Meaning *meanings = scan->meanings.items;
         Meaning *kept = scan->chosen_meanings.items;
         uint32_t end = first;
+        bool is_wanted = false;
         for (uint32_t k = hit->meanings.first, last = k + count; k < last; k++) {
             kept[end] = meanings[k];
             rules |= meanings[k].rules;
-            end += wanted[meanings[k].type] & is_active(meanings[k]);
+            priors |= meanings[k].prior;
+            is_wanted |= wanted[meanings[k].type] & is_active(meanings[k]);
+            end += (wanted[meanings[k].type] | (meanings[k].prior > 0)) & is_active(meanings[k]);
         }
-        if (end == first) continue;
+        if (!is_wanted) continue;
         scan->chosen_meanings.count = end;
         scan->chosen.items[chosen] = *hit;
         scan->chosen.items[chosen++].meanings = (Range){first, end - first};
         if (!overlaps) free_from = hit_end(scan, hit);
     }
     scan->chosen.count = chosen;
+    scan->has_priors = priors;
     return rules;
 }
 
 static void choose_meanings(Scan *scan, bool overlaps) {
     unsigned rules = choose_hits(scan, overlaps);
-    if (scan->options->context) narrow_by_context(scan);
+    if (reads_context(scan)) {
+        if (!scan->options->jensenlab.taxa.data) choose_organisms(scan);
+        keep_named_entities(scan);
+    } else {
+        if (scan->options->organisms.size) keep_asked_organisms(scan);
+        if (scan->options->context) narrow_by_context(scan);
+    }
     if (rules & RULE_FALLBACK) drop_fallbacks(scan);
+    if (scan->has_priors || rules & RULE_OWN) rank_chosen(scan);
 }
 
 static void claim_chosen(Scan *scan, Source source) {
@@ -87,6 +99,9 @@ static void discard_keys(Scan *scan) {
     DISCARD(scan, scan->key);
     DISCARD(scan, scan->key_starts);
     DISCARD(scan, scan->uses);
+    DISCARD(scan, scan->added);
+    DISCARD(scan, scan->clues);
+    DISCARD(scan, scan->marked);
     TRIM(scan, scan->hits, scan->hits.count);
     TRIM(scan, scan->meanings, scan->meanings.count);
 }
@@ -106,19 +121,41 @@ static void discard_all_but_matches(Scan *scan) {
     TRIM(scan, scan->matches, scan->matches.count);
 }
 
+static void find_hits_in_context(Scan *scan) {
+    read_clues(scan);
+    cut_glued_tokens(scan);
+    find_hits(scan);
+    mend_typography(scan);
+    find_variants(scan);
+    close_places(scan);
+    drop_chance_hits(scan);
+    if (scan->options->abbreviations) apply_abbreviations(scan);
+    follow_head_words(scan);
+    expand_coordination(scan);
+    drop_fragments(scan);
+}
+
 static void find_matches(Scan *scan) {
+    scan->closed.count = scan->definitions.count = scan->added.count = 0;
     if (scan->options->find_keys) find_terms(scan);
     if (follows_jensenlab(scan->dictionary)) {
         find_jensenlab_hits(scan);
+    } else if (reads_context(scan)) {
+        find_hits_in_context(scan);
     } else {
         find_hits(scan);
+        if (is_guided(scan) && scan->dictionary->guide.variant) {
+            read_clues(scan);
+            find_variants(scan);
+        }
         if (scan->options->abbreviations) apply_abbreviations(scan);
     }
     if (scan->options->jensenlab.taxa.data) keep_wanted_taxa(scan);
     const bool is_long = scan->text.length >= LONG_TEXT;
-    if (is_long) discard_keys(scan);
+    if (is_long && !reads_context(scan)) discard_keys(scan);
     choose_meanings(scan, scan->options->overlaps);
     if (scan->claims.count) claim_for_dictionary(scan);
+    if (is_long && reads_context(scan)) discard_keys(scan);
     if (is_long) discard_hits(scan);
     if (scan->claims.count) merge_claims(scan, scan->options->overlaps);
     else write_matches(scan);
@@ -126,8 +163,9 @@ static void find_matches(Scan *scan) {
 }
 
 static void find_entities(Scan *scan) {
+    scan->meanings.count = 0;
     if (follows_jensenlab(scan->dictionary)) look_up_jensenlab_name(scan);
-    else look_up_whole_text(scan);
+    else rank_for_lookup(scan, look_up_whole_text(scan, false));
     for (size_t i = 0; i < scan->meanings.count; i++)
         PUSH(scan, scan->entities, scan->meanings.items[i].entity);
 }
@@ -163,6 +201,7 @@ Status scan_text(Scan *scan, const Dictionary *dictionary, const Text *text,
 
 Status scan_lookup(Scan *scan, const Dictionary *dictionary, const Text *text, Result *result) {
     scan->dictionary = dictionary;
+    scan->options = NULL;
     Text name = follows_jensenlab(dictionary) ? without_edge_marks(text) : *text;
     return run(scan, &name, find_entities, result);
 }

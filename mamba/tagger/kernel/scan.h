@@ -43,7 +43,8 @@ typedef struct {
 /* One meaning of a name. Kept in order of type, then entity. */
 typedef struct {
     uint32_t entity;
-    uint8_t type, rules;
+    uint8_t type, rules, prior;
+    bool same_case; /* The text has the letter case of its name. */
 } Meaning;
 
 typedef VECTOR(Meaning) Meanings;
@@ -54,11 +55,27 @@ typedef struct {
 
 typedef enum { UNLISTED, BLOCKED, ALLOWED } Listing;
 
+enum {
+    EVIDENCE_DEFINED = 1, /* a use of a short form that the text defines */
+    EVIDENCE_SETTLED = 2, /* A rule made it, or fixed its type. */
+    EVIDENCE_SAME_CASE = 4,
+    EVIDENCE_VERBATIM = 8,
+    EVIDENCE_NEEDS_CASE = 16, /* Only its letter case tells it from an ordinary word. */
+};
+
+/* What chose a gene's organism. */
+typedef enum {
+    BASIS_NONE, BASIS_BESIDE, BASIS_SENTENCE, BASIS_TITLE, BASIS_REST, BASIS_CASE, BASIS_DEFAULT,
+    BASIS_CONTESTED,
+} Basis;
+
 typedef struct {
     Span span;
     Range meanings;
     uint8_t listing; /* a Listing */
-    bool hyphen_before, hyphen_after; /* part of the match, under JensenLab's rules: `-OH` */
+    bool hyphen_before, hyphen_after; /* part of the match: `-OH`, `-31T>C` */
+    uint8_t evidence, organism_basis;
+    uint16_t definition; /* of a use: one more than its number, if that fits */
 } Hit;
 
 /* A short form as written: its key, and for each byte of that a bit in each mask. */
@@ -72,7 +89,20 @@ typedef struct {
     ShortForm form;
     Range meanings; /* empty if the long form is no name */
     bool implied;  /* the plural or singular of what was defined */
+    Span long_form;
 } Definition;
+
+/* A place where the text speaks of an organism. */
+typedef struct {
+    Span span;
+    uint32_t taxon;
+    bool only_beside; /* It says nothing of genes further off. */
+} OrganismCue;
+
+/* Where a token is cut in two. */
+typedef struct {
+    uint32_t token, start, key_start, clues;
+} Cut;
 
 /* A match of the dictionary's is hidden if the overlap rule drops it, were there no terms. */
 typedef enum { OF_TERM, SHOWN, HIDDEN } Source;
@@ -86,6 +116,14 @@ typedef struct {
 
 typedef VECTOR(uint32_t) Numbers;
 
+/* A second set of the text's vectors, for looking up a phrase in the middle of a scan. */
+typedef VECTOR(uint8_t) Octets;
+typedef struct {
+    Text text;
+    Octets ascii, key;
+    Numbers starts, ends, key_starts, section_tokens;
+} Aside;
+
 struct Scan {
     jmp_buf failure;
     const Dictionary *dictionary;
@@ -96,10 +134,19 @@ struct Scan {
     bool (*may_take)(void *asked, uint64_t size);
     void *asked;
 
-    VECTOR(uint8_t) ascii; /* the text, padded, with NOT_ASCII for any other character */
-    VECTOR(uint8_t) key;   /* all tokens folded and joined, padded */
+    Octets ascii; /* the text, padded, with NOT_ASCII for any other character */
+    Octets key;   /* all tokens folded and joined, padded */
     Numbers starts, ends, key_starts;
     Numbers section_tokens; /* the first token of each later section */
+    Aside aside;
+
+    Numbers clues;  /* for each token; see clues.h */
+    Numbers marked; /* the tokens whose clues set a rule off */
+    uint32_t all_clues;
+    VECTOR(Cut) cuts;
+    VECTOR(Span) closed; /* where no name can be, ascending */
+    VECTOR(OrganismCue) organism_cues;
+    Numbers sentences; /* the first token of each but the first */
 
     VECTOR(Candidate) hashed, located, candidates;
     VECTOR(Hit) hits; /* by first token, longest first */
@@ -107,10 +154,11 @@ struct Scan {
 
     VECTOR(Definition) definitions;
     Numbers definition_slots;
-    VECTOR(Hit) uses;
+    VECTOR(Hit) uses, added;
 
     VECTOR(Hit) chosen;
     Meanings chosen_meanings;
+    bool has_priors; /* Some of those do. */
     Numbers ambiguous, named, organisms;
 
     Numbers taxa;
@@ -158,7 +206,8 @@ Candidates find_candidates(Scan *scan, uint32_t from, uint32_t count);
 
 /* hits.c */
 void find_hits(Scan *scan);
-void look_up_whole_text(Scan *scan);
+/* Adds its meanings. The blocking rules apply only if `guarded`. */
+Range look_up_whole_text(Scan *scan, bool guarded);
 /* Among the first `count` hits, which are in order: how many start before a token, and the one of
    just this span. */
 size_t hits_before(const Scan *scan, size_t count, uint32_t token);
@@ -175,6 +224,8 @@ bool define(Scan *scan, const ShortForm *form, Span short_form, Span window);
 void apply_abbreviations(Scan *scan);
 
 /* context.c */
+bool is_named(const Scan *scan, uint32_t entity);
+void keep_named_entities(Scan *scan);
 void narrow_by_context(Scan *scan);
 void drop_fallbacks(Scan *scan);
 
@@ -242,5 +293,16 @@ static inline bool precedes(Span a, Span b) {
 
 /* Unless the document defines it, a name marked as needing that means nothing. */
 static inline bool is_active(Meaning meaning) { return !(meaning.rules & RULE_DEFINED_ONLY); }
+
+/* Only a dictionary with priors, as the starter is, has meanings that a guess may drop. */
+static inline bool is_guess(Meaning meaning) {
+    return meaning.prior && !(meaning.rules & RULE_OWN);
+}
+
+static inline bool is_guided(const Scan *scan) { return scan->dictionary->guide.clues.size; }
+
+static inline bool reads_context(const Scan *scan) {
+    return is_guided(scan) && scan->options && scan->options->context;
+}
 
 #endif

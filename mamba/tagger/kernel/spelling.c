@@ -2,6 +2,7 @@
 #include "spelling.h"
 
 #include "fold.h"
+#include "rules.h"
 
 /* Ordinary words make shorter names by chance (`no-go`, `NOGO`), and longer ones by
    compounding (`anti-thrombin`). */
@@ -28,6 +29,7 @@ static bool may_join(const Scan *scan, uint32_t token, Gap gap, size_t name_size
     if (is_digit(before) || is_digit(after) || !is_word(scan, token - 1) || !is_word(scan, token))
         return true;
 
+    if (gap == GAP_SPACE && reads_context(scan) && is_wrapped(scan, token)) return true;
     if (gap == GAP_HYPHEN)
         return name_size >= SHORTEST_COMPOUND || !is_ordinary(scan, token - 1) ||
                !is_ordinary(scan, token);

@@ -16,7 +16,10 @@ void scan_free(Scan *scan) {
         scan->definition_slots.items, scan->uses.items, scan->chosen.items,
         scan->chosen_meanings.items, scan->named.items, scan->organisms.items, scan->matches.items,
         scan->entities.items, scan->located.items, scan->taxa.items, scan->ambiguous.items,
-        scan->claims.items,
+        scan->claims.items, scan->aside.ascii.items, scan->aside.key.items,
+        scan->aside.starts.items, scan->aside.ends.items, scan->aside.key_starts.items,
+        scan->aside.section_tokens.items, scan->clues.items, scan->marked.items, scan->cuts.items,
+        scan->closed.items, scan->organism_cues.items, scan->sentences.items, scan->added.items,
     };
     for (size_t i = 0; i < sizeof buffers / sizeof *buffers; i++) free(buffers[i]);
     free(scan);

@@ -1,0 +1,84 @@
+/* Text that spells a name by chance: `WAS` in a line of capitals, `top 3`, `eGFR`, `i.e. colon`. */
+#include "rules.h"
+
+enum { CAPITALS_REACH = 8 };
+
+typedef struct {
+    unsigned ordinary, function;
+} Line;
+
+static bool add_to_line(const Scan *scan, uint32_t token, Line *line) {
+    const Bytes word = written_at(scan, token);
+    if (!word.size || count_of(word, is_lower)) return false;
+    const unsigned flags = word.size > 1 ? flags_at(scan, token) : 0;
+    line->function += flags & WORD_FUNCTION && !token_is(scan, token, "was") &&
+                      !(clues_at(scan, token) & CLUE_CONJUNCTION);
+    line->ordinary += flags & WORD_ORDINARY && word.size >= 6;
+    return true;
+}
+
+/* Prose, and not a list of symbols such as `MET, KIT, SET`. */
+static bool is_among_capitals(const Scan *scan, uint32_t token) {
+    Line line = {0, 0};
+    uint32_t first = token, last = token;
+    while (token - first < CAPITALS_REACH && gap_at(scan, first) != GAP_BREAK &&
+           add_to_line(scan, first - 1, &line))
+        first--;
+    while (last - token < CAPITALS_REACH && gap_at(scan, last + 1) != GAP_BREAK &&
+           add_to_line(scan, last + 1, &line))
+        last++;
+    return last - first >= 2 && line.function + line.ordinary >= 2;
+}
+
+static Types types_in_other_case(const Scan *scan, const Hit *hit) {
+    Types same = 0;
+    for (uint32_t k = 0; k < hit->meanings.count; k++) {
+        const Meaning meaning = scan->meanings.items[hit->meanings.first + k];
+        same |= meaning.same_case && is_active(meaning) ? type_bit(meaning.type) : 0;
+    }
+    return ~same;
+}
+
+/* The types that a hit is unlikely to have, by how it is written. */
+static Types unlikely_types(const Scan *scan, const Hit *hit) {
+    const uint32_t first = hit->span.first, last = hit->span.last;
+    const Bytes word = written_at(scan, first);
+    if (first == last) {
+        /* `eGFR` is not EGFR. */
+        const bool has_prefix = word.size > 2 && is_lower(word.data[0]) && is_upper(word.data[1]) &&
+                                !(clues_at(scan, first) & CLUE_DIGIT);
+        return has_prefix ? symbol_types(scan) & types_in_other_case(scan, hit) : 0;
+    }
+    if (word.size == 1 && byte_at(scan, first + 1) == '.' &&
+        (is_lower(word.data[0]) ? byte_at(scan, first - 1) == '.' : is_capitalized(scan, last)))
+        return type_bit(ORGANISM); /* `i.e. colon`, `vitamin E. Coli` */
+    if (!is_digit(first_byte(scan, last)) || gap_before(scan, last) != GAP_SPACE) return 0;
+    /* The number counts what follows it, or is the start of a longer one. */
+    const uint8_t next = byte_at(scan, last + 1);
+    if (clues_at(scan, last + 1) & CLUE_COUNTED ||
+        (next == '.' && is_digit(byte_at(scan, last + 2)) && gap_at(scan, last + 2) == GAP_NONE))
+        return ~(Types)0;
+    if (last == first + 1 && word.size <= 5 && is_lower(word.data[word.size - 1]) &&
+        flags_at(scan, first) & WORD_ORDINARY && !(clues_at(scan, last + 1) & CLUE_GENE_HEAD))
+        return hit->evidence & EVIDENCE_VERBATIM ? 0 : symbol_types(scan);
+    return 0;
+}
+
+void drop_chance_hits(Scan *scan) {
+    for (size_t i = 0; i < scan->hits.count; i++) {
+        Hit *hit = &scan->hits.items[i];
+        if (!hit->meanings.count || hit->listing == ALLOWED || hit->evidence & EVIDENCE_SETTLED)
+            continue;
+        const uint32_t first = hit->span.first;
+        const uint8_t last_letter = scan->ascii.items[scan->ends.items[first] - 1];
+        if (is_upper(last_letter) && first == hit->span.last && flags_at(scan, first) & WORD_ORDINARY &&
+            is_among_capitals(scan, first)) {
+            if (hit->evidence & EVIDENCE_NEEDS_CASE && !has_own_word(scan, hit))
+                hit->meanings.count = 0;
+            else drop_guesses(scan, hit, symbol_types(scan));
+        }
+        if (!has_guess(scan, hit)) continue;
+        const Types unlikely = unlikely_types(scan, hit);
+        if (unlikely) drop_guesses(scan, hit, unlikely);
+    }
+}

@@ -1,0 +1,166 @@
+/* Names that share a part: `BRCA1/2`, `IL-4, -5`, `breast and ovarian cancer`. Each further
+   entity gets a match on the words that are its alone. */
+#include "rules.h"
+
+enum { LONGEST_LIST = 12 };
+
+typedef enum { NO_SIGN, NUMBER, LETTER, GREEK_OR_ROMAN } Sign;
+
+/* What tells a name from its siblings: `2`, `2A`, `B`, `β`, `II`. */
+static Sign sign_of(const Scan *scan, uint32_t token) {
+    const Bytes key = key_at(scan, token), word = written_at(scan, token);
+    if (!key.size) return NO_SIGN;
+    if (is_digit(key.data[0]))
+        return key.size <= 4 && count_of(key, is_digit) + 1 >= key.size ? NUMBER : NO_SIGN;
+    if (key.size == 1) return is_lower(key.data[0]) ? LETTER : NO_SIGN;
+    const bool is_greek = key.size > 3 || word.size == 1;
+    return clues_at(scan, token) & CLUE_DESIGNATOR && (is_greek || is_upper(word.data[0]))
+               ? GREEK_OR_ROMAN : NO_SIGN;
+}
+
+/* Where the sign at the end of a name starts, if it is of the sibling's kind; else 0. */
+static uint32_t stem_end(const Scan *scan, Span name, uint32_t sibling) {
+    const uint32_t start = scan->starts.items[name.last], end = scan->ends.items[name.last];
+    const uint8_t *ascii = scan->ascii.items;
+    const Sign sign = sign_of(scan, sibling), own = sign_of(scan, name.last);
+    const uint8_t initial = written_at(scan, sibling).data[0];
+    if (sign == NUMBER) {
+        uint32_t at = end - (end - start > 1 && !is_digit(ascii[end - 1]));
+        if (!is_digit(ascii[at - 1])) return 0;
+        while (at > start && is_digit(ascii[at - 1])) at--;
+        return at > scan->starts.items[name.first] ? at : 0;
+    }
+    if (name.first < name.last && own > NUMBER)
+        return sign != LETTER || is_upper(initial) == is_upper(ascii[start]) ? start : 0;
+    if (end - start < 2) return 0;
+    if (sign == LETTER) { /* `CDKN2A/B`, `Wnt5a/b`, `RhoA/C` */
+        const uint8_t letter = ascii[end - 1], before = ascii[end - 2];
+        const bool stands_out = is_digit(before) || (is_lower(before) && is_upper(letter));
+        return stands_out && (is_upper(initial) ? is_upper(letter) : is_lower(letter)) ? end - 1 : 0;
+    }
+    if (ascii[end - 1] == NOT_ASCII) return end - 1; /* `IKKα/β` */
+    return end - start > 5 && !memcmp(ascii + end - 5, "alpha", 5) ? end - 5 : 0;
+}
+
+static bool add_if_named(Scan *scan, const Phrase *phrase, Span span, Types types) {
+    const Range meanings = only_types(scan, look_up_phrase(scan, phrase), types);
+    if (meanings.count && !is_closed(scan, span)) add_settled(scan, span, meanings);
+    return meanings.count;
+}
+
+static bool has_hyphen_before(const Scan *scan, uint32_t token) {
+    const uint32_t before = character_at(&scan->text, scan->starts.items[token] - 1);
+    return before == '-' || before - 0x2010 < 4 || before == 0x2212;
+}
+
+/* `IL-4 and 5 patients`, `BRCA1, 2.5%`, `hepatitis B and C-reactive protein`, `B and a`. */
+static bool starts_something_else(const Scan *scan, uint32_t sign, bool is_tied) {
+    const uint32_t next = sign + 1;
+    const uint8_t byte = byte_at(scan, next);
+    const Gap gap = gap_at(scan, next);
+    if (clues_at(scan, next) & CLUE_COUNTED) return true;
+    if ((byte == '.' || (byte == ',' && !is_tied)) && gap_at(scan, next + 1) == GAP_NONE &&
+        is_digit(byte_at(scan, next + 1)))
+        return true;
+    if (is_tied) return false;
+    if (is_lower(written_at(scan, sign).data[0]) && key_at(scan, sign).size == 1) return true;
+    if (gap == GAP_HYPHEN || (byte == '.' && is_lower(written_at(scan, next + 1).data[0]) &&
+                              key_at(scan, sign).size == 1))
+        return true;
+    /* A number before a word mostly counts it. */
+    return is_digit(first_byte(scan, sign)) && is_word_at(scan, next) && gap != GAP_BREAK &&
+           !(clues_at(scan, next) & (CLUE_GENE_HEAD | CLUE_PROTEIN_HEAD | CLUE_MOLECULAR)) &&
+           (!(flags_at(scan, next) & WORD_FUNCTION) || token_is(scan, next, "of"));
+}
+
+static void add_siblings_after(Scan *scan, Span name, Types types) {
+    size_t settled = scan->added.count;
+    for (uint32_t last = name.last, count = 0; count < LONGEST_LIST; count++) {
+        const uint8_t mark = byte_at(scan, last + 1);
+        uint32_t sign = last + 1 + (mark == ',' || mark == '/');
+        const bool is_last = clues_at(scan, sign) & CLUE_CONJUNCTION;
+        sign += is_last;
+        if (sign == last + 1 || !sign_of(scan, sign) || spans_break(scan, (Span){last, sign})) break;
+        const bool is_tied = has_hyphen_before(scan, sign) || (mark == '/' && !is_last);
+        const uint32_t stem = stem_end(scan, name, sign);
+        if (!stem || starts_something_else(scan, sign, is_tied)) break;
+        Phrase phrase;
+        phrase.length = 0;
+        append_text(scan, &phrase, scan->starts.items[name.first], stem);
+        append_text(scan, &phrase, scan->starts.items[sign], scan->ends.items[sign]);
+        if (!add_if_named(scan, &phrase, (Span){sign, sign}, types) && !is_tied) break;
+        /* After a bare comma, only the `and` that ends the list shows that it is one. */
+        if (is_tied || is_last) settled = scan->added.count;
+        last = sign;
+    }
+    scan->added.count = settled;
+}
+
+/* Whether a name of these types ends at the token, or a longer one of any. */
+static bool ends_a_name(const Scan *scan, Span words, Types types) {
+    for (size_t i = hits_before(scan, scan->hits.count, words.last > 6 ? words.last - 6 : 0);
+         i < scan->hits.count && scan->hits.items[i].span.first <= words.last; i++) {
+        const Hit *hit = &scan->hits.items[i];
+        const Types own = hit->span.last >= words.last ? types_in(scan, hit->meanings) : 0;
+        if (own & types || (own && hit->span.first < words.first)) return true;
+    }
+    return false;
+}
+
+/* Tries the last two words, then the last one, before each ending of the name. Returns
+   the first token of what fits, or `last + 1`. */
+static uint32_t add_sibling_before(Scan *scan, uint32_t last, Span name, Types types) {
+    uint32_t first = last;
+    if (!is_word_at(scan, last) || (flags_at(scan, last) & WORD_FUNCTION &&
+                                    !is_upper(written_at(scan, last).data[0])))
+        return last + 1;
+    if (gap_at(scan, first) != GAP_BREAK && is_word(scan, first - 1) &&
+           !(flags_at(scan, first - 1) & WORD_FUNCTION))
+        first--;
+    if (ends_a_name(scan, (Span){first, last}, types)) return last + 1;
+    for (; first <= last; first++)
+        for (uint32_t shared = name.first + 1; shared <= name.last && shared <= name.first + 2;
+             shared++) {
+            if (!is_word(scan, shared) || key_at(scan, shared).size < 3) continue;
+            Phrase phrase;
+            phrase.length = 0;
+            append_text(scan, &phrase, scan->starts.items[first], scan->ends.items[last]);
+            append_character(&phrase, ' ');
+            append_text(scan, &phrase, scan->starts.items[shared], scan->ends.items[name.last]);
+            if (!ends_a_name(scan, (Span){first, last}, 0) &&
+                add_if_named(scan, &phrase, (Span){first, last}, types))
+                return first;
+        }
+    return last + 1;
+}
+
+static void add_siblings_before(Scan *scan, Span name, Types types) {
+    uint32_t joint = name.first - 1;
+    if (byte_at(scan, joint - 1) == ',') joint--;
+    else if (byte_at(scan, joint - 1) == '/' && token_is(scan, joint - 2, "and")) joint -= 2;
+    for (unsigned count = 0; count < LONGEST_LIST; count++) {
+        if (gap_at(scan, joint) == GAP_BREAK || gap_at(scan, joint + 1) == GAP_BREAK) return;
+        const uint32_t first = add_sibling_before(scan, joint - 1, name, types);
+        if (first == joint || (byte_at(scan, first - 1) != ',' && byte_at(scan, first - 1) != '/'))
+            return;
+        joint = first - 1;
+    }
+}
+
+void expand_coordination(Scan *scan) {
+    uint32_t free_from = 0;
+    for (size_t i = 0; i < scan->hits.count; i++) {
+        const Hit hit = scan->hits.items[i];
+        const Types types = hit.span.first < free_from ? 0 : types_in(scan, hit.meanings);
+        if (!types) continue;
+        free_from = hit.span.last + 1;
+        const uint8_t next = byte_at(scan, free_from);
+        if (next == ',' || next == '/' || clues_at(scan, free_from) & CLUE_CONJUNCTION)
+            add_siblings_after(scan, hit.span, types & gene_types(scan) ? types | gene_types(scan) : types);
+        if (hit.span.first < hit.span.last &&
+            (clues_at(scan, hit.span.first - 1) & CLUE_CONJUNCTION ||
+             byte_at(scan, hit.span.first - 1) == '/'))
+            add_siblings_before(scan, hit.span, types);
+    }
+    if (scan->added.count) merge_added(scan);
+}
