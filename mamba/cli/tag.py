@@ -35,6 +35,7 @@ from mamba.formats import (
 from mamba.formats.compression import compression_of
 from mamba.formats.options import BIOC_OFFSETS
 from mamba.mentions import TagOptions, comma_list
+from mamba.store.edits import changes_in
 
 _INTERRUPTED = 130
 _STANDARD_OUTPUT = 1
@@ -130,7 +131,7 @@ class _Options:
     "--state-dir",
     type=_PATH,
     metavar="DIR",
-    help="Where checkpoints and PubMed documents are kept.",
+    help="Where checkpoints and PubMed documents are kept. A server's edits there apply.",
 )
 @click.option("--timings", is_flag=True, help="Print how long each step took.")
 @click.option("-q", "--quiet", is_flag=True, help="Show no progress and no summary.")
@@ -180,6 +181,7 @@ def _plan(options: _Options, to_terminal: bool) -> RunPlan:
         options=options.tagging,
         pipeline=definition,
         state_dir=options.state_dir and options.state_dir.absolute(),
+        edits=changes_in(options.state_dir) if options.state_dir else (),
         skip_failures=options.on_error == "skip",
     )
 

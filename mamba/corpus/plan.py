@@ -17,6 +17,8 @@ from mamba.live import Tagger
 from mamba.mentions import TagOptions
 from mamba.pipeline.entities import Entities
 from mamba.pipeline.timings import Timing, Timings
+from mamba.store.edits import Change
+from mamba.tagger import IndexTagger
 
 if TYPE_CHECKING:
     from mamba.pipeline.definition import Definition
@@ -32,6 +34,8 @@ class RunPlan:
     #: Takes the place of `options`.
     pipeline: "Definition | None" = None
     state_dir: Path | None = None
+    #: Read once, so that every worker follows the same ones.
+    edits: tuple[Change, ...] = ()
     skip_failures: bool = False
     run_id: str = field(default_factory=secrets.token_hex)
 
@@ -59,7 +63,7 @@ class Engine:
 
     def __init__(self, plan: RunPlan) -> None:
         self._writer = plan.writer
-        tagger = cache(lambda: Tagger(plan.dictionary))
+        tagger = cache(lambda: _tagger_for(plan))
         self.pipeline: Pipeline | None = None
         files: set[Path] = set()
         if plan.pipeline:
@@ -88,6 +92,14 @@ class Engine:
             timings.add([Timing(self._entities.name, 1, tagged - start)])
         timings.add([Timing("(writing)", 1, perf_counter() - tagged)])
         return data, count
+
+
+def _tagger_for(plan: RunPlan) -> IndexTagger:
+    if not plan.edits:
+        return Tagger(plan.dictionary)
+    from mamba.live.editor import Editor
+
+    return Editor(Tagger(plan.dictionary)).apply(plan.edits)
 
 
 _ENGINES_KEPT = 4

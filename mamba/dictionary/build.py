@@ -8,6 +8,7 @@ from typing import Any
 from mamba.dictionary.compiler import Compiler, open_writer
 from mamba.dictionary.detect import is_index
 from mamba.dictionary.downloads import Downloads
+from mamba.dictionary.edits import BuiltInEdits
 from mamba.dictionary.gathering import gather
 from mamba.dictionary.plan import BuildPlan, SourceEntry
 from mamba.dictionary.records import Entry
@@ -40,6 +41,7 @@ def build(
         open_writer(output, reporter, profile or gathering.profile()) as writer,
     ):
         gathering.stage()
+        edits = BuiltInEdits(gathering.changes, writer)
         compiler = Compiler(writer, reporter, respell=respell)
         for rule in gathering.dropped:
             compiler.add(rule)
@@ -49,6 +51,7 @@ def build(
         for entity in gathering.entities():
             compiler.add(entity)
             has_names = True
+        edits.write(respell=respell)
         if not has_names:
             raise InputError(f"the sources hold no usable name, so {output} was not written")
         writer.info["sources"] = gathering.sources_info()

@@ -13,6 +13,7 @@ from mamba.tagger.layout import MAGIC
 
 _HEAD_BYTES = 64 * 1024
 _SIGNS = {
+    "edits": rb'\A\{\s*"edits"\s*:',
     "obo": rb"(?m)^(format-version:|\[Term\]\s*$)",
     "taxdump": rb"\A\d+\t\|\t",
     "gene_info": rb"(?m)^#?tax_id\tGeneID\t",

@@ -12,13 +12,16 @@ from mamba.dictionary.detect import detect_format
 from mamba.dictionary.downloads import Downloads
 from mamba.dictionary.plan import BuildPlan, PlannedSource
 from mamba.dictionary.readers import FinishedReader, Options, Reader, reader_for
+from mamba.dictionary.readers.edits import changes_of
 from mamba.dictionary.recipe import validated
 from mamba.dictionary.records import Dropped, Entry, Listed, NamedEntity
 from mamba.dictionary.reporter import Reporter
 from mamba.dictionary.source import Vocabulary, Workspace
 from mamba.dictionary.staging import Staging
 from mamba.errors import InputError
+from mamba.store.edits import Change
 from mamba.tagger import TYPES, Index
+from mamba.tagger.layout import Section
 
 
 class _Input(NamedTuple):
@@ -65,6 +68,8 @@ class Gathering:
         self._staging = Staging(reporter)
         self._source_lists: dict[tuple[str, str | None], Listed] = {}
         self.dropped = list(plan.dropped)
+        #: A curator's, in order. They apply to all that the other sources give.
+        self.changes: list[Change] = []
 
     def close(self) -> None:
         self._staging.close()
@@ -83,13 +88,17 @@ class Gathering:
     def stage(self) -> None:
         """Read and merge all sources but the finished dictionaries, which only show their ids."""
         for each in self._inputs:
+            if each.format == "index" and (
+                stored := Index(each.source.content).section(Section.EDITS)
+            ):
+                self.changes += changes_of(stored, each.source.where())
             if isinstance(each.reader, Reader):
-                before = self._staging.size
+                before = self._staging.size + len(self.changes)
                 records = each.reader.read(each.source, each.options)
                 self._staging.add(
                     self._curated(each, records), extend_only=each.planned.extend_only
                 )
-                if self._staging.size == before:
+                if self._staging.size + len(self.changes) == before:
                     each.source.warn("nothing was taken from this source")
             elif each.reader.outline and len(self._inputs) > 1:
                 self._staging.add(self._curated(each, each.reader.outline(each.source)))
@@ -146,6 +155,8 @@ class Gathering:
         for record in records:
             if isinstance(record, Dropped):
                 self.dropped.append(record)
+            elif isinstance(record, Change):
+                self.changes.append(record)
             elif isinstance(record, Listed):
                 self._source_lists[record.text, record.document_id] = record
             elif entity := each.planned.curation.entity(record):

@@ -2,22 +2,31 @@
 
 import logging
 import threading
+from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
+from mamba.dictionary.edits import EditFields, EditFile
 from mamba.errors import MambaError
 from mamba.files import StrPath
 from mamba.live import Tagger
+from mamba.live.advice import refuse_lookalikes, why_without_effect
 from mamba.live.cache import discard_if_damaged
 from mamba.live.editor import Editor
 from mamba.store.edits import Change, Edit, EditStore
-from mamba.tagger import IndexTagger
+from mamba.tagger import IndexTagger, fold
 
-__all__ = ["Change", "Edit", "LiveDictionary"]
+__all__ = ["Change", "Edit", "EditFields", "EditFile", "LiveDictionary"]
 
 _log = logging.getLogger(__name__)
 _POLL_SECONDS = 1
 _RECOVERY_POLL_SECONDS = 0.2
 _POLLS_BEFORE_RECOMPILING = 16
+
+
+class Curated(NamedTuple):
+    edit: Edit
+    warning: str | None
 
 
 class LiveDictionary:
@@ -32,7 +41,7 @@ class LiveDictionary:
 
     def __init__(self, dictionary: StrPath | None, state_dir: Path) -> None:
         self._dictionary = dictionary
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
         self._closing = threading.Event()
         editor = Editor(Tagger(dictionary))
         self._store = EditStore(state_dir)
@@ -65,6 +74,34 @@ class LiveDictionary:
             # Another process may have written at the same moment, so the watcher looks again.
             self._tagger, self._revision = tagger, None
             return edits
+
+    def curate(self, changes: Sequence[Change]) -> list[Curated]:
+        """`edit`, for a person: no change is stored twice, and each says if it does nothing."""
+        with self._lock:
+            stored, before = self._store.all(), self.tagger
+            earlier = [edit.change for edit in stored]
+            refuse_lookalikes(self._editor, changes, earlier)
+            checked = self._editor.checked(changes, earlier)
+            # A repeat counts only after another edit of its name, which it may then overrule.
+            last: dict[str, Edit | int] = {fold(edit.change.name): edit for edit in stored}
+            fresh: list[Change] = []
+            places: list[tuple[Edit | int, bool]] = []
+            for change in checked:
+                known = last.get(key := fold(change.name))
+                previous = fresh[known] if isinstance(known, int) else known and known.change
+                if previous != change:
+                    last[key] = len(fresh)
+                    fresh.append(change)
+                places.append((last[key], previous == change))
+            edits = self.edit(*fresh) if fresh else []
+            after = self.tagger
+        outcomes = []
+        for place, is_repeat in places:
+            edit = edits[place] if isinstance(place, int) else place
+            repeats = f"this repeats edit {edit.id}, so it was not stored again"
+            warning = repeats if is_repeat else why_without_effect(edit.change, before, after)
+            outcomes.append(Curated(edit, warning))
+        return outcomes
 
     def undo(self, edit_id: int) -> None:
         with self._lock:

@@ -65,6 +65,7 @@ def _cells(record: Entry) -> list[str]:
                 digit = f"{rules.value | as_given * _AS_GIVEN:x}"
                 cells.append(digit if text == preferred else digit + text)
             return cells
+    raise InputError("edits can only be compiled into an index")
 
 
 def _record(line: str) -> Entry:

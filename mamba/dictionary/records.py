@@ -5,6 +5,7 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from mamba.errors import InputError
+from mamba.store.edits import Change
 from mamba.tagger import NameRule
 
 _PREFIX_SPELLINGS = {"MSH": "MESH", "MeSH": "MESH", "mesh": "MESH", "MIM": "OMIM"}
@@ -43,7 +44,7 @@ class Dropped(NamedTuple):
     type: str = ""  # Empty for every type.
 
 
-Entry = NamedEntity | Listed | Dropped
+Entry = NamedEntity | Listed | Dropped | Change
 
 
 def distinct(names: Iterable[Name]) -> dict[str, Name]:

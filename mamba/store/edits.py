@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterable
-from contextlib import suppress
+from contextlib import closing, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -12,8 +12,9 @@ from mamba.store.errors import NotFoundError
 
 log = logging.getLogger(__name__)
 
-Action = Literal["add", "block", "allow"]
+Action = Literal["add", "link", "block", "allow"]
 
+FILE_NAME = "edits.sqlite"
 _FORMAT_VERSION = 1
 # AUTOINCREMENT never gives an id twice, so undoing a stale id cannot hit another edit.
 _SCHEMA = """
@@ -27,11 +28,12 @@ CREATE TABLE edits (
     organism INTEGER NOT NULL,
     document_id TEXT
 )"""
+_MIGRATIONS = ("ALTER TABLE edits ADD COLUMN ignore_case INTEGER NOT NULL DEFAULT 0",)
 _LARGEST_ID = (1 << 63) - 1
 
 
 class Change(NamedTuple):
-    """`add` takes an entity; `block` and `allow` may take a document."""
+    """docs/editing.md says which fields each action takes."""
 
     action: Action
     name: str
@@ -39,6 +41,7 @@ class Change(NamedTuple):
     type: str | None = None
     organism: int = 0
     document_id: str | None = None
+    ignore_case: bool = False
 
 
 class Edit(NamedTuple):
@@ -49,11 +52,11 @@ class Edit(NamedTuple):
 
 class EditStore:
     def __init__(self, state_dir: Path) -> None:
-        path, witness = state_dir / "edits.sqlite", state_dir / ".had-edits"
+        path, witness = state_dir / FILE_NAME, state_dir / ".had-edits"
         if witness.exists() and not path.exists():
             log.warning("%s is gone, and its edits with it; restore it from a backup", path)
             witness.unlink(missing_ok=True)
-        self._database = Database(path, _SCHEMA, _FORMAT_VERSION)
+        self._database = Database(path, _SCHEMA, _FORMAT_VERSION, _MIGRATIONS)
         self._witness = witness
         if self.revision()[1]:
             self._leave_witness()
@@ -65,7 +68,7 @@ class EditStore:
     def add(self, changes: Iterable[Change]) -> list[Edit]:
         """Store all the changes, or none."""
         created = datetime.now(UTC).isoformat(timespec="seconds")
-        insert = "INSERT INTO edits VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)"
+        insert = "INSERT INTO edits VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)"
         with self._database.write() as connection:
             self._leave_witness()
             return [
@@ -81,7 +84,10 @@ class EditStore:
     def all(self) -> list[Edit]:
         """Oldest first."""
         rows = self._database.read("SELECT * FROM edits ORDER BY id")
-        return [Edit(edit_id, created, Change(*change)) for edit_id, created, *change in rows]
+        return [
+            Edit(edit_id, created, Change(*change)._replace(ignore_case=any(change[6:])))
+            for edit_id, created, *change in rows
+        ]
 
     def revision(self) -> tuple[int | None, int]:
         """Differs whenever `all` does."""
@@ -90,3 +96,11 @@ class EditStore:
 
     def close(self) -> None:
         self._database.close()
+
+
+def changes_in(state_dir: Path) -> tuple[Change, ...]:
+    """Those of a server's state folder, if it has any."""
+    if not (state_dir / FILE_NAME).exists():
+        return ()
+    with closing(EditStore(state_dir)) as store:
+        return tuple(edit.change for edit in store.all())

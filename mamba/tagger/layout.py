@@ -2,7 +2,7 @@
 
 import struct
 import zlib
-from enum import Enum, IntFlag
+from enum import Enum, IntEnum, IntFlag
 from typing import NamedTuple
 
 from mamba.tagger._kernel import hash_of
@@ -22,7 +22,7 @@ EDIT_LAYER = 1 << 31  # Set in the handle of an entity that a live edit adds.
 TERM_LAYER = 3 << 30  # Both are set in that of a caller's term.
 PATTERN_ENTITY = (1 << 32) - 2  # The handle of every variant.
 ENTRY_HEAD = struct.Struct("<HHB")  # text size, item count, kind
-ENTRY_LISTING = 4  # Set in the kind of a block or allow entry.
+ENTRY_LISTING = 12  # One is set in the kind of any entry that is no name.
 MEANING = struct.Struct("<IBB")  # handle, type, rules
 PRIOR_SHIFT = 4  # The top half of the rules byte is the meaning's prior.
 MAX_PRIOR = 15
@@ -49,6 +49,7 @@ class Section(bytes, Enum):
     GROUPS = b"grps"
     LISTS = b"list"  # The block and allow lists as given, in JSON.
     INFO = b"Info"  # JSON. It comes last, so that opening notices a copy that is half done.
+    EDITS = b"edit"  # The edits that it was built with, in JSON, for recompiling.
 
 
 FORMAT_1_SECTIONS = tuple(Section)[:9]  # In this order, and without tags. New ones go below them.
@@ -62,6 +63,15 @@ class Extent(NamedTuple):
     offset: int
     size: int
     crc: int
+
+
+class Restraint(IntEnum):
+    """What a curator says that a name means."""
+
+    ONLY_ENTITY = 0
+    NOT_ENTITY = 1
+    NOT_TYPE = 2
+    NOTHING = 3
 
 
 class NameRule(IntFlag):

@@ -4,7 +4,7 @@ import io
 import json
 import struct
 from array import array
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -13,6 +13,7 @@ from typing import IO, Any, Self
 
 from mamba.errors import InputError
 from mamba.files import StrPath, atomic_write
+from mamba.mentions import Entity
 from mamba.tagger._kernel import Drafts, records_of
 from mamba.tagger.clues import VARIANT
 from mamba.tagger.index import Index
@@ -29,6 +30,7 @@ from mamba.tagger.layout import (
     RECORDS_PADDING,
     TYPES,
     NameRule,
+    Restraint,
     Section,
     document_hash,
 )
@@ -71,6 +73,8 @@ class IndexWriter:
         self._type_at = bytearray()  # One byte for each unit of the entities section.
         self._entity_counts = [0] * MAX_TYPES
         self._name_counts = bytearray(8 * MAX_TYPES)  # The kernel counts, once repeats are gone.
+        #: If set, it is told of each entity, with its handle.
+        self.on_entity: Callable[[int, Entity], None] | None = None
         self._groups = array("Q")
         self._lists: dict[tuple[str, str | None], bool] = {}
         self._has_priors = False
@@ -104,7 +108,7 @@ class IndexWriter:
         id: str,
         type: str,
         name: str,
-        xrefs: Iterable[str] = (),
+        xrefs: Sequence[str] = (),
         organism: int = 0,
         serial: int = 0,
         note: str = "",
@@ -136,6 +140,8 @@ class IndexWriter:
         if len(self._entities) > _WRITE_SIZE:
             self._out.write(self._entities)
             self._entities.clear()
+        if self.on_entity:
+            self.on_entity(handle | self._layer, Entity(id, type, name, tuple(xrefs), organism))
         return handle | self._layer
 
     def _add_type(self, name: str) -> int:
@@ -173,6 +179,21 @@ class IndexWriter:
     def allow(self, text: str, document_id: str | None = None) -> None:
         """Match exactly this text if it is a name, whatever the built-in rules say."""
         self._lists[text, document_id] = False
+
+    def restrict(
+        self,
+        name: str,
+        restraint: Restraint,
+        handle: int = 0,
+        type: str = "",
+        any_case: bool = False,
+    ) -> None:
+        """`handle` and `type` are those that the restraint speaks of."""
+        number = self._type_numbers.get(type, 0)
+        self._drafts.add_restriction(name, handle | number << 32 | restraint << 40 | any_case << 48)
+
+    def has_type(self, name: str) -> bool:
+        return name in self._type_numbers
 
     def _finish(self, error: type[BaseException] | None, *_: object) -> None:
         if error:

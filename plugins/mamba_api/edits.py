@@ -1,14 +1,13 @@
 """The `edits` plugin: `/v1/dictionary`, which describes, edits and reloads the dictionary."""
 
-from typing import Annotated, Any
+from typing import Any
 
 import msgspec
-from msgspec import Meta
 
-from mamba.dictionary.live import Change, Edit, LiveDictionary
+from mamba.dictionary.live import Edit, EditFields, EditFile, LiveDictionary
 from mamba.errors import MambaError
 from mamba.server import Handler, HttpError, Next, Outcome, Plugin, Response
-from mamba.store import Action, NotFoundError, StoreError
+from mamba.store import NotFoundError, StoreError
 from mamba_api.openapi import json_reply
 
 __all__ = ["Edits"]
@@ -16,27 +15,16 @@ __all__ = ["Edits"]
 _NEEDS_TOKEN: dict[str, Any] = {"security": [{"adminToken": []}]}
 
 
-class NewEdit(msgspec.Struct, forbid_unknown_fields=True):
-    action: Action
-    name: str
-    entity_id: Annotated[str | None, Meta(description="For add: the name's entity.")] = None
-    type: Annotated[str | None, Meta(description="For add, if the entity is new.")] = None
-    organism: Annotated[int, Meta(description="For add: a new gene's taxon number.")] = 0
-    document_id: Annotated[str | None, Meta(description="Block or allow only there.")] = None
+_ONE_OR_MANY = {"anyOf": [EditFields, EditFile]}
 
 
-class StoredEdit(NewEdit, kw_only=True, omit_defaults=True):
-    id: int
-    created: str
-    warning: Annotated[str | None, Meta(description="Why the edit has no effect yet.")] = None
+class _Shape(msgspec.Struct):
+    edits: msgspec.Raw = msgspec.Raw()
 
 
-class EditList(msgspec.Struct):
-    edits: list[StoredEdit]
-
-
-def _stored(edit: Edit) -> StoredEdit:
-    return StoredEdit(*edit.change, id=edit.id, created=edit.created)
+def _stored(edit: Edit, warning: str | None = None) -> EditFields:
+    fields = edit.change._asdict()
+    return EditFields(**fields, id=edit.id, created=edit.created, warning=warning)
 
 
 def _description(dictionary: LiveDictionary) -> Response:
@@ -85,13 +73,13 @@ class ListEdits(AdminHandler):
     openapi = {  # noqa: RUF012
         "get": {
             "summary": "The edits, oldest first",
-            "responses": {"200": json_reply("All edits.", EditList)},
+            "responses": {"200": json_reply("All edits.", EditFile)},
             **_NEEDS_TOKEN,
         }
     }
 
     def run(self, dictionary: LiveDictionary) -> Response:
-        return Response.json(EditList([_stored(edit) for edit in dictionary.edits()]))
+        return Response.json(EditFile([_stored(edit) for edit in dictionary.edits()]))
 
 
 class MakeEdit(AdminHandler):
@@ -99,29 +87,24 @@ class MakeEdit(AdminHandler):
     methods = ("POST",)
     openapi = {  # noqa: RUF012
         "post": {
-            "summary": "Add, block or allow a name",
-            "requestBody": {"required": True, "content": {"application/json": {"schema": NewEdit}}},
-            "responses": {"201": json_reply("It is in force.", StoredEdit)},
+            "summary": "Add, link, block or allow a name, or many",
+            "requestBody": {
+                "required": True,
+                "content": {"application/json": {"schema": _ONE_OR_MANY}},
+            },
+            "responses": {
+                "201": json_reply("It is in force.", _ONE_OR_MANY),
+            },
             **_NEEDS_TOKEN,
         }
     }
 
     def run(self, dictionary: LiveDictionary) -> Response:
-        [edit] = dictionary.edit(Change(*msgspec.structs.astuple(self.request.json(NewEdit))))
-        reply = _stored(edit)
-        reply.warning = _why_without_effect(dictionary, edit.change)
-        return Response.json(reply, status=201)
-
-
-def _why_without_effect(dictionary: LiveDictionary, change: Change) -> str | None:
-    if change.action == "block":
-        return None
-    matches = dictionary.tagger.tag(change.name, document_id=change.document_id)
-    if any(match.text == change.name for match in matches):
-        return None
-    if change.action == "add":
-        return f"a block list or built-in rule hides {change.name!r}; allow it too"
-    return f"{change.name!r} is not a name in the dictionary; add it too"
+        is_bulk = bool(self.request.json(_Shape).edits)
+        sent = self.request.json(EditFile).edits if is_bulk else [self.request.json(EditFields)]
+        outcomes = dictionary.curate([fields.change() for fields in sent])
+        edits = [_stored(each.edit, each.warning) for each in outcomes]
+        return Response.json(EditFile(edits) if is_bulk else edits[0], status=201)
 
 
 class UndoEdit(AdminHandler):

@@ -14,6 +14,7 @@ from mamba.errors import InputError
 
 # A format's name in a recipe, and where its reader is.
 FORMATS = {
+    "edits": ".edits:EDITS",
     "gene_info": ".genes:GENE_INFO",
     "hgnc": ".genes:HGNC",
     "index": ".index:INDEX",

@@ -109,6 +109,12 @@ static PyObject *drafts_add_listing(Drafts *self, PyObject *args) {
     return add(self, text, kind, document);
 }
 
+static PyObject *drafts_add_restriction(Drafts *self, PyObject *args) {
+    PyObject *text;
+    unsigned long long item;
+    return PyArg_ParseTuple(args, "UK", &text, &item) ? add(self, text, RESTRICTION, item) : NULL;
+}
+
 static void drafts_dealloc(Drafts *self) {
     for (int number = 0; number < BUCKETS; number++) PyMem_Free(self->buckets[number].data);
     scan_free(self->scan);
@@ -134,6 +140,7 @@ static PyObject *drafts_new(PyTypeObject *type, PyObject *args, PyObject *Py_UNU
 static PyMethodDef drafts_methods[] = {
     {"add_name", (PyCFunction)drafts_add_name, METH_VARARGS, NULL},
     {"add_listing", (PyCFunction)drafts_add_listing, METH_VARARGS, NULL},
+    {"add_restriction", (PyCFunction)drafts_add_restriction, METH_VARARGS, NULL},
     {"flush", (PyCFunction)drafts_flush, METH_NOARGS, NULL},
     {NULL, NULL, 0, NULL},
 };

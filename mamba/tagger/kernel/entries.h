@@ -59,6 +59,7 @@ static inline bool lists_document(Entry entry, uint64_t document) {
 /* For a listing of the very text. One document's rule beats a general one; then a live edit
    beats the index. */
 static inline void weigh_listing(const Scan *scan, Entry entry, uint32_t layer, Verdict *verdict) {
+    if (entry.kind > ALLOW_IN) return;
     if (entry.kind >= BLOCK_IN && !lists_document(entry, scan->text.document)) return;
     unsigned rank = 1 + layer + (entry.kind >= BLOCK_IN ? 2u : 0u);
     if (rank > verdict->rank)
@@ -70,6 +71,11 @@ static inline Meaning meaning_at(const uint8_t *item) {
     uint8_t rules = item[5] & (RULE_DEFINED_ONLY | RULE_FALLBACK | RULE_OWN);
     return (Meaning){load32(item), item[4], rules, item[5] >> PRIOR_SHIFT, false};
 }
+
+/* restrictions.c: notes those items of an entry that fit the span's text. */
+void read_restrictions(Scan *scan, Candidate candidate, Entry entry, Verdict *verdict);
+/* Applies those noted from `first` on, which are for one span, to its meanings. */
+Range restricted(Scan *scan, Range meanings, size_t first);
 
 /* meanings.c: sorts the meanings from `first` on, which are the last, and leaves one per entity. */
 void merge_meanings(Scan *scan, uint32_t first);

@@ -39,12 +39,15 @@ enum { ENTITY_HEAD = 15, ENTITY_UNIT = 4, HANDLE_LAYER_SHIFT = 31 };
 
 /* A record holds all that folds to one key, as entries: u16 text size, u16 item count, u8 kind,
    the text as written, the items. */
-enum { ENTRY_HEAD = 5, ENTRY_KIND = 7, ENTRY_NOT_LAST = 128, RECORDS_PADDING = 8 };
+enum { ENTRY_HEAD = 5, ENTRY_KIND = 15, ENTRY_NOT_LAST = 128, RECORDS_PADDING = 8 };
 typedef enum {
     NAME, NAME_EXACT_CASE, NAME_VERBATIM, NAME_NEVER, /* items: u32 handle, u8 type, u8 rules */
     BLOCK, ALLOW,                                     /* no items */
     BLOCK_IN, ALLOW_IN,                               /* items: u64 hash of a document's id */
+    RESTRICTION, /* items: u32 handle, u8 type, u8 Restraint, u8 whether in any case, u8 zero */
 } EntryKind;
+/* What a curator says that a name means: only this entity, not this one, none of a type, none. */
+typedef enum { ONLY_ENTITY, NOT_ENTITY, NOT_TYPE, NOTHING } Restraint;
 enum { MEANING_SIZE = 6, DOCUMENT_SIZE = 8 };
 enum { RULE_EXACT_CASE = 1, RULE_DEFINED_ONLY = 2, RULE_FALLBACK = 4, RULE_OWN = 8 };
 enum { PRIOR_SHIFT = 4 }; /* The top half of the rules byte is the meaning's prior. */

@@ -38,6 +38,8 @@ static inline Listing read_span(Scan *scan, Candidates span, bool guarded, uint8
             Entry entry = take_entry(scan, &record);
             if (entry.kind < BLOCK)
                 add_name(scan, candidate->span, entry, guarded, evidence);
+            else if (entry.kind == RESTRICTION)
+                read_restrictions(scan, *candidate, entry, &verdict);
             else if (compare_spelling(scan, candidate->span, entry.text) == VERBATIM)
                 weigh_listing(scan, entry, candidate->layer, &verdict);
         }
@@ -47,9 +49,18 @@ static inline Listing read_span(Scan *scan, Candidates span, bool guarded, uint8
 static void add_hit(Scan *scan, Candidates span) {
     uint32_t first = (uint32_t)scan->meanings.count;
     uint8_t evidence = 0;
+    const size_t restrictions = scan->restrictions.count;
     Listing listing = read_span(scan, span, true, &evidence);
-    if (listing) scan->meanings.count = first;
+    if (listing) {
+        scan->meanings.count = first;
+        scan->restrictions.count = restrictions;
+    }
     if (listing == ALLOWED) read_span(scan, span, false, &evidence);
+    if (scan->restrictions.count > restrictions) {
+        const bool had_meanings = scan->meanings.count > first;
+        first = restricted(scan, meanings_since(scan, first), restrictions).first;
+        if (had_meanings && scan->meanings.count == first) listing = BLOCKED;
+    }
     if (scan->meanings.count == first && !listing) return;
 
     if (span.at->span.first != span.at->span.last && spans_break(scan, span.at->span)) {
@@ -82,9 +93,14 @@ Range look_up_whole_text(Scan *scan, bool guarded) {
     Candidates all = find_candidates(scan, 0, 1);
     if (all.at == all.end || all.at->span.last != token_count(scan) - 1) return none;
     uint8_t evidence = 0;
+    const size_t restrictions = scan->restrictions.count;
     if (read_span(scan, take_span(&all), guarded, &evidence) == BLOCKED && guarded)
         scan->meanings.count = none.first;
-    return meanings_since(scan, none.first);
+    Range found = meanings_since(scan, none.first);
+    if (guarded && scan->restrictions.count > restrictions)
+        found = restricted(scan, found, restrictions);
+    scan->restrictions.count = restrictions;
+    return found;
 }
 
 size_t hits_before(const Scan *scan, size_t count, uint32_t token) {

@@ -150,6 +150,7 @@ static void find_matches(Scan *scan) {
         }
         if (scan->options->abbreviations) apply_abbreviations(scan);
     }
+    restrict_hits(scan);
     if (scan->options->jensenlab.taxa.data) keep_wanted_taxa(scan);
     const bool is_long = scan->text.length >= LONG_TEXT;
     if (is_long && !reads_context(scan)) discard_keys(scan);
@@ -186,6 +187,7 @@ static Status run(Scan *scan, const Text *text, void (*after_tokenizing)(Scan *)
     }
     scan->text = *text;
     scan->matches.count = scan->entities.count = scan->claims.count = 0;
+    scan->restrictions.count = 0;
     tokenize(scan);
     if (after_tokenizing) after_tokenizing(scan);
     *result = result_of(scan);

@@ -78,6 +78,12 @@ typedef struct {
     uint16_t definition; /* of a use: one more than its number, if that fits */
 } Hit;
 
+typedef struct {
+    Span span;
+    uint32_t entity;
+    uint8_t type, restraint, layer;
+} Restriction;
+
 /* A short form as written: its key, and for each byte of that a bit in each mask. */
 enum { MAX_SHORT_FORM = 32 };
 typedef struct {
@@ -152,6 +158,8 @@ struct Scan {
     VECTOR(Hit) hits; /* by first token, longest first */
     Meanings meanings;
 
+    VECTOR(Restriction) restrictions; /* in the order of their hits */
+
     VECTOR(Definition) definitions;
     Numbers definition_slots;
     VECTOR(Hit) uses, added;
@@ -212,6 +220,9 @@ Range look_up_whole_text(Scan *scan, bool guarded);
    just this span. */
 size_t hits_before(const Scan *scan, size_t count, uint32_t token);
 Hit *hit_at(const Scan *scan, size_t count, Span span);
+
+/* restrictions.c: holds the hits to them again, after a rule has given them other meanings */
+void restrict_hits(Scan *scan);
 
 /* definitions.c */
 void find_definitions(Scan *scan);

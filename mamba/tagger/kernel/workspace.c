@@ -16,6 +16,7 @@ void scan_free(Scan *scan) {
         scan->definition_slots.items, scan->uses.items, scan->chosen.items,
         scan->chosen_meanings.items, scan->named.items, scan->organisms.items, scan->matches.items,
         scan->entities.items, scan->located.items, scan->taxa.items, scan->ambiguous.items,
+        scan->restrictions.items,
         scan->claims.items, scan->aside.ascii.items, scan->aside.key.items,
         scan->aside.starts.items, scan->aside.ends.items, scan->aside.key_starts.items,
         scan->aside.section_tokens.items, scan->clues.items, scan->marked.items, scan->cuts.items,

@@ -42,7 +42,10 @@ class Curation:
             # AddName stores an addition and, right after it, an allowance for its document.
             for added, allowed in pairwise(edit.change for edit in self._dictionary.edits()):
                 number = type_number(added.type, added.organism) if added.type else None
-                is_pair = allowed.action == "allow" and allowed.name == added.name
+                is_pair = (added.action, allowed.action) == (
+                    "add",
+                    "allow",
+                ) and allowed.name == added.name
                 if is_pair and allowed.document_id and number is not None:
                     types[allowed.document_id].add(number)
             self._added_types = fingerprint, types

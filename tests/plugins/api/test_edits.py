@@ -78,7 +78,7 @@ def test_unusable_edits_are_refused_by_cause_and_all_need_the_token(server):
         ({"action": "add", "name": "p53", "entity_id": "MY:1", "type": "GEEN"}, "unknown type"),
         ({"action": "block", "name": "--"}, "no letter or digit"),
         ({"action": "block", "name": "x" * 1001}, "at most 1,000"),
-        ({"action": "block", "name": "p53", "type": "GENE"}, "give no entity"),
+        ({"action": "allow", "name": "p53", "type": "GENE"}, "give no entity"),
         ({"action": "ban", "name": "p53"}, "action"),
     ]:
         reply = server.post(EDITS, json=body, headers=ADMIN)
@@ -107,7 +107,7 @@ def test_edits_survive_a_kill_and_a_reload(server, index):
 
 def test_a_damaged_or_missing_index_leaves_the_old_one_serving(server, index):
     data = bytearray(index.read_bytes())
-    data[300] ^= 1
+    data[data.index(b"X:1")] ^= 1
     index.unlink()
     for cause in ("No such file", "fails its checksum"):
         reply = server.post("/v1/dictionary/reload", headers=ADMIN)
@@ -153,5 +153,5 @@ def test_servers_that_share_a_state_folder_share_edits(tmp_path, server, index):
 def test_edits_of_a_later_format_are_refused(server):
     server.stop()
     with closing(sqlite3.connect(server.state_dir / "edits.sqlite")) as database:
-        database.execute("PRAGMA user_version = 2")
-    assert "format version 2" in server.failure()
+        database.execute("PRAGMA user_version = 99")
+    assert "format version 99" in server.failure()
