@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from mamba.dictionary.curation import NameSet
+from mamba.dictionary.priors import respelling_prior
 from mamba.dictionary.records import Dropped, Entry, Listed, NamedEntity, distinct
 from mamba.dictionary.reporter import Reporter
 from mamba.dictionary.respellings import respellings
@@ -35,13 +36,14 @@ class Compiler:
 
     def add_names(self, handle: int, entity: NamedEntity) -> None:
         names = distinct(entity.names)  # A recipe's adjective may be a name already: "equine".
-        for text, rules, as_given in names.values():
-            if not self.writer.add_name(handle, text, rules):
+        for text, rules, as_given, prior in names.values():
+            if not self.writer.add_name(handle, text, rules, prior):
                 self._reporter.warn(f"{entity.id}: {why_skipped(text)}")
             elif self._respell and not as_given:
+                weaker = rules | NameRule.FALLBACK, respelling_prior(prior)
                 for respelling in respellings(text, entity.type):
                     if respelling not in names and not self._dropped.has(respelling, entity.type):
-                        self.writer.add_name(handle, respelling, rules | NameRule.FALLBACK)
+                        self.writer.add_name(handle, respelling, *weaker)
 
 
 def why_skipped(name: str) -> str:

@@ -86,5 +86,5 @@ class Copier:
     def _add_curated_name(
         self, type_name: str, handle: int, text: str, rules: NameRule, prior: int = 0
     ) -> bool:
-        name = self._curation.name(Name(text, rules), type_name)
-        return name is None or self._writer.add_name(handle, text, name.rules, prior)
+        name = self._curation.name(Name(text, rules, prior=prior), type_name)
+        return name is None or self._writer.add_name(handle, text, name.rules, name.prior)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from mamba.dictionary.priors import respelling_prior
 from mamba.dictionary.records import Name, NamedEntity
 from mamba.tagger import NameRule, fold
 
@@ -40,9 +41,10 @@ class Filter:
     defined_only: NameSet | None = None
     fallback: bool = False
     as_given: bool = False
+    own: bool = False
 
     def name(self, name: Name, type_name: str) -> Name | None:
-        text, rules, as_given = name
+        text, rules, as_given, prior = name
         if (
             (self.max_name_length and len(text) > self.max_name_length)
             or (self.exclude_names and self.exclude_names.search(text))
@@ -54,8 +56,11 @@ class Filter:
         if self.defined_only and self.defined_only.has(text, type_name):
             rules |= NameRule.DEFINED_ONLY
         if self.fallback:
-            rules |= NameRule.FALLBACK
-        return Name(text, rules, as_given or self.as_given)
+            rules = rules & ~NameRule.OWN | NameRule.FALLBACK
+            prior = respelling_prior(prior)
+        if self.own and not prior and NameRule.FALLBACK not in rules:
+            rules |= NameRule.OWN
+        return Name(text, rules, as_given or self.as_given, prior)
 
 
 class Curation:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from mamba.dictionary.compiler import Compiler
 from mamba.dictionary.copier import Copier
+from mamba.dictionary.curation import Filter
 from mamba.dictionary.detect import detect_format
 from mamba.dictionary.downloads import Downloads
 from mamba.dictionary.plan import BuildPlan, PlannedSource
@@ -19,6 +20,9 @@ from mamba.dictionary.source import Vocabulary, Workspace
 from mamba.dictionary.staging import Staging
 from mamba.errors import InputError
 from mamba.tagger import TYPES, Index
+
+# A whole public database is nobody's own word: with zebrafish genes added, TP53 is still human.
+_DATABASES = ("gene_info", "hgnc", "string", "taxdump", "pubchem", "medic")
 
 
 class _Input(NamedTuple):
@@ -37,6 +41,7 @@ def gather(
     with tempfile.TemporaryDirectory(prefix=".mamba-build-", dir=scratch_parent) as scratch:
         workspace = Workspace(reporter, downloads or Downloads(reporter), Path(scratch).absolute())
         inputs = [_open(planned, workspace) for planned in plan.sources]
+        _put_users_names_first(inputs)
         with closing(Gathering(plan, inputs, reporter)) as gathering:
             yield gathering
 
@@ -53,6 +58,21 @@ def _open(planned: PlannedSource, workspace: Workspace) -> _Input:
     reader = reader_for(format_name)
     options = validated(planned.options, reader.options, f"{planned.where} ({format_name})")
     return _Input(planned, source, format_name, reader, options)
+
+
+def _put_users_names_first(inputs: list[_Input]) -> None:
+    """Beside the starter, a user's names come before its meanings."""
+    others = [each for each in inputs if not _holds_starter(each)]
+    for each in others if len(others) < len(inputs) else ():
+        if each.format not in _DATABASES:
+            each.planned.curation.filters.append(Filter(own=True))
+
+
+def _holds_starter(each: _Input) -> bool:
+    if each.format == "index":
+        # Only the starter's vocabularies come from packages.
+        return any("package" in source for source in Index(each.source.content).info["sources"])
+    return each.format == "starter"
 
 
 class Gathering:
@@ -147,7 +167,7 @@ class Gathering:
             elif isinstance(record, Listed):
                 self._source_lists[record.text, record.document_id] = record
             elif entity := each.planned.curation.entity(record):
-                for text, _, _ in entity.names if blocked else ():
+                for text, *_ in entity.names if blocked else ():
                     if text in blocked:
                         warn(f"{text!r} is blocked by another source; a recipe can allow it")
                 yield entity

@@ -6,8 +6,8 @@ The first line is JSON: the format, its version and the sources. The others are 
     L  text  1 to block or 0 to allow  document id           an entry of a list
     C  id  type  name  organism  xrefs  note  name  name...  an entity
 
-Each of an entity's names starts with a hex digit for its rules, and is empty after that if it is
-the preferred name.
+Each name starts with two hex digits, for its rules and its prior, and is empty after
+them if it is the preferred name.
 """
 
 import json
@@ -23,9 +23,13 @@ from mamba.files import atomic_write, open_text
 from mamba.tagger import NameRule
 
 _FORMAT = "mamba-names"
-_VERSION = 1
-_AS_GIVEN = 8
-_RULES = {f"{bits:x}": (NameRule(bits & ~_AS_GIVEN), bits >= _AS_GIVEN) for bits in range(16)}
+_VERSION = 2
+_AS_GIVEN = 8  # In place of NameRule.OWN, which no name of the starter has.
+_CONDITIONS = {
+    f"{bits:x}{prior:x}": (NameRule(bits & ~_AS_GIVEN), bits >= _AS_GIVEN, prior)
+    for bits in range(16)
+    for prior in range(16)
+}
 # Text has no alignment for the position bits to exploit. Reading needs the dictionary's 32 MB.
 _FILTERS = [{"id": lzma.FILTER_LZMA2, "preset": 9, "dict_size": 32 << 20, "lc": 4, "pb": 0}]
 
@@ -61,9 +65,9 @@ def _cells(record: Entry) -> list[str]:
             return ["L", text, str(int(blocked)), document_id or ""]
         case NamedEntity(identifier, type_name, preferred, names, xrefs, organism, note):
             cells = ["C", identifier, type_name, preferred, str(organism), " ".join(xrefs), note]
-            for text, rules, as_given in names:
-                digit = f"{rules.value | as_given * _AS_GIVEN:x}"
-                cells.append(digit if text == preferred else digit + text)
+            for text, rules, as_given, prior in names:
+                digits = f"{rules.value | as_given * _AS_GIVEN:x}{prior:x}"
+                cells.append(digits if text == preferred else digits + text)
             return cells
 
 
@@ -74,5 +78,5 @@ def _record(line: str) -> Entry:
     if kind == "L":
         return Listed(cells[0], cells[1] == "1", cells[2] or None)
     identifier, type_name, preferred, organism, xrefs, note = cells[:6]
-    names = [Name(cell[1:] or preferred, *_RULES[cell[0]]) for cell in cells[6:]]
+    names = [Name(cell[2:] or preferred, *_CONDITIONS[cell[:2]]) for cell in cells[6:]]
     return NamedEntity(identifier, type_name, preferred, names, xrefs.split(), int(organism), note)

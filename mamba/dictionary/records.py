@@ -14,6 +14,7 @@ class Name(NamedTuple):
     text: str
     rules: NameRule = NameRule.NONE
     as_given: bool = False  # No respellings are made of it.
+    prior: int = 0  # See priors.py.
 
 
 class NamedEntity(NamedTuple):
@@ -47,17 +48,18 @@ Entry = NamedEntity | Listed | Dropped
 
 
 def distinct(names: Iterable[Name]) -> dict[str, Name]:
-    """The names by their text. Of two with one text, the less restricted is kept."""
+    """The names by their text. Of two with one text, the user's or the less restricted stays."""
     kept: dict[str, Name] = {}
     for name in names:
         known = kept.get(name.text)
-        kept[name.text] = name if known is None else min(known, name, key=_strictness)
+        kept[name.text] = name if known is None else min(known, name, key=_weakness)
     return kept
 
 
-def _strictness(name: Name) -> tuple[bool, ...]:
+def _weakness(name: Name) -> tuple[int, ...]:
     order = (NameRule.DEFINED_ONLY, NameRule.EXACT_CASE, NameRule.FALLBACK)
-    return *(rule in name.rules for rule in order), name.as_given
+    restrictions = (rule in name.rules for rule in order)
+    return NameRule.OWN not in name.rules, *restrictions, -name.prior, name.as_given
 
 
 def prefix(identifier: str) -> str:

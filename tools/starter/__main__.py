@@ -1,15 +1,19 @@
-"""`python -m tools.starter` rewrites the shipped names and their attribution."""
+"""`python -m tools.starter GOLD_FOLDER` rewrites the shipped names and their attribution."""
 
+import argparse
 import gc
 import sys
 from collections.abc import Mapping, Sequence
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 from mamba.dictionary.build import merged_records
 from mamba.dictionary.names_file import write_names
-from mamba.dictionary.readers import FORMATS
+from mamba.dictionary.readers import FORMATS, Reader
 from mamba.errors import MambaError
 from mamba.folders import shipped_dictionaries, starter_names
+from tools.starter import PackagesOptions, read_packages
 
 _PREAMBLE = """\
 # Sources of the starter dictionary
@@ -25,16 +29,23 @@ and under this project's licence.
 | Vocabulary | Version | Licence | Taken from the package | Package's licence |
 |---|---|---|---|---|
 """
+_CORPORA = """\
+Priors and some names are learned from the annotations of these corpora. None of their text is kept.
+
+| Corpus | Licence stated at its origin |
+|---|---|"""
 
 
 def attribution(sources: Sequence[Mapping[str, Any]]) -> str:
     columns = ("name", "version", "licence", "package", "package_licence")
-    packaged = (source for source in sources if "package" in source)
-    return _PREAMBLE + "".join(f"| {' | '.join(s[key] for key in columns)} |\n" for s in packaged)
+    lines = [f"| {' | '.join(s[key] for key in columns)} |" for s in sources if "package" in s]
+    lines += ["", *(f"{source['notice']}\n" for source in sources if "notice" in source), _CORPORA]
+    lines += [f"| {s['name']} | {s['licence']} |" for s in sources if "package" not in s]
+    return _PREAMBLE + "\n".join(lines) + "\n"
 
 
-def rebuild() -> None:
-    FORMATS["packages"] = "tools.starter:PACKAGES"
+def rebuild(gold: Path) -> None:
+    FORMATS["packages"] = Reader(partial(read_packages, gold), PackagesOptions)
     with merged_records([shipped_dictionaries() / "starter.yaml"]) as (records, sources):
         write_names(starter_names(), records, sources)
     (shipped_dictionaries() / "ATTRIBUTION.md").write_text(attribution(sources), encoding="utf-8")
@@ -42,8 +53,11 @@ def rebuild() -> None:
 
 
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser("python -m tools.starter", description=__doc__)
+    parser.add_argument("gold", type=Path, help="the folder of the corpora that starter.yaml names")
+    arguments = parser.parse_args()
     gc.disable()  # Millions of objects live to the end; sweeping them only costs time.
     try:
-        rebuild()
+        rebuild(arguments.gold)
     except MambaError as error:
         sys.exit(f"Error: {error}")

@@ -5,8 +5,16 @@ from collections.abc import Iterable, Iterator
 
 from mamba.dictionary.respellings import respellings
 from mamba.tagger import fold, is_english_word
-from tools.starter.drafts import COMPONENT, TISSUE, Draft, Rank, by_name, is_acronym
-from tools.starter.mesh import Mesh, natural_order
+from tools.starter.drafts import (
+    COMPONENT,
+    FAME_OF_A_HEADING,
+    TISSUE,
+    Draft,
+    Rank,
+    by_name,
+    is_acronym,
+)
+from tools.starter.mesh import descriptors, natural_order
 from tools.starter.ontologies import (
     Term,
     cellxgene_ontology,
@@ -25,13 +33,18 @@ _CELLULAR_COMPONENT = "GO:0005575"
 # Ontologies qualify what writers leave bare: bone element, skeletal joint, sensory hair cell.
 _QUALIFIERS = (
     re.compile("^(?:skeletal|sensory) "),
-    re.compile(" (?:element|organ|cell|tissue|of body)$"),
+    re.compile(" (?:element|organ|tissue|of body)$"),
+    re.compile(
+        "(?:(?<=cyte)|(?<=blast)|(?<=phil)|(?<=neuron)) cell$"
+    ),  # But plasma is no plasma cell.
 )
+_ADJECTIVE = re.compile(r"[a-z-]+(?:al|ar|ic|ous|ary|oid|ate|ed|ing)")
+_OTHER_ANIMALS = re.compile(r"UBERON:[2346]")  # Fish, amphibians and insects.
 _DISTINCTIVE = re.compile(r"(\S+ \S+ \S+) of \S+")  # outer nuclear layer of retina
 _NAMED_COMPLEX = re.compile(r"(\S{4,}) complex")
 
 
-def tissues(packages: Packages, mesh: Mesh) -> list[Draft]:
+def tissues(packages: Packages) -> list[Draft]:
     uberon = cellxgene_ontology(packages, "UBERON")
     processes = descendants(uberon, *_PROCESSES)
     terms = [term for term in uberon.values() if term.id not in processes]
@@ -42,7 +55,7 @@ def tissues(packages: Packages, mesh: Mesh) -> list[Draft]:
         (identifier, [name, *(text for text, _ in synonyms)])
         for identifier, name, synonyms in obo_names(packages.path("openms-common", "**/brenda.obo"))
     ]
-    headings = list(_headings(mesh, _MESH_ANATOMY, without=_MESH_NOT_TISSUES))
+    headings = list(_headings(packages, _MESH_ANATOMY, without=_MESH_NOT_TISSUES))
     _add_bare_names(drafts, {fold(name) for _, names in (*brenda, *headings) for name in names})
     # No open package maps Uberon to the BRENDA Tissue Ontology, so a shared name does.
     _link(drafts, [(identifier, names[:1]) for identifier, names in brenda])
@@ -64,7 +77,7 @@ def _add_bare_names(drafts: list[Draft], in_use: set[str]) -> None:
             draft.add(distinctive[1], Rank.BORROWED)
 
 
-def cell_components(packages: Packages, mesh: Mesh) -> list[Draft]:
+def cell_components(packages: Packages) -> list[Draft]:
     go = indra_ontology(packages, "GO")
     components = descendants(go, _CELLULAR_COMPONENT) - {_CELLULAR_COMPONENT}
     drafts = {key: _draft(go[key], COMPONENT) for key in sorted(components)}
@@ -83,7 +96,7 @@ def cell_components(packages: Packages, mesh: Mesh) -> list[Draft]:
             named = _NAMED_COMPLEX.fullmatch(known.text)
             if named and is_acronym(named[1]) and not is_english_word(named[1]):
                 draft.add(named[1], Rank.BORROWED, trusted=True)
-    _link(drafts.values(), _headings(mesh, _MESH_CELL_STRUCTURES))
+    _link(drafts.values(), _headings(packages, _MESH_CELL_STRUCTURES))
     return list(drafts.values())
 
 
@@ -92,13 +105,22 @@ def _draft(term: Term, type_name: str) -> Draft:
     draft = Draft(term.id, type_name, term.name, renown=-len(term.name))
     draft.add(term.name, Rank.LABEL)
     draft.add_all((name for name in term.synonyms if ", " not in name), Rank.SECONDARY)
+    # Anatomists say "the articular" for a fish's bone; everyone else means the adjective.
+    is_exotic = bool(_OTHER_ANIMALS.match(term.id))
+    draft.fame = 0 if is_exotic else 1
+    draft.discard(
+        lambda rank, name: (
+            (rank > Rank.LABEL and _ADJECTIVE.fullmatch(name.text) and type_name == TISSUE)
+            or (is_exotic and is_english_word(name.text))
+        )
+    )
     return draft
 
 
 def _headings(
-    mesh: Mesh, branch: str, without: tuple[str, ...] = ()
+    packages: Packages, branch: str, without: tuple[str, ...] = ()
 ) -> Iterator[tuple[str, list[str]]]:
-    for heading in mesh.descriptors.values():
+    for heading in descriptors(packages).values():
         if heading.under(branch) and not heading.under(*without):
             yield heading.id, list(natural_order([heading.name, *heading.terms]))
 
@@ -116,6 +138,7 @@ def _link(drafts: Iterable[Draft], others: Iterable[tuple[str, list[str]]]) -> N
         if draft.id not in linked:
             linked.add(draft.id)
             draft.xrefs.add(identifier)
+            draft.fame = FAME_OF_A_HEADING
             for name in names:
                 if not any(fold(form) in owners for form in (name, *respellings(name, draft.type))):
                     draft.add(name, Rank.BORROWED)

@@ -1,21 +1,24 @@
 """Entities while their names are being gathered, and the guards on those names."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from enum import IntEnum
 
-from mamba.dictionary.records import Name, NamedEntity
+from mamba.dictionary.records import Name
 from mamba.tagger import NameRule, fold, is_english_word
 
 _MAX_NAME_LENGTH = 70
 _MAX_EXACT_CASE_LENGTH = 4
-_MAX_WORDS_TO_VARY = 4
 TISSUE, COMPONENT = "TISSUE_AND_ORGAN", "SUBCELLULAR_STRUCTURE"
+FAMILY, DRUG_CLASS, CELL_LINE = "GENE_FAMILY", "DRUG_CLASS", "CELL_LINE"
+MOST_FAME = 5
+FAME_OF_A_HEADING = 3
 # The strictest guard: only in its own case, and only where the document defines it.
 DEFINED = NameRule.EXACT_CASE | NameRule.DEFINED_ONLY
 _ACRONYM = re.compile(r"\S*[A-Z]\S*[A-Z]\S*|[a-z]\w?[A-Z]\S*|[A-Z][\d-]+")
+# Reactions list "a peptide", and nobody could tell the "A chain" from a chain.
+_ARTICLE_AND_WORD = re.compile(r"(?:an? |the |A[ -]|a-)([a-z]{3,}).*")
 _SMALL_WORD = re.compile(r"[a-z]{3}")
 
 
@@ -23,9 +26,10 @@ class Rank(IntEnum):
     """How surely a name means its entity. Of entities that share a name, the surest keeps it."""
 
     LABEL = 0
-    SYNONYM = 1
-    SECONDARY = 2  # From a source that is matched to the entity's own.
-    BORROWED = 3  # The name of something narrower or related.
+    USUAL = 1  # Curators or annotated corpora say that it mostly means this.
+    SYNONYM = 2
+    SECONDARY = 3  # From a source that is matched to the entity's own.
+    BORROWED = 4  # The name of something narrower or related.
 
 
 @dataclass
@@ -36,6 +40,8 @@ class Draft:
     organism: int = 0
     note: str = ""
     renown: int = 0  # Settles a tie in rank: the count of a gene's papers, a species' strains.
+    fame: int = 0  # From 0 to MOST_FAME: like renown, but comparable across types.
+    group: str = ""  # Orthologues share it.
     obscure: bool = False  # Its names get no respellings, which keeps the first start short.
     xrefs: set[str] = field(default_factory=set)
     # By spelling: with spaces for hyphens, and in lower case unless the name's case matters.
@@ -51,6 +57,9 @@ class Draft:
         text = " ".join(text.split())
         if not 1 < len(text) <= _MAX_NAME_LENGTH or not any(map(str.isalpha, text)):
             return
+        article = _ARTICLE_AND_WORD.fullmatch(text)
+        if article and rank > Rank.USUAL and is_english_word(article[1]):
+            return
         if rules is None:
             rules = _guard(text, trusted=trusted or rank <= Rank.SYNONYM)
         spelling = (text if NameRule.EXACT_CASE in rules else text.lower()).replace("-", " ")
@@ -60,6 +69,26 @@ class Draft:
     def add_all(self, texts: Iterable[str], rank: Rank) -> None:
         for text in texts:
             self.add(text, rank)
+
+    def discard(self, is_unwanted: Callable[[Rank, Name], object]) -> None:
+        self.names = {key: entry for key, entry in self.names.items() if not is_unwanted(*entry)}
+
+    def restrict(self, needs_definition: Callable[[Rank, Name], object]) -> None:
+        for spelling, (rank, name) in self.names.items():
+            if needs_definition(rank, name):
+                self.names[spelling] = rank, name._replace(rules=DEFINED)
+
+    def promote(self, text: str, rules: NameRule | None = None) -> None:
+        """Make this the usual meaning of the text, in all the spellings that the draft has."""
+        key = fold(text)
+        for spelling, (rank, name) in self.names.items():
+            if fold(name.text) == key:
+                eased = rules if rules is not None and name.text == text else name.rules
+                self.names[spelling] = (
+                    min(rank, Rank.USUAL),
+                    name._replace(rules=name.rules & eased),
+                )
+        self.add(text, Rank.USUAL, rules)
 
 
 def is_acronym(text: str) -> bool:
@@ -91,50 +120,3 @@ def by_name(drafts: Iterable[Draft]) -> dict[str, Draft]:
     ]
     claims.sort(key=lambda claim: claim[:2])
     return {key: draft for _, _, key, draft in reversed(claims)}
-
-
-def settle(drafts: Sequence[Draft]) -> Iterator[NamedEntity]:
-    """Finish the drafts of one type. A shared name is a fallback for all but its surest owner.
-
-    Genes compete only within an organism: the document decides between organisms.
-    """
-    owners = _owners(drafts)
-    for position, draft in enumerate(drafts):
-        names = []
-        for rank, name in draft.names.values():
-            rules = name.rules
-            if owners.get(_contest(draft, name), position) != position:
-                if rank == Rank.BORROWED and not rules:
-                    continue
-                rules |= NameRule.FALLBACK
-            # Respellings are fallbacks, so those of a name that lost would tie with the owner's.
-            minor = draft.obscure or rules != name.rules
-            as_given = minor or name.text.count(" ") >= _MAX_WORDS_TO_VARY
-            names.append(Name(name.text, rules, as_given))
-        xrefs = sorted(draft.xrefs - {draft.id})
-        if names:
-            yield NamedEntity(
-                draft.id, draft.type, draft.name, names, xrefs, draft.organism, draft.note
-            )
-
-
-def _owners(drafts: Sequence[Draft]) -> dict[tuple[str, int], int]:
-    """For each name, the position of the draft with the best rank, and then the most renown."""
-    best: dict[tuple[str, int], tuple[Rank, int, int]] = {}
-    for position, draft in enumerate(drafts):
-        claims = Counter(
-            (rank, _contest(draft, name))
-            for rank, name in draft.names.values()
-            if NameRule.DEFINED_ONLY not in name.rules
-        )
-        for (rank, key), spellings in claims.items():
-            # A name in real use is listed in several spellings: PD-1 and PD1 for PDCD1.
-            renown = draft.renown * spellings**2 if draft.type == "GENE" else draft.renown
-            claim = rank, -renown, position
-            best[key] = min(claim, best.get(key, claim))
-    return {key: position for key, (_, _, position) in best.items()}
-
-
-def _contest(draft: Draft, name: Name) -> tuple[str, int]:
-    """Drafts compete for a name if this is the same for both."""
-    return fold(name.text), draft.organism if draft.type == "GENE" else 0

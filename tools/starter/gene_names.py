@@ -24,6 +24,14 @@ _NO_PROTEIN = re.compile(
     r"[A-Za-z][a-z]{3,}(?:ic|al|ar|ous|oma|y|ia|sis|ed|ing|ive|ent|[ -](?:induced|bound))"
 )
 _ARTICLE_AND_NUMBER = re.compile(r"A-?\d\d")  # "A 12-week trial"
+_WORD_AND_NUMBER = re.compile(r"([A-Za-z]{2,5})[ -]?\d{1,3}")
+# What a protein does or where it is, which is true of many: "glycolytic enzyme", "nuclear protein".
+_DESCRIPTION = re.compile(
+    r"(?:[a-z-]+(?:ic|al|ar|ory|ive|ous|ed|ing|ble|ane)|cell|surface|[ -])+"
+    r"(?:enzyme|protein|glycoprotein|antigen|molecule|gene|subunit|peptide|polypeptide|oncogene"
+    r"|transporter|regulator|kinase|channel|receptor|factor|inhibitor)s?"
+)
+_ANY_ORGANISMS_RNA = re.compile(r"\d+S(?: ?rRNA| ribosomal RNA)?|tRNA.*")
 _BRACKETED = re.compile(r" \([^()]*\)")
 _SYMBOL = re.compile(r"[A-Z][A-Za-z][\w-]{1,6}")
 _NUMBERING = re.compile(r"[ -](?:\d+[A-Z]?|[A-Z]\d*)$")
@@ -31,6 +39,7 @@ _ENDS_IN_A_WORD = re.compile(r"[a-z]{4}$")
 _GREEK_LETTER = re.compile("alpha|beta|gamma|kappa")
 _GREEK = {"A": "alpha", "B": "beta", "G": "gamma", "D": "delta", "E": "epsilon"}
 # With fewer papers, three capitals or a word in capitals more often mean something else.
+_PAPERS_OF_A_SHORT_SYMBOL = 40
 _PAPERS_OF_A_SHORT_ALIAS = 100
 _PAPERS_OF_A_WORD_ALIAS = 300
 _MAX_WORDS = 6
@@ -41,18 +50,26 @@ def add_name(draft: Draft, text: str, rank: Rank) -> None:
     text = _BRACKETED.sub("", text)
     if rank != Rank.LABEL and (PLACEHOLDER.search(text) or _NO_PROTEIN.fullmatch(text)):
         return
+    is_description = text.count(" ") == 1 and "-" not in text and _DESCRIPTION.fullmatch(text)
+    if rank != Rank.LABEL and (is_description or _ANY_ORGANISMS_RNA.fullmatch(text)):
+        return
     if text.count(", ") > 1 or (rank != Rank.LABEL and text.count(" ") >= _MAX_WORDS):
         return
     text = text.replace(", ", " ")  # "interleukin 1, beta"
     if len(text) > 3 and _KIND_ONLY.fullmatch(text) and text != draft.name:
         return
-    if (rules := _rules(text, rank == Rank.LABEL, draft.renown)) is not None:
+    if (rules := _rules(text, rank, draft.renown)) is not None:
         draft.add(text, rank, rules)
+        if rules == NameRule.EXACT_CASE and _WORD_AND_NUMBER.fullmatch(text) and len(text) > 3:
+            draft.add(text.capitalize(), max(rank, Rank.SYNONYM), rules)
 
 
-def _rules(text: str, official: bool, papers: int) -> NameRule | None:
+def _rules(text: str, rank: Rank, papers: int) -> NameRule | None:
     """None if the name is no use at all."""
-    key = fold(text)
+    key, official = fold(text), rank == Rank.LABEL
+    stem = _WORD_AND_NUMBER.fullmatch(text)
+    if stem and is_english_word(stem[1]) and not (official and papers >= _PAPERS_OF_A_WORD_ALIAS):
+        return NameRule.EXACT_CASE  # TOP3 and PAST2 are not the top 3 of the past 2 years.
     if " " in text and len(key) > 5:
         return NameRule.NONE
     if len(key) <= 2 or (not official and _ARTICLE_AND_NUMBER.fullmatch(text)):
@@ -68,25 +85,28 @@ def _rules(text: str, official: bool, papers: int) -> NameRule | None:
         return NameRule.EXACT_CASE if len(key) == 3 and not official else NameRule.NONE
     familiar = papers >= _PAPERS_OF_A_SHORT_ALIAS
     if len(key) == 3:
-        return NameRule.EXACT_CASE if official or familiar else DEFINED
-    if not official and (len(key) == 4 or (len(key) == 5 and text.isupper())):
-        return NameRule.EXACT_CASE  # SERA, APRIL
+        is_sure = (
+            papers >= _PAPERS_OF_A_SHORT_SYMBOL if official else familiar and rank <= Rank.SYNONYM
+        )
+        return NameRule.EXACT_CASE if is_sure else DEFINED
+    if len(key) == 4 and not official:
+        is_sure = familiar if rank > Rank.SYNONYM else papers >= _PAPERS_OF_A_SHORT_SYMBOL
+        return NameRule.EXACT_CASE if is_sure else DEFINED
+    if not official and len(key) == 5 and text.isupper():
+        return NameRule.EXACT_CASE  # APRIL
     if len(key) == 4 and not familiar:
         return NameRule.EXACT_CASE
     return NameRule.NONE
 
 
 def usual_spellings(symbol: str, long_name: str) -> Iterator[str]:
-    """How papers write a human symbol: `IL2R-beta`, `EGF receptor`, `miR-21`."""
+    """How papers write a human symbol: `IL2R-beta`, `EGF receptor`."""
     greek = re.fullmatch(r"(.{2,})([ABGDE])(\d?)", symbol)
     if greek and _GREEK[greek[2]] in long_name:
         yield f"{greek[1]}-{_GREEK[greek[2]]}{greek[3]}"
     receptor = re.fullmatch(r"(.{3,})R(\d?)", symbol)
     if receptor and "receptor" in long_name:
         yield f"{receptor[1]} receptor {receptor[2]}"
-    if microrna := re.fullmatch(r"MIR(LET)?(\d+)([A-Z]?)(?:-?\d)?", symbol):
-        number = microrna[2] + microrna[3].lower()
-        yield from [f"let-{number}"] if microrna[1] else [f"miR-{number}", f"microRNA-{number}"]
 
 
 def add_species_prefix(draft: Draft, prefix: str) -> None:
@@ -94,7 +114,11 @@ def add_species_prefix(draft: Draft, prefix: str) -> None:
     for rank, name in list(draft.names.values()):
         plain = NameRule.DEFINED_ONLY not in name.rules and rank <= Rank.SYNONYM
         text = prefix + name.text
-        if plain and _SYMBOL.fullmatch(name.text) and not is_english_word(text):
+        if (
+            plain
+            and _SYMBOL.fullmatch(name.text)
+            and not is_english_word(text.rstrip("0123456789-"))
+        ):
             rules = NameRule.EXACT_CASE if len(fold(text)) < 5 else NameRule.NONE
             draft.add(text, Rank.BORROWED, rules)
 

@@ -1,20 +1,22 @@
-"""Species and viruses that papers are likely to mention.
-
-Higher taxa are left out: a bare genus name is usually the start of a species' name.
-"""
+"""The species, viruses, genera and higher taxa that papers are likely to mention."""
 
 import re
+from collections import Counter
+from collections.abc import Iterator
 
 from mamba.dictionary.respellings import respellings
 from mamba.tagger import NameRule, fold, is_english_word
-from tools.starter.drafts import Draft, Rank, is_acronym
-from tools.starter.mesh import Heading, Mesh, natural_order
+from tools.starter.caching import cached
+from tools.starter.drafts import FAME_OF_A_HEADING, Draft, Rank, is_acronym
+from tools.starter.mesh import Heading, descriptors, natural_order
 from tools.starter.pinned import Packages
 from tools.starter.taxonomy import Kind, Taxonomy
 
 _MESH_ORGANISMS = "B"
 _BACTERIA, _PHAGES, _VIRUSES = 0, 3, 9  # NCBI's divisions. The first holds archaea too.
 _BINOMIAL = re.compile(r"(?:Candidatus )?[A-Z][a-z]+ (?!bacterium|archaeon|endosymb)[a-z-]{3,}")
+_UNINOMIAL = re.compile(r"[A-Z][a-z]{3,}")
+_RANKED = re.compile(r"(?:aceae|idae|inae|ales|formes|mycota|mycetes|phyta|oidea)$")
 _TRINOMIAL = re.compile(r"[A-Z][a-z]+ [a-z]{3,} (?:(?:subsp|pv|var)\. |serovar )?[A-Za-z][a-z]+")
 _STRAIN = re.compile(r"[A-Z][a-z]+ [a-z]{3,} (?:ATCC )?[A-Z][\w:-]{2,}")
 _VIRUS = re.compile(r"[A-Za-z][\w' -]*(?:virus|viroid|phage)(?: (?:type )?[A-Za-z]*\d{0,3})?")
@@ -27,21 +29,56 @@ _WELL_KNOWN = 3  # Strains and subspecies.
 _RETIRED = "NCBI has since merged this taxon into another, to which its id redirects."
 
 
-def organisms(packages: Packages, mesh: Mesh) -> list[Draft]:
-    taxonomy = Taxonomy(packages)
-    indexed = {number for heading in mesh.descriptors.values() for number in heading.taxa}
+def organisms(packages: Packages) -> list[Draft]:
+    taxonomy, mesh = cached(Taxonomy, packages), descriptors(packages)
+    indexed = {number for heading in mesh.values() for number in heading.taxa}
     headings = {
         fold(term): heading
-        for heading in mesh.descriptors.values()
+        for heading in mesh.values()
         if heading.under(_MESH_ORGANISMS)
         for term in natural_order([heading.name, *heading.terms])
     }
-    drafts = (
+    drafts = [
         _draft(number, taxonomy, number in indexed, headings)
         for number in taxonomy.scientific
         if _is_wanted(number, taxonomy, number in indexed)
-    )
+    ]
+    drafts += _higher_taxa(drafts, taxonomy, headings)
     return sorted(drafts, key=lambda draft: (draft.name, draft.organism))
+
+
+def _higher_taxa(
+    species: list[Draft], taxonomy: Taxonomy, headings: dict[str, Heading]
+) -> Iterator[Draft]:
+    """The Latin names of the taxa above the species."""
+    below: Counter[int] = Counter()
+    for draft in species:
+        number = draft.organism
+        while number in taxonomy.taxa and number != (parent := taxonomy.taxa[number].parent):
+            below[parent] += 1
+            number = parent
+    for number, count in below.items():
+        name = taxonomy.scientific.get(number, "")
+        if not _UNINOMIAL.fullmatch(name) or taxonomy.taxa[number].is_species:
+            continue
+        heading = headings.get(fold(name))
+        if heading and heading.name != name and number not in heading.taxa:
+            heading = None
+        is_microbe = taxonomy.taxa[number].division in (_BACTERIA, _PHAGES, _VIRUSES)
+        # Genera are named like people, places and things: Paris, Cancer, Major, Electra. If
+        # Wikipedia's article of that title is the taxon's, that is the word's main meaning.
+        is_main = taxonomy.articles.get(number) == name and (count > 1 or len(name) > 7)
+        is_sure = heading or (len(name) > 5 and (is_microbe or is_main or _RANKED.search(name)))
+        if is_sure and (not is_english_word(name) or (heading and is_microbe and number > 2)):
+            draft = Draft(f"NCBITaxon:{number}", "ORGANISM", name, number, obscure=True)
+            draft.renown = count + _RENOWN_OF_A_HEADING * bool(heading and number in heading.taxa)
+            # In lower case many are anatomy or plain Latin: lens, bursa, sinus, pontinus.
+            any_case = is_microbe and len(name) > 7
+            draft.add(name, Rank.LABEL, NameRule.NONE if any_case else NameRule.EXACT_CASE)
+            if heading:
+                draft.fame, draft.obscure = FAME_OF_A_HEADING, not is_microbe
+                draft.xrefs.add(heading.id)
+            yield draft
 
 
 def _is_notable(number: int, taxonomy: Taxonomy, in_mesh: bool) -> bool:
@@ -83,6 +120,7 @@ def _draft(number: int, taxonomy: Taxonomy, in_mesh: bool, headings: dict[str, H
     heading = next((headings[key] for key in map(fold, latin) if key in headings), None)
     if heading and (taxonomy.taxa[number].is_species or number in heading.taxa):
         draft.renown += _RENOWN_OF_A_HEADING
+        draft.fame = FAME_OF_A_HEADING
         draft.xrefs.add(heading.id)
         draft.add_all(natural_order([heading.name]), Rank.LABEL)
         for term in natural_order(heading.terms):
@@ -92,8 +130,21 @@ def _draft(number: int, taxonomy: Taxonomy, in_mesh: bool, headings: dict[str, H
         draft.add(subtype[1], Rank.LABEL)
     _add_other_names(draft, taxonomy, in_mesh)
     if draft.renown >= _WELL_KNOWN:
+        draft.fame = max(draft.fame, 1)
         _add_short_forms(draft, latin)
+    _guard_short_forms(draft)
     return draft
+
+
+def _guard_short_forms(draft: Draft) -> None:
+    """`E. colon` is a grass only in that case, and not in `i.e. colon`."""
+    for spelling, (rank, name) in list(draft.names.items()):
+        genus, _, epithet = name.text.partition(" ")
+        if name.text == draft.name and is_english_word(epithet) and _BINOMIAL.fullmatch(name.text):
+            short = f"{genus[0]}. {epithet}"
+            if draft.renown < _WELL_KNOWN and short in respellings(name.text, draft.type):
+                draft.names[spelling] = rank, name._replace(as_given=True)
+                draft.add(short, Rank.SECONDARY, NameRule.EXACT_CASE)
 
 
 def _add_other_names(draft: Draft, taxonomy: Taxonomy, in_mesh: bool) -> None:
@@ -107,9 +158,9 @@ def _add_other_names(draft: Draft, taxonomy: Taxonomy, in_mesh: bool) -> None:
         elif _VAGUE.search(text):
             continue
         elif kind is Kind.COMMON:
-            # Hundreds of fish and moths go by a plain word: permit, spot, drum, satellite.
+            # Hundreds of fish and moths go by a word of their own: permit, spot, gatekeeper.
             familiar = in_mesh or has_heading or fold(text) == fold(title)
-            if familiar or (len(text) > 4 and not is_english_word(text)):
+            if familiar or not text.isalpha():
                 draft.add(text, Rank.SYNONYM)
         elif taxonomy.taxa[number].division in (_VIRUSES, _PHAGES) or _BINOMIAL.fullmatch(text):
             draft.add(text, Rank.SYNONYM)

@@ -3,16 +3,27 @@
 from collections.abc import Mapping, Sequence
 
 from mamba.tagger import fold
-from tools.starter.drafts import COMPONENT, DEFINED, TISSUE, Draft, Rank, is_acronym
+from tools.starter.drafts import (
+    COMPONENT,
+    DEFINED,
+    DRUG_CLASS,
+    FAMILY,
+    TISSUE,
+    Draft,
+    Rank,
+    is_acronym,
+)
+from tools.starter.ncbi_genes import HUMAN, MOUSE, RAT
 
 # A type's names from this rank down yield to the sure names of those types.
 _YIELDS = {
     # NCBI Gene lists "hemochromatosis" for HFE.
-    "GENE": (Rank.SYNONYM, ("DISEASE", TISSUE, "ORGANISM", "CHEMICAL")),
+    "GENE": (Rank.SYNONYM, ("DISEASE", TISSUE, "ORGANISM", "CHEMICAL", DRUG_CLASS)),
     # MONDO lists "pituitary" for hypophysitis.
     "DISEASE": (Rank.SECONDARY, (TISSUE, "ORGANISM", "CHEMICAL")),
-    "CHEMICAL": (Rank.SECONDARY, ("DISEASE", TISSUE, "ORGANISM")),
+    "CHEMICAL": (Rank.SECONDARY, ("DISEASE", TISSUE, "ORGANISM", DRUG_CLASS, FAMILY)),
     TISSUE: (Rank.SECONDARY, (COMPONENT,)),
+    "ORGANISM": (Rank.SYNONYM, (TISSUE, COMPONENT)),
     COMPONENT: (Rank.BORROWED, ("GENE", TISSUE)),
 }
 # A type's sure names are those down to this rank, or by default its labels and synonyms.
@@ -29,7 +40,7 @@ def yield_to_other_types(drafts: Mapping[str, Sequence[Draft]]) -> None:
             for draft in of_type
             for rank, name in draft.names.values()
             if rank <= _SURE.get(type_name, Rank.SYNONYM)
-            and (type_name == "GENE" or not name.rules)
+            and (draft.organism in (HUMAN, MOUSE, RAT) if type_name == "GENE" else not name.rules)
         }
         for type_name, of_type in drafts.items()
     }
@@ -52,6 +63,6 @@ def _guard_disease_acronyms(genes: Sequence[Draft], diseases: Sequence[Draft]) -
     for gene in genes:
         for spelling, (rank, name) in gene.names.items():
             famous = gene.renown >= _PAPERS_TO_KEEP_AN_ALIAS and len(name.text) == 3
-            official = rank == Rank.LABEL or name.text.upper() == gene.name.upper()
+            official = rank <= Rank.USUAL or name.text.upper() == gene.name.upper()
             if name.text.upper() in acronyms and name.text.isalpha() and not (official or famous):
                 gene.names[spelling] = rank, name._replace(rules=DEFINED)

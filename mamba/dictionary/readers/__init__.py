@@ -12,8 +12,8 @@ from mamba.dictionary.records import Entry, NamedEntity
 from mamba.dictionary.source import Vocabulary
 from mamba.errors import InputError
 
-# A format's name in a recipe, and where its reader is.
-FORMATS = {
+# A format's name in a recipe, and its reader or where that is.
+FORMATS: dict[str, "str | Reader[Any]"] = {
     "gene_info": ".genes:GENE_INFO",
     "hgnc": ".genes:HGNC",
     "index": ".index:INDEX",
@@ -54,7 +54,9 @@ class FinishedReader(Generic[OptionsT]):
 def reader_for(format_name: str) -> Reader[Any] | FinishedReader[Any]:
     if format_name not in FORMATS:
         raise InputError(f"unknown format {format_name!r}; the formats are {', '.join(FORMATS)}")
-    module, _, attribute = FORMATS[format_name].partition(":")
+    if not isinstance(place := FORMATS[format_name], str):
+        return place
+    module, _, attribute = place.partition(":")
     loaded = import_module(module, __name__)
     reader: Reader[Any] | FinishedReader[Any] = getattr(loaded, attribute)
     return reader

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from mamba.dictionary import priors
 from mamba.dictionary.readers import Options, Reader
 from mamba.dictionary.readers.columns import named_rows
 from mamba.dictionary.readers.spreadsheet_damage import damage
 from mamba.dictionary.records import Name, NamedEntity, is_taxon, standard_xref
 from mamba.dictionary.source import Vocabulary
-from mamba.tagger import NameRule
+from mamba.tagger import NameRule, is_english_word
 
 _HUMAN = 9606
 # What stands in for a name where a gene has none.
@@ -17,6 +18,7 @@ PLACEHOLDER = re.compile(
     r"|annotation not available",
     re.IGNORECASE,
 )
+_PROTEIN_WORD = re.compile(r"\w{3,}(?:(?<![aeiou])in|[^eh]ase|agon)")
 
 _GENE_INFO_COLUMNS = {
     "taxon": ["tax_id"],
@@ -113,13 +115,23 @@ def _items(cell: str) -> list[str]:
 def _names(source: Vocabulary, line: int, own: Iterable[str], aliases: Iterable[str]) -> list[Name]:
     """A listed alias is a fallback, since it is often another gene's own symbol."""
     names: dict[str, Name] = {}
-    for texts, rules in ((own, NameRule.NONE), (aliases, NameRule.FALLBACK)):
+    for texts, rules, prior in (
+        (own, NameRule.NONE, priors.OWN_NAME.start),
+        (aliases, NameRule.FALLBACK, priors.FALLBACK.start),
+    ):
         for text in texts:
             if cause := damage(text):
                 source.warn(f"skipped a name: {cause}", line)
             elif not PLACEHOLDER.match(text):
-                names.setdefault(text, Name(text, rules))
+                names.setdefault(text, Name(text, rules | _guard(text), prior=prior))
     return list(names.values())
+
+
+def _guard(text: str) -> NameRule:
+    """Flies have the genes `not`, `white` and `Dad`, and also make insulin and catalase."""
+    if is_english_word(text) and not text.isupper() and not _PROTEIN_WORD.fullmatch(text):
+        return NameRule.EXACT_CASE | NameRule.DEFINED_ONLY
+    return NameRule.NONE
 
 
 GENE_INFO = Reader(_read_gene_info, GeneInfoOptions)
