@@ -140,5 +140,7 @@ def _link(drafts: Iterable[Draft], others: Iterable[tuple[str, list[str]]]) -> N
             draft.xrefs.add(identifier)
             draft.fame = FAME_OF_A_HEADING
             for name in names:
+                if _ADJECTIVE.fullmatch(name.lower()):
+                    continue
                 if not any(fold(form) in owners for form in (name, *respellings(name, draft.type))):
                     draft.add(name, Rank.BORROWED)

@@ -3,6 +3,7 @@
 The Human Phenotype Ontology is left out: its licence forbids altering its content.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
@@ -145,6 +146,7 @@ class _Diseases:
         labelled = [draft for draft in named if fold(draft.name) in keys]
         home = [self._homes[term.id]] if term.id in self._homes else []
         signs = [*home, *listed, *listed, *home, *named, *labelled]
+        signs = [sign for sign in signs if not any(_is_too_narrow(sign, s, term) for s in signs)]
         votes = Counter(draft.id for draft in signs)
         return max(signs, key=lambda draft: votes[draft.id], default=None)
 
@@ -157,6 +159,14 @@ def _is_specific(synonym: str) -> bool:
     if not synonym.isalpha() or synonym.isupper():
         return True
     return len(synonym) > 5 and not (is_english_word(synonym) and synonym.endswith(("ed", "al")))
+
+
+def _is_too_narrow(heading: Draft, other: Draft, term: Term) -> bool:
+    """Steatotic liver disease is Fatty Liver, for it does not say Alcoholic."""
+    own, broader, said = (
+        set(re.findall(r"\w+", each.name.lower())) for each in (heading, other, term)
+    )
+    return broader < own and said.isdisjoint(own - broader)
 
 
 def _is_sure(synonym: str) -> bool:

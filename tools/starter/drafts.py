@@ -18,7 +18,9 @@ FAME_OF_A_HEADING = 3
 DEFINED = NameRule.EXACT_CASE | NameRule.DEFINED_ONLY
 _ACRONYM = re.compile(r"\S*[A-Z]\S*[A-Z]\S*|[a-z]\w?[A-Z]\S*|[A-Z][\d-]+")
 # Reactions list "a peptide", and nobody could tell the "A chain" from a chain.
-_ARTICLE_AND_WORD = re.compile(r"(?:an? |the |A[ -]|a-)([a-z]{3,}).*")
+_ARTICLE_AND_WORD = re.compile(
+    r"(?:an?|the|A) [a-z]{3}|[Aa]-(?:peptide|protein|chain|type|form|factor)$"
+)
 _SMALL_WORD = re.compile(r"[a-z]{3}")
 
 
@@ -57,8 +59,7 @@ class Draft:
         text = " ".join(text.split())
         if not 1 < len(text) <= _MAX_NAME_LENGTH or not any(map(str.isalpha, text)):
             return
-        article = _ARTICLE_AND_WORD.fullmatch(text)
-        if article and rank > Rank.USUAL and is_english_word(article[1]):
+        if rank > Rank.USUAL and _ARTICLE_AND_WORD.match(text):
             return
         if rules is None:
             rules = _guard(text, trusted=trusted or rank <= Rank.SYNONYM)

@@ -54,6 +54,7 @@ def genes(packages: Packages) -> list[Draft]:
     for human, *orthologues in families:
         _share_names(human, orthologues)
         for gene in (human, *orthologues):
+            gene.note = human.note
             gene.group, gene.fame = human.id, bisect(_PAPERS_BY_FAME, human.renown)
     return drafts
 
@@ -125,7 +126,7 @@ def _humans(packages: Packages) -> Iterator[tuple[Draft, list[str]]]:
         hgnc, symbol, name, status, synonyms, number, uniprot, mgi, rgd, previous = row[:10]
         ensembl, locus = row[10:12]
         draft = Draft(f"NCBIGene:{number}", "GENE", symbol, HUMAN, xrefs={hgnc})
-        draft.renown = papers.get(draft.id, 0)
+        draft.renown, draft.note = papers.get(draft.id, 0), name
         obscure = draft.obscure = draft.renown < _PAPERS_OF_A_KNOWN_GENE
         if status != "Approved" or not number or number in seen or (obscure and "pseudo" in locus):
             continue

@@ -41,6 +41,7 @@ def _flies(packages: Packages) -> Iterator[Draft]:
         draft = _draft(gene.id, gene.symbol, FLY)
         _add(draft, gene.symbol, Rank.LABEL)
         if not _NO_NAME.search(gene.description):
+            draft.note = gene.description
             _add(draft, gene.description, Rank.LABEL)
         for alias in gene.aliases:
             if re.fullmatch(r"CG\d+", alias):

@@ -81,7 +81,9 @@ def _read_gene_info(source: Vocabulary, options: GeneInfoOptions) -> Iterator[Na
         )
         xrefs = [standard_xref(xref) for xref in row["xrefs"].split("|") if ":" in xref]
         if names:
-            yield NamedEntity(f"NCBIGene:{row['id']}", "GENE", names[0].text, names, xrefs, taxon)
+            identifier = f"NCBIGene:{row['id']}"
+            note = "" if PLACEHOLDER.match(row["description"]) else row["description"]
+            yield NamedEntity(identifier, "GENE", names[0].text, names, xrefs, taxon, note)
 
 
 def _read_hgnc(source: Vocabulary, options: HgncOptions) -> Iterator[NamedEntity]:
