@@ -15,6 +15,8 @@ from mamba.errors import InputError
 # A format's name in a recipe, and where its reader is.
 FORMATS = {
     "edits": ".edits:EDITS",
+# A format's name in a recipe, and its reader or where that is.
+FORMATS: dict[str, "str | Reader[Any]"] = {
     "gene_info": ".genes:GENE_INFO",
     "hgnc": ".genes:HGNC",
     "index": ".index:INDEX",
@@ -55,7 +57,9 @@ class FinishedReader(Generic[OptionsT]):
 def reader_for(format_name: str) -> Reader[Any] | FinishedReader[Any]:
     if format_name not in FORMATS:
         raise InputError(f"unknown format {format_name!r}; the formats are {', '.join(FORMATS)}")
-    module, _, attribute = FORMATS[format_name].partition(":")
+    if not isinstance(place := FORMATS[format_name], str):
+        return place
+    module, _, attribute = place.partition(":")
     loaded = import_module(module, __name__)
     reader: Reader[Any] | FinishedReader[Any] = getattr(loaded, attribute)
     return reader
