@@ -12,11 +12,9 @@ from mamba.dictionary.records import Entry, NamedEntity
 from mamba.dictionary.source import Vocabulary
 from mamba.errors import InputError
 
-# A format's name in a recipe, and where its reader is.
-FORMATS = {
-    "edits": ".edits:EDITS",
 # A format's name in a recipe, and its reader or where that is.
 FORMATS: dict[str, "str | Reader[Any]"] = {
+    "edits": ".edits:EDITS",
     "gene_info": ".genes:GENE_INFO",
     "hgnc": ".genes:HGNC",
     "index": ".index:INDEX",
