@@ -41,7 +41,11 @@ class SaveAnnotations(Output):
 
     def __init__(self, options: bytes, tagger: IndexTagger) -> None:
         asked = msgspec.json.decode(options, type=Options)
-        types = tuple(name for name in tagger.types if spelt(name) in (asked.types or TYPES))
+        # A pattern's id comes from its text, and a prediction's from its entity.
+        listed = (
+            name for name in tagger.types if name not in tagger.index.info.get("patterns", ())
+        )
+        types = tuple(name for name in listed if spelt(name) in (asked.types or TYPES))
         self.search = tagger.search(TagOptions(types=types))
         self._predictor = Predictor(tagger, asked.disambiguate)
         self._unit = OffsetUnit.UTF8 if asked.counts_bytes else OffsetUnit.CODE_POINTS

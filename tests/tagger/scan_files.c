@@ -3,7 +3,8 @@
    scan_files INDEX TEXTS          prints the matches of each text
    scan_files INDEX TEXTS ROUNDS   scans that many damaged and truncated copies of the index
 
-   TEXTS is UTF-32, with 0x110000 after each text. */
+   TEXTS is UTF-32, with 0x110000 after each text. If there is a file INDEX.guide, it has the table
+   of clues and then a byte for each type of a Guide. */
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -42,13 +43,25 @@ static Text narrowed(const uint32_t *characters, uint32_t length) {
     return (Text){.data = data, .width = width, .length = length};
 }
 
-static Status report(const Dictionary *dictionary, const Result *result, FILE *out) {
+static Guide read_guide(const char *index) {
+    char path[4096];
+    snprintf(path, sizeof path, "%s.guide", index);
+    FILE *file = fopen(path, "rb");
+    if (!file || fclose(file)) return (Guide){{NULL, 0}, 0, 0, 0};
+    Bytes all = read_file(path);
+    const uint8_t *types = all.data + all.size - 3;
+    return (Guide){{all.data, all.size - 3}, types[0], types[1], types[2]};
+}
+
+static Status report(const Dictionary *dictionary, const Text *text, const Result *result,
+                     FILE *out) {
     for (size_t i = 0; i < result->match_count; i++) {
         Match match = result->matches[i];
         for (uint32_t k = 0; k < match.entity_count; k++) {
             Entity entity;
-            if (dictionary_entity(dictionary, result->entities[match.first_entity + k], &entity))
-                return STATUS_DAMAGED;
+            VariantId room;
+            uint32_t handle = result->entities[match.first_entity + k];
+            if (match_entity(dictionary, text, match, handle, &room, &entity)) return STATUS_DAMAGED;
             fprintf(out, "%u %u ", match.start, match.end);
             fwrite(entity.id.data, 1, entity.id.size, out);
             fputc('\t', out);
@@ -76,13 +89,15 @@ static Status scan_texts(const Dictionary *dictionary, Bytes texts, bool vary, F
                 .taxa = {random_below(2) ? (const uint8_t *)TAXA : NULL, sizeof TAXA},
                 .trigger = ORGANISM, .max_tokens = random_below(20),
                 .by_character = !random_below(4), .without_lists = !random_below(4)};
+            options.organisms = (Bytes){(const uint8_t *)TAXA, random_below(4) ? 0 : sizeof TAXA};
+            options.context = random_below(8);
             text.breaks = &section;
             text.break_count = 1;
             text.document = random_below(2) ? hash_key((Bytes){(const uint8_t *)"7", 1}) : 0;
             status = scan_lookup(scan, dictionary, &text, &result);
         }
         if (!status) status = scan_text(scan, dictionary, &text, &options, &result);
-        if (!status) status = report(dictionary, &result, out);
+        if (!status) status = report(dictionary, &text, &result, out);
         free((void *)text.data);
         start = end + 1;
     }
@@ -90,14 +105,14 @@ static Status scan_texts(const Dictionary *dictionary, Bytes texts, bool vary, F
     return status;
 }
 
-static Status scan_damaged(Bytes file, Bytes texts, FILE *out) {
+static Status scan_damaged(Bytes file, Guide guide, Bytes texts, FILE *out) {
     Bytes cut = {NULL, random_below(20) ? file.size : random_below(file.size)};
     uint8_t *copy = copy_of(file.data, cut.size);
     cut.data = copy;
     if (cut.size > HEADER_SIZE && !random_below(4))
         copy[random_below(HEADER_SIZE)] = (uint8_t)random_below(256);
 
-    Dictionary dictionary = {.layer_count = 1};
+    Dictionary dictionary = {.layer_count = 1, .guide = guide};
     Status status = index_open(&dictionary.layers[0], cut);
     if (!status) {
         Bytes *sections = dictionary.layers[0].sections;
@@ -122,7 +137,7 @@ static Status scan_damaged(Bytes file, Bytes texts, FILE *out) {
 
 int main(int count, char **arguments) {
     Bytes file = read_file(arguments[1]), texts = read_file(arguments[2]);
-    Dictionary dictionary = {.layer_count = 1};
+    Dictionary dictionary = {.layer_count = 1, .guide = read_guide(arguments[1])};
     Status status = index_open(&dictionary.layers[0], file);
     if (count == 3 && !status) {
         status = scan_texts(&dictionary, texts, false, stdout);
@@ -130,10 +145,11 @@ int main(int count, char **arguments) {
         FILE *nowhere = fopen("/dev/null", "w");
         unsigned outcomes[4] = {0};
         for (int rounds = atoi(arguments[3]); rounds; rounds--)
-            outcomes[scan_damaged(file, texts, nowhere)]++;
+            outcomes[scan_damaged(file, dictionary.guide, texts, nowhere)]++;
         printf("%u %u\n", outcomes[STATUS_OK], outcomes[STATUS_DAMAGED]);
         fclose(nowhere);
     }
+    free((void *)dictionary.guide.clues.data);
     free((void *)file.data);
     free((void *)texts.data);
     return (int)status;

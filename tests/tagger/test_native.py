@@ -2,6 +2,7 @@
 
 import os
 import random
+import re
 import shutil
 import subprocess
 import sys
@@ -10,11 +11,14 @@ from pathlib import Path
 
 import pytest
 
+from mamba.tagger.clues import guide
 from mamba.tagger.layout import PROFILES
 from tests.shared_data import REPOSITORY
+from tests.tagger import choosing
 from tests.tagger.building import build, spans
 from tests.tagger.test_against_reference import GAPS, pieces, terms_of, written
 from tests.tagger.test_rules import CASES
+from tests.tagger.test_variants import VARIANTS
 from tests.tools import program
 
 KERNEL = REPOSITORY / "mamba" / "tagger" / "kernel"
@@ -39,7 +43,19 @@ HOSTILE = [
 
 @pytest.fixture(scope="module")
 def corpora(tmp_path_factory):
-    return [corpus(tmp_path_factory, profile) for profile in PROFILES]
+    plain = [corpus(tmp_path_factory, profile) for profile in PROFILES]
+    return [*plain, corpus_with_priors(tmp_path_factory.mktemp("native"))]
+
+
+def corpus_with_priors(folder):
+    """The cases of the rules that read context, cut at every length and shuffled."""
+    generator = random.Random(0)
+    cases = [text for text, _ in choosing.CASES] + [text for text, _ in VARIANTS]
+    words = [word for text in cases for word in re.findall(r"\w+|\W", text)]
+    cut = [part for text in cases for at in range(len(text)) for part in (text[:at], text[at:])]
+    shuffled = ["".join(generator.choices(words, k=300)) for _ in range(200)]
+    repeated = [text * 100 for text in cases]
+    return written_out(folder, choosing.build(folder / "x.mdx"), cases, cut + shuffled + repeated)
 
 
 def corpus(tmp_path_factory, profile):
@@ -58,7 +74,14 @@ def corpus(tmp_path_factory, profile):
 
     ordinary = [case["text"] for case in CASES] + names[:20]
     ordinary += ["".join(noise() for _ in range(40)) for _ in range(12)]
-    for name, texts in (("ordinary", ordinary), ("all", ordinary + HOSTILE)):
+    return written_out(folder, tagger, ordinary, [])
+
+
+def written_out(folder, tagger, ordinary, more):
+    if tagger.index.profile == "mamba":
+        table, *types = guide(tagger.type_names, finds_variants="VARIANT" in tagger.types)
+        (folder / "x.mdx.guide").write_bytes(table + bytes(types))
+    for name, texts in (("ordinary", ordinary), ("all", ordinary + more + HOSTILE)):
         encoded = (text.encode("utf-32-le", "surrogatepass") + b"\0\0\x11\0" for text in texts)
         (folder / name).write_bytes(b"".join(encoded))
     lines = ("".join(f"{a} {b} {id}\t" for a, b, id in spans(tagger.tag(text))) for text in texts)
@@ -131,6 +154,6 @@ def test_the_binding_and_the_compiler_under_sanitizers(tmp_path):
         "assert kernel.__file__.endswith('/_kernel.so');"
         "sys.exit(pytest.main(['-q', '--noconftest', '-k', 'not json and not spills',"
         "'tests/tagger/test_tagger.py', 'tests/tagger/test_index.py',"
-        "'tests/tagger/test_jensenlab_profile.py']))"
+        "'tests/tagger/test_jensenlab_profile.py', 'tests/tagger/test_variants.py']))"
     )
     assert " passed" in run(sys.executable, "-c", script, cwd=tmp_path, env=environment)

@@ -2,6 +2,7 @@
 
 import hashlib
 import sys
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from io import BytesIO
 from urllib.parse import quote, urlencode
@@ -12,7 +13,7 @@ from mamba.formats import on_own_thread, read
 from mamba.jobs import as_http_errors
 from mamba.server import Outcome, Response
 from mamba_jensenlab.matching import meanings
-from mamba_jensenlab.render.entities import XML, layout_named
+from mamba_jensenlab.render.entities import XML, Written, layout_named
 from mamba_jensenlab.render.markup import tagged_html, user_settings_div, without_leftovers
 from mamba_jensenlab.render.open_annotation import open_annotation
 from mamba_jensenlab.service.documents import TaggingAction
@@ -38,6 +39,8 @@ class GetEntities(TaggingAction):
         self.plain = self.plain or not may_have_markup(text)
         matches = self.scan(tagger, text if self.plain else without_leftovers(text))
         names, counts, entities = matches.tally(meanings(tagger, layout.entities))
+        if len(set(names)) < len(names):
+            names, counts, entities = _one_row_for_each_name(names, counts, entities)
         self.check_ambiguity(entities)
         if len(text) > _SHORT_TEXT:
             sizes = (
@@ -47,6 +50,18 @@ class GetEntities(TaggingAction):
             hold("the reply", _GROWTH_OF_A_REPLY * (sum(sizes) + len(names) * _MARKUP_OF_A_NAME))
         reply = layout.reply(names, counts, entities)
         return self.xml_reply(reply, "text/plain") if layout is XML else self.reply(reply)
+
+
+def _one_row_for_each_name(
+    names: list[str], counts: list[int], entities: list[Written]
+) -> tuple[list[str], list[int], list[Written]]:
+    """A name may mean one entity here and another there, but the reply lists it once."""
+    totals: Counter[str] = Counter()
+    merged: defaultdict[str, dict[str, None]] = defaultdict(dict)
+    for name, count, written in zip(names, counts, entities, strict=True):
+        totals[name] += count
+        merged[name] |= dict.fromkeys(written)
+    return list(totals), list(totals.values()), list(map(tuple, merged.values()))
 
 
 class OpenAnnotation(TaggingAction):
