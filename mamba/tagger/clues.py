@@ -20,7 +20,7 @@ _FLAGS = (
 _BITS = {name: 1 + number for number, name in enumerate(_ORGANISMS)} | {
     name: 16 << number for number, name in enumerate(_FLAGS)
 }
-_SLOTS = 4096
+_SLOTS = 2048
 _SLOT = struct.Struct("<II")  # part of the word's hash, its clues
 _LOW_64 = (1 << 64) - 1
 
@@ -60,13 +60,13 @@ def clue_table() -> bytes:
     slots: dict[int, tuple[int, int]] = {}
     for word, bits in _clues().items():
         moving = _hash(word), bits
-        at = moving[0] >> 52
+        at = moving[0] >> 53
         for _ in range(_SLOTS):
             evicted, slots[at] = slots.get(at), moving
             if evicted is None:
                 break
             moving = evicted
-            at ^= moving[0] >> 52 ^ (moving[0] >> 40) % _SLOTS
+            at ^= moving[0] >> 53 ^ (moving[0] >> 40) % _SLOTS
         else:
             raise RuntimeError(f"the table of clues has no room for {word!r}")
     table = bytearray(_SLOTS * _SLOT.size)

@@ -64,20 +64,25 @@ static Types unlikely_types(const Scan *scan, const Hit *hit) {
     return 0;
 }
 
+static inline bool ends_in_capital(const Scan *scan, uint32_t token) {
+    return token < token_count(scan) && is_upper(scan->ascii.items[scan->ends.items[token] - 1]);
+}
+
 void drop_chance_hits(Scan *scan) {
     for (size_t i = 0; i < scan->hits.count; i++) {
         Hit *hit = &scan->hits.items[i];
         if (!hit->meanings.count || hit->listing == ALLOWED || hit->evidence & EVIDENCE_SETTLED)
             continue;
         const uint32_t first = hit->span.first;
-        const uint8_t last_letter = scan->ascii.items[scan->ends.items[first] - 1];
-        if (is_upper(last_letter) && first == hit->span.last && flags_at(scan, first) & WORD_ORDINARY &&
+        const bool has_neighbour = ends_in_capital(scan, first - 1) | ends_in_capital(scan, first + 1);
+        if ((ends_in_capital(scan, first) & has_neighbour & (first == hit->span.last)) &&
+            flags_at(scan, first) & WORD_ORDINARY &&
             is_among_capitals(scan, first)) {
             if (hit->evidence & EVIDENCE_NEEDS_CASE && !has_own_word(scan, hit))
                 hit->meanings.count = 0;
             else drop_guesses(scan, hit, symbol_types(scan));
         }
-        if (!has_guess(scan, hit)) continue;
+        if (!may_guess(scan) || !hit->meanings.count) continue;
         const Types unlikely = unlikely_types(scan, hit);
         if (unlikely) drop_guesses(scan, hit, unlikely);
     }

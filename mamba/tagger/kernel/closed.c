@@ -185,7 +185,9 @@ void close_places(Scan *scan) {
     enum { OPENS = CLUE_ADDRESS | CLUE_ET | CLUE_MONTH | CLUE_LABEL | CLUE_RESIDUE };
     for (size_t i = 0; i < scan->marked.count; i++) {
         const uint32_t token = scan->marked.items[i], clues = scan->clues.items[token];
-        if (!(clues & OPENS) && !((clues & CLUE_DIGIT) && is_year(scan, token))) continue;
+        const bool may_be_year = ((clues & CLUE_DIGIT) != 0) & (token_key(scan, token).size - 4 < 2) &
+                                 (first_byte(scan, token) <= '2');
+        if (!((clues & OPENS) | may_be_year) || !(clues & OPENS || is_year(scan, token))) continue;
         if (scan->closed.count && scan->closed.items[scan->closed.count - 1].last >= token) continue;
         if (clues & CLUE_ADDRESS) close_address(scan, token);
         else if (clues & CLUE_ET) close_authors_before(scan, token);

@@ -2,7 +2,7 @@
 #include "clues.h"
 
 enum {
-    SETS_A_RULE_OFF = CLUE_ORGANISM | CLUE_CONJUNCTION | CLUE_MONTH | CLUE_LABEL | CLUE_ADDRESS |
+    SETS_A_RULE_OFF = CLUE_ORGANISM | CLUE_MONTH | CLUE_LABEL | CLUE_ADDRESS |
                       CLUE_RESIDUE | CLUE_ET | CLUE_STOP | CLUE_DIGIT,
 };
 
@@ -36,7 +36,7 @@ void read_clues(Scan *scan) {
             uint64_t hash = head * UINT64_C(0x9e3779b97f4a7c15) + size;
             hash = (hash ^ hash >> 32 ^ tail) * UINT64_C(0xd6e8feb86659fd93);
             const uint32_t print = (uint32_t)(hash >> 8);
-            const uint32_t found = clues_in_slot(table, hash >> 52, print) |
+            const uint32_t found = clues_in_slot(table, hash >> 53, print) |
                                    clues_in_slot(table, hash >> 40, print) |
                                    (digits_in(head) | digits_in(tail) ? CLUE_DIGIT : 0);
             clues[token] = found;

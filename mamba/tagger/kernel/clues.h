@@ -25,7 +25,7 @@ enum {
 };
 
 /* A slot: u32 of the word's hash, u32 clues. A word is in one of two slots. */
-enum { CLUE_SLOTS = 4096, CLUE_SLOT_SIZE = 8 };
+enum { CLUE_SLOTS = 2048, CLUE_SLOT_SIZE = 8 };
 
 void read_clues(Scan *scan);
 

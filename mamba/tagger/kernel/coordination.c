@@ -147,20 +147,37 @@ static void add_siblings_before(Scan *scan, Span name, Types types) {
     }
 }
 
+static inline bool is_joint(const Scan *scan, uint32_t token) {
+    return (byte_at(scan, token) == '/') | ((clues_at(scan, token) & CLUE_CONJUNCTION) != 0);
+}
+
+/* Without a branch, since most names are in no such list. */
+static inline bool may_have_sign_after(const Scan *scan, uint32_t last) {
+    const uint32_t clues = clues_at(scan, last + 2);
+    return (is_joint(scan, last + 1) | (byte_at(scan, last + 1) == ',')) &
+           (is_digit(byte_at(scan, last + 2)) | (key_at(scan, last + 2).size == 1) |
+            ((clues & (CLUE_DESIGNATOR | CLUE_CONJUNCTION)) != 0));
+}
+
+static bool is_inside_another(const Scan *scan, size_t number) {
+    const Hit *hits = scan->hits.items;
+    for (size_t i = number; i-- && number - i <= LONGEST_LIST;)
+        if (hits[i].span.last >= hits[number].span.first && types_in(scan, hits[i].meanings))
+            return true;
+    return false;
+}
+
 void expand_coordination(Scan *scan) {
-    uint32_t free_from = 0;
     for (size_t i = 0; i < scan->hits.count; i++) {
-        const Hit hit = scan->hits.items[i];
-        const Types types = hit.span.first < free_from ? 0 : types_in(scan, hit.meanings);
-        if (!types) continue;
-        free_from = hit.span.last + 1;
-        const uint8_t next = byte_at(scan, free_from);
-        if (next == ',' || next == '/' || clues_at(scan, free_from) & CLUE_CONJUNCTION)
-            add_siblings_after(scan, hit.span, types & gene_types(scan) ? types | gene_types(scan) : types);
-        if (hit.span.first < hit.span.last &&
-            (clues_at(scan, hit.span.first - 1) & CLUE_CONJUNCTION ||
-             byte_at(scan, hit.span.first - 1) == '/'))
-            add_siblings_before(scan, hit.span, types);
+        const Span name = scan->hits.items[i].span;
+        const bool leads = may_have_sign_after(scan, name.last);
+        const bool ends = (name.first < name.last) & is_joint(scan, name.first - 1);
+        if (!(leads | ends)) continue;
+        const Types types = types_in(scan, scan->hits.items[i].meanings);
+        if (!types || is_inside_another(scan, i)) continue;
+        const Types related = types & gene_types(scan) ? gene_types(scan) : 0;
+        if (leads) add_siblings_after(scan, name, types | related);
+        if (ends) add_siblings_before(scan, name, types);
     }
     if (scan->added.count) merge_added(scan);
 }

@@ -1,15 +1,14 @@
 /* A head word settles the type of the name before it: `the DMD gene`, `KB cells`. */
 #include "rules.h"
 
-enum { MOST_CONFIRMED = 16 };
+enum { MOST_CONFIRMED = 16, HEADS = CLUE_GENE_HEAD | CLUE_DISEASE_HEAD | CLUE_CELL_HEAD };
 
 /* The types that the words around a span point to. */
 static Types head_types(const Scan *scan, Span span) {
     uint32_t head = span.last + 1;
     head += is_closing(byte_at(scan, head)) && is_opening(byte_at(scan, span.first - 1));
     const uint32_t clues = clues_at(scan, head);
-    if (clues & (CLUE_GENE_HEAD | CLUE_DISEASE_HEAD | CLUE_CELL_HEAD) &&
-        gap_at(scan, head) != GAP_BREAK) {
+    if (clues & HEADS && gap_at(scan, head) != GAP_BREAK) {
         if (clues & CLUE_GENE_HEAD) return gene_types(scan);
         if (clues & CLUE_DISEASE_HEAD) return type_bit(DISEASE);
         return optional_type(scan->dictionary->guide.cell_line);
@@ -75,7 +74,9 @@ void follow_head_words(Scan *scan) {
     unsigned count = 0;
     for (size_t i = 0; i < scan->hits.count; i++) {
         Hit *hit = &scan->hits.items[i];
-        const Types pointed = hit->meanings.count ? head_types(scan, hit->span) : 0;
+        const uint32_t after = clues_at(scan, hit->span.last + 1) | clues_at(scan, hit->span.last + 2);
+        if (!((after & HEADS) | (clues_at(scan, hit->span.first - 2) & CLUE_PERSON))) continue;
+        const Types pointed = head_types(scan, hit->span);
         if (!(pointed & listed_types(scan, hit))) continue;
         if (!(pointed & types_in(scan, hit->meanings))) {
             if (hit->evidence & EVIDENCE_DEFINED || !confirms(scan, hit)) continue;

@@ -95,6 +95,9 @@ static inline Types types_in(const Scan *scan, Range range) {
     return types;
 }
 
+/* An index gets the patterns of variants if, and only if, it has priors. */
+static inline bool may_guess(const Scan *scan) { return scan->dictionary->guide.variant; }
+
 static inline bool has_guess(const Scan *scan, const Hit *hit) {
     for (uint32_t k = 0; k < hit->meanings.count; k++)
         if (is_guess(scan->meanings.items[hit->meanings.first + k])) return true;

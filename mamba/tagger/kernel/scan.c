@@ -44,7 +44,7 @@ static void choose_meanings(Scan *scan, bool overlaps) {
     unsigned rules = choose_hits(scan, overlaps);
     if (reads_context(scan)) {
         if (!scan->options->jensenlab.taxa.data) choose_organisms(scan);
-        keep_named_entities(scan);
+        if (scan->chosen_meanings.count > scan->chosen.count) keep_named_entities(scan);
     } else {
         if (scan->options->organisms.size) keep_asked_organisms(scan);
         if (scan->options->context) narrow_by_context(scan);
@@ -132,7 +132,7 @@ static void find_hits_in_context(Scan *scan) {
     if (scan->options->abbreviations) apply_abbreviations(scan);
     follow_head_words(scan);
     expand_coordination(scan);
-    drop_fragments(scan);
+    if (may_guess(scan)) drop_fragments(scan);
 }
 
 static void find_matches(Scan *scan) {
