@@ -23,3 +23,7 @@ def shipped_dictionaries() -> Path:
 
 def starter_names() -> Path:
     return shipped_dictionaries() / "starter.names.xz"
+
+
+def starter_model() -> Path:
+    return shipped_dictionaries() / "starter.model.xz"

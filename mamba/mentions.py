@@ -48,6 +48,17 @@ class Match(NamedTuple):
     type: str
     ids: tuple[str, ...] = ()
     name: Annotated[str, Meta(description="The preferred name of the first id.")] = ""
+    score: Annotated[
+        float | None,
+        Meta(description="The chance that its type and first id are right. Only with a model."),
+    ] = None
+
+    def as_object(self) -> dict[str, Any]:
+        """Its fields by name, as JSON has them: without a score if it has none."""
+        fields = self._asdict()
+        if self.score is None:
+            del fields["score"]
+        return fields
 
 
 def match_object(name: str, *, forbid_unknown_fields: bool = False, **defaults: Any) -> Any:
@@ -85,6 +96,15 @@ class TagOptions(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     overlaps: Annotated[bool, Meta(description="Also report names inside longer ones.")] = False
     abbreviations: Annotated[bool, Meta(description="Follow the text's own definitions.")] = True
     context: Annotated[bool, Meta(description="Let the text choose between meanings.")] = True
+    model: Annotated[
+        bool, Meta(description="Let the dictionary's model, if it has one, judge and score names.")
+    ] = True
+    unlinked: Annotated[
+        bool, Meta(description="Also report names that the model finds but cannot link to an id.")
+    ] = False
+    min_score: Annotated[
+        float, Meta(ge=0, le=1, description="Leave out matches that score less, from 0 to 1.")
+    ] = 0.0
 
     def changed(self) -> dict[str, Any]:
         """The options that differ from their defaults, as keywords for `tag`."""

@@ -33,6 +33,7 @@ _BUILT_IN = {
         "tag": "Find and link names in files, folders or standard input.",
         "dict": "Build, inspect and verify dictionaries.",
         "evaluate": "Measure a dictionary against gold annotations.",
+        "train": "Teach a dictionary's model your own annotations.",
         "pubmed": "Keep a local copy of PubMed for jobs that need no network.",
     }.items()
 }

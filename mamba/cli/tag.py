@@ -173,7 +173,7 @@ def _plan(options: _Options, to_terminal: bool) -> RunPlan:
             raise InputError("with --pipeline, the tagging options go in its step `entities`")
         definition = Definition.read(options.pipeline)
     writer = _writer(options, to_terminal)
-    return RunPlan(
+    plan = RunPlan(
         writer=writer,
         compression=compression_of(options.output, writer) if options.output else None,
         dictionary=options.dictionary and options.dictionary.absolute(),
@@ -182,6 +182,9 @@ def _plan(options: _Options, to_terminal: bool) -> RunPlan:
         state_dir=options.state_dir and options.state_dir.absolute(),
         skip_failures=options.on_error == "skip",
     )
+    if plan.engine().gives_scores:
+        writer.add_scores()
+    return plan
 
 
 def _writer(options: _Options, to_terminal: bool) -> Writer:

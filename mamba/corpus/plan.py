@@ -69,6 +69,7 @@ class Engine:
             files = plan.pipeline.files
         else:
             self._entities = Entities(tagger(), **plan.options.changed())
+        self.gives_scores = (self.pipeline or self._entities).gives_scores
         used = [tagger().fingerprint] if tagger.cache_info().currsize else []
         #: Changes with the dictionary and with the files that the pipeline names, such as terms.
         self.fingerprint = " ".join([*used, *(_digest(f) for f in sorted(files) if f.is_file())])

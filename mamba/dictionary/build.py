@@ -14,6 +14,8 @@ from mamba.dictionary.records import Entry
 from mamba.dictionary.reporter import Reporter
 from mamba.errors import InputError
 from mamba.files import StrPath
+from mamba.folders import starter_model
+from mamba.tagger.model import read_model
 
 __all__ = ["build", "build_jensenlab"]
 
@@ -33,7 +35,7 @@ def build(
     Without a `profile`, an index among the sources keeps its own.
     """
     output, reporter = Path(output), reporter or Reporter()
-    _check_output(output)
+    check_output(output)
     # Archives unpack beside the output, as the system's temporary folder is often in memory.
     with (
         gather(BuildPlan(sources, prefer), reporter, downloads, output.parent) as gathering,
@@ -51,11 +53,13 @@ def build(
             has_names = True
         if not has_names:
             raise InputError(f"the sources hold no usable name, so {output} was not written")
+        if gathering.has_starter():
+            writer.add_model(read_model(starter_model()))
         writer.info["sources"] = gathering.sources_info()
         gathering.close()  # Makes room for the writer, which needs most memory now.
 
 
-def _check_output(output: Path) -> None:
+def check_output(output: Path) -> None:
     if output.is_dir():
         raise InputError(f"{output} is a folder; name the index, such as {output / 'my.mdx'}")
     if not output.parent.is_dir():

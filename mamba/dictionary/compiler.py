@@ -10,6 +10,7 @@ from mamba.dictionary.reporter import Reporter
 from mamba.dictionary.respellings import respellings
 from mamba.files import StrPath
 from mamba.tagger import IndexWriter, NameRule
+from mamba.tagger.model import Model
 
 
 class Compiler:
@@ -62,6 +63,7 @@ def compile_records(
     sources: Sequence[Mapping[str, Any]] = (),
     respell: bool = True,
     reporter: Reporter | None = None,
+    model: Model = (),
 ) -> None:
     """Compile records that are already merged: one entity for each entity, in one pass."""
     reporter = reporter or Reporter()
@@ -69,4 +71,5 @@ def compile_records(
         compiler = Compiler(writer, reporter, respell=respell)
         for record in records:
             compiler.add(record)
+        writer.add_model(model)
         writer.info["sources"] = list(sources)

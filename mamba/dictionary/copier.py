@@ -10,6 +10,7 @@ from mamba.dictionary.curation import Curation
 from mamba.dictionary.records import Listed, Name, NamedEntity
 from mamba.dictionary.staging import Staging
 from mamba.tagger import NameRule
+from mamba.tagger.model import Model
 
 # Takes an entity's fields, and gives its handle, or None if a recipe leaves its type out.
 AddEntity = Callable[[str, str, str, tuple[str, ...], int, int, str], int | None]
@@ -53,6 +54,9 @@ class Copier:
 
     def add_group(self, child: int, parent: int) -> None:
         self._writer.add_group(child, parent)
+
+    def add_model(self, model: Model) -> None:
+        self._writer.add_model(model)
 
     def add_listed(self, entry: Listed) -> None:
         self._compiler.add(entry)

@@ -80,6 +80,9 @@ class Gathering:
         indexes = (Index(each.source.content) for each in self._inputs if each.format == "index")
         return next((index.profile for index in indexes), "mamba")
 
+    def has_starter(self) -> bool:
+        return any(each.format == "starter" for each in self._inputs)
+
     def stage(self) -> None:
         """Read and merge all sources but the finished dictionaries, which only show their ids."""
         for each in self._inputs:

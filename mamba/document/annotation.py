@@ -35,16 +35,24 @@ class Annotation(msgspec.Struct, frozen=True):
 
 
 def entity(
-    start: int, end: int, class_: str, ids: Iterable[str] = (), name: str = ""
+    start: int,
+    end: int,
+    class_: str,
+    ids: Iterable[str] = (),
+    name: str = "",
+    score: float | None = None,
 ) -> Annotation:
     """An annotation of the built-in type `Entity`."""
-    return Annotation(start, end, "Entity", {"class": class_, "ids": tuple(ids), "name": name})
+    features: dict[str, Any] = {"class": class_, "ids": tuple(ids), "name": name}
+    if score is not None:
+        features["score"] = score
+    return Annotation(start, end, "Entity", features)
 
 
 def entities_of(matches: Iterable[Match | tuple[Any, ...]]) -> list[Annotation]:
     """The tagger's matches, or the tuples of `mentions`, as annotations."""
     found = (each if isinstance(each, Match) else Match(*each) for each in matches)
-    return [entity(m.start, m.end, m.type, m.ids, m.name) for m in found]
+    return [entity(m.start, m.end, m.type, m.ids, m.name, m.score) for m in found]
 
 
 def with_references(annotations: Iterable[Annotation]) -> list[Annotation]:

@@ -70,6 +70,7 @@ class Text:
             features.get("class", annotation.type),
             tuple(features.get("ids", ())),
             features.get("name", ""),
+            score if isinstance(score := features.get("score"), float) else None,
         )
 
     def matches(self, layer: str = ENTITIES) -> list[Match]:

@@ -125,6 +125,8 @@ class TypeSystem:
         features: dict[str, str] = {}
         for ancestor in reversed(self._lineage[name][:-1]):
             _pool(name, features, self._types[ancestor].features)
+        if "Entity" in self._lineage[name]:
+            features.setdefault("score", "float")  # A type may have a score of its own kind.
         for feature, kind in features.items():
             item = kind.removesuffix("[]")
             if item not in SCALARS and item not in self._lineage:

@@ -125,9 +125,18 @@ def _entities(
             except InputError as error:
                 source.reject(line, f"in document {document.id!r}, {error}")
                 continue
-            found = entity(start, end, class_, ids, name)
+            found = entity(start, end, class_, ids, name, _score(infons.get("score")))
             if source.is_sound(line, document, found, mention, hint):
                 yield found
+
+
+def _score(infon: object) -> float | None:
+    """Another program's may be on any scale, or no number, and is then not ours to keep."""
+    try:
+        score = float(str(infon))
+    except ValueError:
+        return None
+    return score if 0 <= score <= 1 else None
 
 
 def describe(document: Document, unit: OffsetUnit) -> BiocDocument:

@@ -5,10 +5,14 @@ from collections.abc import Callable
 
 from mamba.mentions import Match
 
-COLUMNS = ("document", *Match._fields)
+_COLUMNS = ("document", *Match._fields)
 
 # Apostrophes before a formula count too, so that taking one off always gives back the original.
 _FORMULA = re.compile(r"'*(?:[\t\r\"]|\s*[=+\-@])")
+
+
+def columns_of(scores: bool) -> tuple[str, ...]:
+    return _COLUMNS if scores else _COLUMNS[:-1]
 
 
 def defused(cell: str) -> str:
@@ -16,11 +20,11 @@ def defused(cell: str) -> str:
     return f"'{cell}" if _FORMULA.match(cell) else cell
 
 
-def row_of(match: Match, spell: Callable[[str], str]) -> list[str]:
+def row_of(match: Match, spell: Callable[[str], str], scores: bool) -> list[str]:
     """A cell for each field. `spell` is given those that hold text; ids are joined by bars."""
     return [
         spell(value if isinstance(value, str) else "|".join(value))
         if isinstance(value, str | tuple)
         else ("" if value is None else str(value))
-        for value in match
+        for value in (match if scores else match[:-1])
     ]

@@ -8,11 +8,11 @@ from itertools import chain, islice
 from typing import TYPE_CHECKING
 
 from mamba.document import Document
-from mamba.formats.cells import COLUMNS, defused, row_of
+from mamba.formats.cells import defused, row_of
 from mamba.formats.characters import utf8
 from mamba.formats.columns import Columns, find_columns, missing_columns
 from mamba.formats.source import NOT_UTF8, InputStream, undecoded
-from mamba.formats.writer import FlatWriter
+from mamba.formats.writer import TableWriter
 from mamba.mentions import Match
 
 if TYPE_CHECKING:
@@ -90,12 +90,12 @@ def _documents(
                 yield columns.document(cells, count)
 
 
-class FormatWriter(FlatWriter):
+class FormatWriter(TableWriter):
     extension = ".csv"
     media_type = "text/csv; charset=utf-8"
-    header = ",".join(COLUMNS).encode() + b"\r\n"
+    delimiter, line_end = ",", "\r\n"
 
     def _encode_flat(self, document: Document, matches: Sequence[Match]) -> bytes:
         id_, output = defused(document.id), io.StringIO()
-        csv.writer(output).writerows((id_, *row_of(match, defused)) for match in matches)
+        csv.writer(output).writerows((id_, *row_of(m, defused, self.scores)) for m in matches)
         return utf8(output.getvalue())

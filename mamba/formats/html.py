@@ -144,6 +144,11 @@ def _attributes(matches: list[Match], end: int) -> str:
     attributes = {
         "data-type": matches[-1].type,
         "data-label": " ".join(match.type for match in matches if match.end == end),
-        "title": "\n".join(" ".join(filter(None, (f"{m.type}:", m.name, *m.ids))) for m in matches),
+        "title": "\n".join(map(_described, matches)),
     }
     return " ".join(f'{key}="{xml_escaped(value)}"' for key, value in attributes.items() if value)
+
+
+def _described(match: Match) -> str:
+    score = "" if match.score is None else f"(score {match.score})"
+    return " ".join(filter(None, (f"{match.type}:", match.name, *match.ids, score)))

@@ -112,7 +112,7 @@ class FormatWriter(FlatWriter):
             "id": document.id,
             "text": document.text,
             "sections": [section._asdict() for section in document.sections],
-            "annotations": [match._asdict() for match in matches],
+            "annotations": [match.as_object() for match in matches],
         }
         optional = {
             "metadata": document.metadata,
@@ -143,7 +143,7 @@ def _layers(text: Text, but: str | None = ENTITIES) -> dict[str, list[dict[str, 
 
 
 def _described(text: Text, annotation: Annotation) -> dict[str, Any]:
-    fields = text.match(annotation)._asdict()
+    fields = text.match(annotation).as_object()
     if text.types.is_a(annotation.type, "Entity"):
         return fields
     return {name: fields[name] for name in ("start", "end", "text", "type")}

@@ -6,7 +6,7 @@ from typing import IO, Any
 
 from mamba.document import Document
 from mamba.errors import InputError
-from mamba.formats.cells import COLUMNS
+from mamba.formats.cells import columns_of
 from mamba.formats.frames import SPOOL_HEADER, frame, frames
 from mamba.formats.options import WriteOptions
 from mamba.formats.writer import FlatWriter
@@ -28,28 +28,29 @@ class FormatWriter(FlatWriter):
             raise InputError('writing Parquet needs pyarrow: pip install ".[parquet]" in a clone')
 
     def _encode_flat(self, document: Document, matches: Sequence[Match]) -> bytes:
-        return frame([document.id, *zip(*matches, strict=True)]) if matches else b""
+        fields = [document.id, *zip(*matches, strict=True)]
+        return frame(fields if self.scores else fields[:-1]) if matches else b""
 
     def assemble_stream(self, spool: IO[bytes], output: IO[bytes]) -> str:
         import pyarrow as pa
         import pyarrow.parquet as pq
 
         text, number = pa.string(), pa.int64()
-        kinds = (text, number, number, text, text, pa.list_(text), text)
-        schema = pa.schema(zip(COLUMNS, kinds, strict=True))
+        kinds = (text, number, number, text, text, pa.list_(text), text, pa.float64())
+        schema = pa.schema(zip(columns_of(self.scores), kinds, strict=False))
         with pq.ParquetWriter(output, schema) as table:
-            for columns in _row_groups(spool):
+            for columns in _row_groups(spool, len(schema)):
                 table.write_table(pa.table(columns, schema=schema))
         return self.media_type
 
 
-def _row_groups(spool: IO[bytes]) -> Iterator[list[list[Any]]]:
-    columns: list[list[Any]] = [[] for _ in COLUMNS]
+def _row_groups(spool: IO[bytes], width: int) -> Iterator[list[list[Any]]]:
+    columns: list[list[Any]] = [[] for _ in range(width)]
     for id_, *parts in frames(spool):
         for column, part in zip(columns, ([id_] * len(parts[0]), *parts), strict=True):
             column += part
         if len(columns[0]) >= _ROWS_IN_GROUP:
             yield columns
-            columns = [[] for _ in COLUMNS]
+            columns = [[] for _ in range(width)]
     if columns[0]:
         yield columns

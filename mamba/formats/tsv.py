@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 
 from mamba.document import Document
-from mamba.formats.cells import COLUMNS, defused, row_of
+from mamba.formats.cells import defused, row_of
 from mamba.formats.columns import Columns, find_columns, missing_columns
 from mamba.formats.source import InputStream
-from mamba.formats.writer import FlatWriter
+from mamba.formats.writer import TableWriter
 from mamba.mentions import Match
 from mamba.tagger import Matches
 
@@ -113,18 +113,21 @@ _NEEDS_ESCAPE = re.compile("[\\\\\x00-\x1f\x85\u2028\u2029\ud800-\udfff]")
 _ESCAPES = {"\\": "\\\\", "\t": "\\t", "\n": "\\n", "\r": "\\r"}
 
 
-class FormatWriter(FlatWriter):
+class FormatWriter(TableWriter):
     extension = ".tsv"
     media_type = "text/tab-separated-values; charset=utf-8"
-    header = "\t".join(COLUMNS).encode() + b"\n"
+    delimiter, line_end = "\t", "\n"
 
     def _encode_flat(self, document: Document, matches: Sequence[Match]) -> bytes:
         id_ = _cell(document.id)
-        return "".join("\t".join((id_, *row_of(m, _cell))) + "\n" for m in matches).encode()
+        rows = ((id_, *row_of(match, _cell, self.scores)) for match in matches)
+        return "".join("\t".join(row) + "\n" for row in rows).encode()
 
     def encode(self, document: Document, matches: Sequence[Match] | None = None) -> bytes:
         # The tagger's matches can write themselves, unless a cell needs care.
-        if isinstance(matches, Matches) and (plain := matches.to_plain_tsv(_cell(document.id))):
+        if isinstance(matches, Matches) and (
+            plain := matches.to_plain_tsv(_cell(document.id), self.scores)
+        ):
             return plain
         return super().encode(document, matches)
 

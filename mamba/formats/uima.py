@@ -71,7 +71,7 @@ def cas_types(types: TypeSystem) -> Iterator[CasType]:
     yield CasType(_METADATA, _ANNOTATION, [_KEY, _VALUE])
     yield CasType(_DIV, _ANNOTATION, [_DIV_TYPE])
     for declared in types:
-        inherited = types.features(declared.parent)
+        inherited = _features(types, declared.parent)
         features = _features(types, declared.name)
         own = [feature for name, feature in features.items() if name not in inherited]
         yield CasType(_type_name(declared.name), _type_name(declared.parent), own)
@@ -131,12 +131,14 @@ def _type_name(name: str) -> str:
 
 
 def _features(types: TypeSystem, type_name: str) -> dict[str, Feature]:
-    """Each feature by our name for it. DKPro's entity has no place for a preferred name."""
+    """Each feature by our name for it. DKPro's entity has no place for a name or a score."""
     kinds = dict(types.features(type_name))
     features = {}
     if types.is_a(type_name, "Entity"):
         features = {"class": _VALUE, "ids": _IDENTIFIER}
         del kinds["class"], kinds["ids"], kinds["name"]
+        if not any("score" in each.features and types.is_a(type_name, each.name) for each in types):
+            del kinds["score"]
     taken = {*_RESERVED_FEATURES, *(feature.name for feature in features.values())}
     for name, kind in kinds.items():
         cas_name = f"{name}_" if name in taken else name

@@ -8,6 +8,7 @@ from typing import IO, ClassVar
 
 from mamba.document import ENTITIES, Document, entities_of
 from mamba.files import atomic_write
+from mamba.formats.cells import columns_of
 from mamba.formats.options import WriteOptions
 from mamba.mentions import Match
 
@@ -28,6 +29,11 @@ class Writer(ABC):
 
     def __init__(self, options: WriteOptions) -> None:
         self.options = options
+        self.scores = False
+
+    def add_scores(self) -> None:
+        """Give a table the column `score`, before it is begun. Other formats need no warning."""
+        self.scores = True
 
     def encode(self, document: Document, matches: Sequence[Match] | None = None) -> bytes:
         """One document's part. `matches`, if given, stand in for its layer "entities"."""
@@ -65,3 +71,25 @@ class FlatWriter(Writer):
 
     @abstractmethod
     def _encode_flat(self, document: Document, matches: Sequence[Match]) -> bytes: ...
+
+
+class TableWriter(FlatWriter):
+    """Rows of text under a line that names the columns."""
+
+    delimiter: ClassVar[str]
+    line_end: ClassVar[str]
+
+    def __init__(self, options: WriteOptions) -> None:
+        super().__init__(options)
+        self.header = self._header(scores=False)
+
+    def add_scores(self) -> None:
+        super().add_scores()
+        self.header = self._header(scores=True)
+
+    def _header(self, *, scores: bool) -> bytes:
+        return (self.delimiter.join(columns_of(scores)) + self.line_end).encode()
+
+    def recognises(self, stream: IO[bytes]) -> bool:
+        headers = self._header(scores=False), self._header(scores=True)
+        return stream.read(len(headers[1])).startswith(headers)

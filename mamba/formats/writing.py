@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from itertools import chain, islice
 from pathlib import Path
 from tempfile import SpooledTemporaryFile
 from typing import IO
@@ -17,6 +18,7 @@ from mamba.formats.writer import Writer
 
 _DEFAULTS = WriteOptions()
 _SPOOL_IN_MEMORY = 1 << 24
+_DOCUMENTS_TO_PREVIEW = 1000
 
 
 def get_writer(format: str, options: WriteOptions = _DEFAULTS) -> Writer:
@@ -37,6 +39,7 @@ def write(
     if format is None:
         raise InputError("name the format to write: the destination has no known extension")
     writer = get_writer(format, options)
+    documents = _note_scores(writer, documents)
     compression = compression_of(target, writer) if isinstance(target, Path) else None
     if writer.needs_assembly:
         with SpooledTemporaryFile(_SPOOL_IN_MEMORY) as spool:
@@ -54,6 +57,19 @@ def write(
         with atomic_write(target) as output:
             _spool(writer, documents, output)
     return writer.media_type
+
+
+def _note_scores(writer: Writer, documents: Iterable[Document]) -> Iterable[Document]:
+    """A table gets the column `score` if the first documents have one."""
+    rest = iter(documents)
+    first = []
+    for document in islice(rest, _DOCUMENTS_TO_PREVIEW):
+        first.append(document)
+        if matches := document.matches():
+            if any(match.score is not None for match in matches):
+                writer.add_scores()
+            break
+    return chain(first, rest)
 
 
 def _spool(writer: Writer, documents: Iterable[Document], output: IO[bytes]) -> None:

@@ -4,11 +4,13 @@ import hashlib
 from pathlib import Path
 
 from mamba import __version__
-from mamba.folders import starter_names
+from mamba.folders import starter_model, starter_names
 from mamba.live.cache import cached_index
 from mamba.tagger import FORMAT_VERSION, words
+from mamba.tagger.model import read_model
 
 NAMES = starter_names()
+MODEL = starter_model()
 _RESPELLING_RULES = Path(__file__).parents[1] / "dictionary" / "respellings"
 # The end of an xz file holds the SHA-256 of its content, so the rest need not be read.
 _CHECKSUM_BYTES = 128
@@ -20,11 +22,12 @@ def starter_index() -> Path:
 
 
 def _key() -> str:
-    """Changes with the names, respelling rules, word lists, index format and release."""
+    """Changes with the names, model, respelling rules, word lists, index format and release."""
     digest = hashlib.sha256(f"{__version__} {FORMAT_VERSION}".encode())
-    with NAMES.open("rb") as names:
-        names.seek(max(0, NAMES.stat().st_size - _CHECKSUM_BYTES))
-        digest.update(names.read())
+    for path in NAMES, MODEL:
+        with path.open("rb") as packed:
+            packed.seek(max(0, path.stat().st_size - _CHECKSUM_BYTES))
+            digest.update(packed.read())
     word_lists = Path(words.__file__).with_name("data").glob("*.txt*")
     for rules in sorted([*_RESPELLING_RULES.glob("*.py"), *word_lists]):
         digest.update(rules.read_bytes())
@@ -37,4 +40,4 @@ def _compile(path: Path) -> None:
     from mamba.dictionary.names_file import read_names
 
     with read_names(NAMES) as (records, sources):
-        compile_records(records, path, sources=sources)
+        compile_records(records, path, sources=sources, model=read_model(MODEL))

@@ -36,6 +36,7 @@ class Entities(Processor):
         self.writes = (layer,)
         self._options = TagOptions.of({"types": types, **options})
         self._prepared = tagger.fingerprint, tagger.search(self._options)
+        self.gives_scores = self._prepared[1].is_scored
 
     def matches(self, document: Document) -> Matches:
         """What `process` would store, for a caller that needs no layer."""

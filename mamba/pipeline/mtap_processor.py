@@ -60,7 +60,7 @@ class MambaProcessor(mtap.DocumentProcessor):  # type: ignore[misc]
         matches = self._tagger.tag(document.text, **options)
         with document.get_labeler(params.get("index", _INDEX)) as label:
             for match in matches:
-                values = {name: getattr(match, name) for name in _PROPERTIES}
+                values = {k: v for k, v in match.as_object().items() if k in _PROPERTIES}
                 label(match.start, match.end, **values | {"ids": list(match.ids)})
 
 

@@ -21,6 +21,8 @@ class Processor(ABC):
     waits: bool = False
     #: Whether its constructor's `**options` are the fields of `TagOptions`.
     takes_tag_options: bool = False
+    #: Whether the entities that it writes have a score, for which a table needs a column.
+    gives_scores: bool = False
 
     @property
     def name(self) -> str:

@@ -65,6 +65,10 @@ class Pipeline:
         """Whether the annotations in an input file are of use, and so should be read."""
         return self.reuse or ENTITIES in self.given
 
+    @property
+    def gives_scores(self) -> bool:
+        return any(step.gives_scores for step in self.steps.values())
+
     def process(self, document: Document | str, timings: Timings | None = None) -> Document:
         """A copy of the document with the steps' layers, or a `DocumentError`.
 

@@ -4,6 +4,7 @@ from inspect import Parameter, Signature, signature
 from typing import Any
 
 from spacy.language import Language
+from spacy.tokens import Span, SpanGroup
 from spacy.util import filter_spans
 
 from mamba.mentions import TAG_OPTIONS, TagOptions
@@ -28,10 +29,13 @@ class EntityComponent:
         self._tagger = Tagger(dictionary)
         self._options = options.changed()
         self._tagger.search(options)  # A bad option is refused now.
+        if not Span.has_extension("score"):
+            Span.set_extension("score", default=None)
         self._spans_key = spans_key
         self._set_ents = set_ents
 
     def __call__(self, doc: Any) -> Any:
+        matches = self._tagger.tag(doc.text, **self._options)
         # A name may be part of one of spaCy's tokens, as in `EGFR/KRAS2`.
         spans = [
             doc.char_span(
@@ -42,9 +46,14 @@ class EntityComponent:
                 span_id=match.name,
                 alignment_mode="expand",
             )
-            for match in self._tagger.tag(doc.text, **self._options)
+            for match in matches
         ]
-        doc.spans[self._spans_key] = spans
+        # Where spaCy's own span categorizer puts them.
+        scores = [match.score for match in matches]
+        attributes = {} if None in scores else {"scores": scores}
+        doc.spans[self._spans_key] = SpanGroup(doc, self._spans_key, attributes, spans)
+        for span, score in zip(spans, scores, strict=True):
+            span._.score = score
         if self._set_ents:
             free = [span for span in spans if not any(token.ent_type for token in span)]
             doc.set_ents(filter_spans(free), default="unmodified")

@@ -40,6 +40,7 @@ from mamba.tagger.layout import (
     Section,
     header_size,
 )
+from mamba.tagger.model import Part, read_plans, unpack_model
 
 LARGEST_MAPPING = sys.maxsize
 _CHECK_SIZE = 1 << 20
@@ -77,6 +78,7 @@ class Index:
             "size": len(self.data),
         }
         self.type_names: tuple[str, ...] = tuple(self.info.pop("type_names"))
+        self.model_plans = read_plans(self.info.get("model", ()), self.path)
 
     def _map(self) -> None:
         with self.path.open("rb") as file:
@@ -165,6 +167,10 @@ class Index:
         offset, size, _ = self.extents[section]
         with self._reading():
             return self.data[offset : offset + size]
+
+    def model(self) -> list[Part]:
+        """Its model's parts; none if it has no model."""
+        return unpack_model(self.section(Section.MODEL), self.model_plans)
 
     def _check(self, tag: bytes) -> None:
         offset, size, expected = self.extents[tag]

@@ -48,6 +48,7 @@ class Section(bytes, Enum):
     GROUPS = b"grps"
     LISTS = b"list"  # The block and allow lists as given, in JSON.
     INFO = b"Info"  # JSON. It comes last, so that opening notices a copy that is half done.
+    MODEL = b"modl"  # model.py
 
 
 FORMAT_1_SECTIONS = tuple(Section)[:9]  # In this order, and without tags. New ones go below them.

@@ -1,5 +1,6 @@
 """A tagger with one set of options, checked and prepared once for many texts."""
 
+import math
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextvars import copy_context
@@ -19,6 +20,7 @@ _Item = str | tuple[str, tuple[int, ...], int]
 
 _BATCH_CHARACTERS = 400_000
 _BATCH_TEXTS = 512
+_FULL_SCORE = 1000
 
 
 class Search:
@@ -30,9 +32,14 @@ class Search:
         wanted: bytes,
         options: TagOptions,
         jensenlab: JensenLabOptions | None = None,
+        *,
+        is_scored: bool = False,
     ) -> None:
         self._scanner = scanner
-        self._rules = wanted, options.overlaps, options.abbreviations, options.context, jensenlab
+        self.is_scored = is_scored
+        rules = wanted, options.overlaps, options.abbreviations, options.context, jensenlab
+        least = math.ceil(round(options.min_score * _FULL_SCORE, 6))
+        self._rules = *rules, is_scored, options.unlinked, least
 
     def tag(self, text: str, breaks: Sequence[int] = (), document_id: str | None = None) -> Matches:
         item = _as_item((text, breaks, document_id)) if breaks or document_id else text

@@ -37,9 +37,9 @@ class IndexTagger:
         self.index = layers[0]
         self.fingerprint: str = "+".join(layer.info["fingerprint"] for layer in layers)
         self.type_names = layers[-1].type_names
-        self.types = tuple(
-            name for name in self.type_names if any(name in x.info["types"] for x in layers)
-        )
+        present = {name for layer in layers for name in layer.info["types"]}
+        present.update(name for plan in self.index.model_plans for name in plan.learned)
+        self.types = tuple(name for name in self.type_names if name in present)
         self.read_entity = partial(_read_entity, layers)
         self._layers = layers
         self._scanner = self._new_scanner()
@@ -113,7 +113,21 @@ class IndexTagger:
                 types = tuple(name for name in types if name.strip().upper() not in foreign)
             scanner = self._new_scanner(TermTable(terms, self.type_names, asked))
         wanted = self._all_types if types is None else self._type_mask(types)
-        return Search(scanner, wanted, options, jensenlab)
+        return Search(scanner, wanted, options, jensenlab, is_scored=self.is_scored(options))
+
+    def is_scored(self, options: TagOptions) -> bool:
+        """Whether matches get a score under these options."""
+        has_model = bool(self.index.model_plans)
+        if options.min_score and not (has_model and options.model):
+            cause = "`model` is off" if has_model else "this dictionary has none"
+            raise InputError(f"`min_score` needs a model's scores, and {cause}")
+        return has_model and options.model
+
+    def study(
+        self, text: str, breaks: Sequence[int], model: bytes, hidden: int, seed: int
+    ) -> tuple[bytes, bytes, Matches]:
+        """For training: see `Scanner.study`."""
+        return self._scanner.study((text, tuple(breaks), 0), model, hidden, seed)
 
     def _search_for(self, types: Iterable[str] | None, options: dict[str, Any]) -> Search:
         if types is None and not options:

@@ -11,6 +11,8 @@ from tempfile import TemporaryFile
 from types import TracebackType
 from typing import IO, Any, Self
 
+import msgspec
+
 from mamba.errors import InputError
 from mamba.files import StrPath, atomic_write
 from mamba.tagger._kernel import Drafts, records_of
@@ -31,6 +33,7 @@ from mamba.tagger.layout import (
     Section,
     document_hash,
 )
+from mamba.tagger.model import Model, learned_types, pack_model
 from mamba.tagger.sections import SectionWriter
 from mamba.tagger.spill import Spill
 from mamba.tagger.table import empty_filter, empty_slots, shrunk
@@ -73,6 +76,7 @@ class IndexWriter:
         self._groups = array("Q")
         self._lists: dict[tuple[str, str | None], bool] = {}
         self._sections: dict[Section, bytes] = {}
+        self._model: Model = ()
 
     def __enter__(self) -> Self:
         with ExitStack() as stack:
@@ -160,6 +164,11 @@ class IndexWriter:
             raise ValueError(f"the writer makes the section {section.name} itself")
         self._sections[section] = data
 
+    def add_model(self, model: Model) -> None:
+        """Give the index a model, unless it has one, or follows JensenLab's rules."""
+        if PROFILES[self._profile] == "mamba":
+            self._model = self._model or model
+
     def add_group(self, child: int, parent: int) -> None:
         self._groups.append(child << 32 | parent)
 
@@ -186,11 +195,21 @@ class IndexWriter:
         out.end_section(Section.GROUPS, b"")
         lists = [[text, blocked, document] for (text, document), blocked in self._lists.items()]
         out.end_section(Section.LISTS, json.dumps(lists).encode())
+        self._pack_model()
         for section, data in sorted(self._sections.items()):
             out.digest.update(section)
             out.end_section(section, data)
         out.end_section(Section.INFO, json.dumps(self._summary(), ensure_ascii=True).encode())
         out.write_header()
+
+    def _pack_model(self) -> None:
+        if not self._model:
+            return
+        for name in learned_types(self._model):
+            if name not in self._type_numbers:
+                self._add_type(name)
+        self._sections[Section.MODEL] = pack_model(self._model, list(self._type_numbers))
+        self.info["model"] = [msgspec.to_builtins(part.plan) for part in self._model]
 
     def _write_names(self) -> None:
         drafts, out, done = self._drafts, self._out, 0

@@ -20,7 +20,14 @@ from mamba_becalm.settings import Format
 
 _TSV_HEADER = b"DOCUMENT_ID\tSECTION\tINIT\tEND\tSCORE\tANNOTATED_TEXT\tTYPE\tDATABASE_ID\n"
 _SEPARATORS = re.compile("[\t\n\r\v\f\x1c-\x1e\x85\u2028\u2029]")
+_NOT_IN_PROTOCOL = ("GENE_FAMILY", "DRUG_CLASS", "CELL_LINE", "VARIANT")
 _TRY_AGAIN, _ALREADY_ANSWERED = "3", "13"
+
+
+def _is_starter_only(type_name: str, tagger: IndexTagger) -> bool:
+    """The protocol has no such type. A client may still name the types of a user's dictionary."""
+    plans = tagger.index.model_plans
+    return type_name in _NOT_IN_PROTOCOL and any(type_name in p.learned + p.seen for p in plans)
 
 
 class Options(Struct, frozen=True):
@@ -36,7 +43,8 @@ class SaveAnnotations(Output):
 
     def __init__(self, options: bytes, tagger: IndexTagger) -> None:
         asked = msgspec.json.decode(options, type=Options)
-        types = tuple(name for name in tagger.types if spelt(name) in (asked.types or TYPES))
+        known = (name for name in tagger.types if not _is_starter_only(name, tagger))
+        types = tuple(name for name in known if spelt(name) in (asked.types or TYPES))
         self._search = tagger.search(TagOptions(types=types))
         self._predictor = Predictor(tagger, asked.disambiguate)
         self._unit = OffsetUnit.UTF8 if asked.counts_bytes else OffsetUnit.CODE_POINTS
@@ -95,6 +103,7 @@ class SaveAnnotations(Output):
                 p.annotated_text,
                 p.type,
                 (p.database_id,),
+                score=p.score if self._search.is_scored else None,
             )
             for p in predictions
         ]

@@ -32,6 +32,7 @@ class _Meaning(Struct, frozen=True, gc=False):
     type: str
     id: str
     name: str
+    place: int  # Among the matches of its span.
 
 
 # What a span may be: nothing, one meaning, or one for each of several types.
@@ -61,20 +62,22 @@ class Predictor:
         """The inner loop runs for every annotation of a job, so it is kept flat."""
         id, text, split = record.id, record.text, abstract_start(record)
         spans = matches.spans(self._choices)
+        scores = matches.span_scores()
         in_title = bisect_left(spans, (split,))
         predictions = []
-        for section, origin, part in (("T", 0, spans[:in_title]), ("A", split, spans[in_title:])):
-            for start, end, choice in part:
+        for section, origin, part in (("T", 0, slice(in_title)), ("A", split, slice(in_title, None))):
+            for (start, end, choice), scored in zip(spans[part], scores[part], strict=True):
                 if choice:
                     name = text[start:end]
-                    meaning = choice[0] if len(choice) == 1 else _likeliest(name, choice)
+                    meaning = choice[0] if len(choice) == 1 else _likeliest(name, choice, scored)
+                    score = scored[meaning.place]
                     predictions.append(
                         Prediction(
                             id,
                             section,
                             start - origin,
                             end - origin,
-                            1.0,
+                            1.0 if score is None else score,
                             name,
                             meaning.type,
                             meaning.id,
@@ -85,16 +88,19 @@ class Predictor:
 
 def _choice(entities: Iterable[Entity], disambiguate: bool) -> _Choice:
     meanings = []
-    for type, group in groupby(entities, attrgetter("type")):
+    for place, (type, group) in enumerate(groupby(entities, attrgetter("type"))):
         names = {database_id(entity): entity.name for entity in group}
         if len(names) == 1 or not disambiguate:
-            meanings.append(_Meaning(type, ",".join(names), next(iter(names.values()))))
+            meanings.append(_Meaning(type, ",".join(names), next(iter(names.values())), place))
     if len(meanings) > 1 and not disambiguate:
-        return (_Meaning("unknown", ",".join(meaning.id for meaning in meanings), ""),)
+        return (_Meaning("unknown", ",".join(meaning.id for meaning in meanings), "", 0),)
     return tuple(sorted(meanings, key=lambda each: (*_LIKELIEST_FIRST, each.type).index(each.type)))
 
 
-def _likeliest(text: str, choice: _Choice) -> _Meaning:
-    """The first whose preferred name is the text, in its letter case if possible."""
+def _likeliest(text: str, choice: _Choice, scores: tuple[float | None, ...]) -> _Meaning:
+    """The best scored; else the first whose preferred name is the text, in its case if possible."""
     folded = text.casefold()
-    return min(choice, key=lambda each: (each.name != text, each.name.casefold() != folded))
+    return min(
+        choice,
+        key=lambda it: (-(scores[it.place] or 0), it.name != text, it.name.casefold() != folded),
+    )

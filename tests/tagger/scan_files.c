@@ -9,7 +9,7 @@
 
 #include "kernel.h"
 
-enum { END_OF_TEXT = 0x110000, HEADER_SIZE = HEADER_SECTIONS + 9 * SECTION_ROW };
+enum { END_OF_TEXT = 0x110000, HEADER_SIZE = HEADER_SECTIONS + 10 * SECTION_ROW };
 
 static uint32_t random_below(size_t limit) {
     static uint64_t state = 1;
@@ -45,6 +45,8 @@ static Text narrowed(const uint32_t *characters, uint32_t length) {
 static Status report(const Dictionary *dictionary, const Result *result, FILE *out) {
     for (size_t i = 0; i < result->match_count; i++) {
         Match match = result->matches[i];
+        if (dictionary->layers[0].model.size)
+            fprintf(out, "%u %u %u %u\t", match.start, match.end, match.type, match.score);
         for (uint32_t k = 0; k < match.entity_count; k++) {
             Entity entity;
             if (dictionary_entity(dictionary, result->entities[match.first_entity + k], &entity))
@@ -59,7 +61,8 @@ static Status report(const Dictionary *dictionary, const Result *result, FILE *o
 }
 
 static Status scan_texts(const Dictionary *dictionary, Bytes texts, bool vary, FILE *out) {
-    Options options = {.abbreviations = true, .context = true};
+    Options options = {.abbreviations = true, .context = true, .unlinked = true,
+                       .model = dictionary->layers[0].model};
     memset(options.wanted, true, sizeof options.wanted);
     Scan *scan = scan_new();
     Status status = STATUS_OK;
@@ -90,6 +93,15 @@ static Status scan_texts(const Dictionary *dictionary, Bytes texts, bool vary, F
     return status;
 }
 
+/* Its head, which has the sizes, types and codes; or all its weights, to their extremes. */
+static void damage_model(uint8_t *model, size_t size) {
+    enum { HEAD = 320 };
+    unsigned how = random_below(3);
+    if (how == 0) model[random_below(20)] = (uint8_t)random_below(256);
+    for (size_t at = how == 1 ? 8 : HEAD; how && at < size; at++)
+        if (how == 2 || at < HEAD) model[at] = (uint8_t)(random_below(2) ? random_below(256) : 255);
+}
+
 static Status scan_damaged(Bytes file, Bytes texts, FILE *out) {
     Bytes cut = {NULL, random_below(20) ? file.size : random_below(file.size)};
     uint8_t *copy = copy_of(file.data, cut.size);
@@ -111,10 +123,15 @@ static Status scan_damaged(Bytes file, Bytes texts, FILE *out) {
                 data[random_below(size)] = (uint8_t)random_below(256);
             sections[section].data = data;
         }
+        Bytes *model = &dictionary.layers[0].model;
+        uint8_t *weights = copy_of(model->data, model->size);
+        model->data = weights;
+        if (model->size && !random_below(2)) damage_model(weights, model->size);
         if (!random_below(4)) dictionary.layers[dictionary.layer_count++] = dictionary.layers[0];
         status = scan_texts(&dictionary, texts, true, out);
         for (unsigned section = 0; section < SECTION_COUNT; section++)
             free((void *)sections[section].data);
+        free(weights);
     }
     free(copy);
     return status;
@@ -128,7 +145,7 @@ int main(int count, char **arguments) {
         status = scan_texts(&dictionary, texts, false, stdout);
     } else if (!status) {
         FILE *nowhere = fopen("/dev/null", "w");
-        unsigned outcomes[4] = {0};
+        unsigned outcomes[STATUS_TOO_MANY_TERMS + 1] = {0};
         for (int rounds = atoi(arguments[3]); rounds; rounds--)
             outcomes[scan_damaged(file, texts, nowhere)]++;
         printf("%u %u\n", outcomes[STATUS_OK], outcomes[STATUS_DAMAGED]);

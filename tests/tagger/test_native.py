@@ -10,9 +10,10 @@ from pathlib import Path
 
 import pytest
 
-from mamba.tagger.layout import PROFILES
+from mamba.tagger.layout import PROFILES, TYPES
 from tests.shared_data import REPOSITORY
-from tests.tagger.building import build, spans
+from tests.tagger.building import build
+from tests.tagger.models import random_part, with_model
 from tests.tagger.test_against_reference import GAPS, pieces, terms_of, written
 from tests.tagger.test_rules import CASES
 from tests.tools import program
@@ -39,10 +40,13 @@ HOSTILE = [
 
 @pytest.fixture(scope="module")
 def corpora(tmp_path_factory):
-    return [corpus(tmp_path_factory, profile) for profile in PROFILES]
+    # The second part's weights are so large that its sums saturate.
+    model = random_part(0, ["GENE", "DEVICE"]), random_part(1, TYPES, spread=128)
+    plain = [corpus(tmp_path_factory, profile) for profile in PROFILES]
+    return [*plain, corpus(tmp_path_factory, "mamba", model)]
 
 
-def corpus(tmp_path_factory, profile):
+def corpus(tmp_path_factory, profile, model=()):
     """An index that this machine built, a file of texts, and what the library finds in them."""
     generator, folder = random.Random(0), tmp_path_factory.mktemp("native")
     names = [written(generator, pieces(generator)) for _ in range(300)]
@@ -51,6 +55,10 @@ def corpus(tmp_path_factory, profile):
     taxa = {id: generator.choice([0, 9606, 10090]) for _, id, *_ in terms}
     allowed = [(name, "7") for name in names[5:20]]
     tagger = build(folder / "x.mdx", terms, names[:9], allowed, taxa, profile)
+    if model:
+        tagger = with_model(tagger, *model)
+        shutil.copy(tagger.index.path, folder / "copy")
+        (folder / "copy").replace(folder / "x.mdx")
 
     def noise():
         parts = [generator.choice(names), generator.choice(GAPS), generator.choice("()[];, ")]
@@ -61,10 +69,17 @@ def corpus(tmp_path_factory, profile):
     for name, texts in (("ordinary", ordinary), ("all", ordinary + HOSTILE)):
         encoded = (text.encode("utf-32-le", "surrogatepass") + b"\0\0\x11\0" for text in texts)
         (folder / name).write_bytes(b"".join(encoded))
-    lines = ("".join(f"{a} {b} {id}\t" for a, b, id in spans(tagger.tag(text))) for text in texts)
+    lines = ("".join(printed(tagger, text)) for text in texts)
     expected = "\n".join(lines) + "\n"
     assert expected.count("\t") > 300
     return folder, expected
+
+
+def printed(tagger, text):
+    for start, end, _, type, ids, _, score in tagger.tag(text, unlinked=True):
+        if score is not None:
+            yield f"{start} {end} {tagger.type_names.index(type)} {round(score * 1000)}\t"
+        yield from (f"{start} {end} {id}\t" for id in ids)
 
 
 def run(*command, **options):
@@ -74,7 +89,7 @@ def run(*command, **options):
 
 
 def compiled(folder, compiler, flags):
-    sources = [Path(__file__).with_name("scan_files.c"), *KERNEL.glob("*.c")]
+    sources = [Path(__file__).with_name("scan_files.c"), *KERNEL.rglob("*.c")]
     run(program(compiler), *STRICT, *flags, "-I", KERNEL, *sources, "-o", folder / "scan")
     return folder / "scan"
 
@@ -130,7 +145,8 @@ def test_the_binding_and_the_compiler_under_sanitizers(tmp_path):
         "import sys, pytest, mamba.tagger._kernel as kernel;"
         "assert kernel.__file__.endswith('/_kernel.so');"
         "sys.exit(pytest.main(['-q', '--noconftest', '-k', 'not json and not spills',"
-        "'tests/tagger/test_tagger.py', 'tests/tagger/test_index.py',"
+        "'tests/tagger/test_tagger.py', 'tests/tagger/test_model.py',"
+        "'tests/tagger/test_index.py',"
         "'tests/tagger/test_jensenlab_profile.py']))"
     )
     assert " passed" in run(sys.executable, "-c", script, cwd=tmp_path, env=environment)

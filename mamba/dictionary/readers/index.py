@@ -43,6 +43,7 @@ def _copy(source: Vocabulary, options: Options, copier: Copier) -> bool:
         child, parent = (new_handles[bisect_left(old_handles, handle)] for handle in group)
         if _LEFT_OUT not in (child, parent):
             copier.add_group(child, parent)
+    copier.add_model(index.model())
     for entry in index.lists():
         copier.add_listed(Listed(*entry))
     return any(handle != _LEFT_OUT for handle in new_handles)

@@ -50,6 +50,7 @@ typedef struct {
     Match *matches;
     uint32_t *entities;
     size_t count, size; /* `size` is in bytes */
+    bool is_scored;
 } Found;
 
 typedef struct {
@@ -60,10 +61,20 @@ typedef struct {
     PyObject *charge; /* or NULL */
 } Matches;
 
+typedef struct {
+    PyObject *string;
+    Text text;
+    Found found;
+} Job;
+
 extern PyTypeObject ScannerType, MatchesType, MatchIteratorType, DraftsType, GuardType;
 
 /* These return NULL or -1 with an exception set. */
 int read_text(PyObject *string, Text *text);
+int read_job(PyObject *item, Job *job);
+Status keep_result(const Scan *scan, Meter *meter, const Result *result, Found *found);
+PyObject *scanner_study(Scanner *self, PyObject *args);
+PyObject *word_hash(PyObject *module, PyObject *key);
 PyObject *raise_status(const Scanner *scanner, Status status);
 /* Call it after reading the index, and before anything is made of what was read. */
 int guard_check(PyObject *guard);
@@ -71,7 +82,7 @@ int guard_check(PyObject *guard);
 PyObject *matches_new(Scanner *scanner, PyObject *text, Found *found);
 /* Takes over `spare`, an old match to fill again, unless that is NULL. */
 PyObject *build_match(const Matches *self, size_t number, PyObject *spare);
-PyObject *matches_to_plain_tsv(Matches *self, PyObject *document);
+PyObject *matches_to_plain_tsv(Matches *self, PyObject *args);
 PyObject *matches_to_json(Matches *self, PyObject *args, PyObject *keywords);
 PyObject *matches_characters(Matches *self, PyObject *args, PyObject *keywords);
 /* Reads the arguments `start` and `stop`, as a slice takes them. */
@@ -80,7 +91,9 @@ int read_slice(const Matches *self, PyObject *args, PyObject *keywords, size_t *
 PyObject *read_fields_as_slots(PyObject *module, PyObject *match_class);
 PyObject *matches_spans(Matches *self, PyObject *meanings);
 PyObject *matches_tally(Matches *self, PyObject *meanings);
+PyObject *matches_span_scores(Matches *self, PyObject *unused);
 PyObject *offset_number(uint32_t offset);
+PyObject *score_number(const Found *found, unsigned score);
 PyObject *is_stop_string(PyObject *module, PyObject *string);
 PyObject *records_of(PyObject *module, PyObject *args);
 
@@ -100,7 +113,7 @@ static inline void take_turns(size_t step) {
 }
 
 /* No field of `Match` can be added without a visit to the files that assert this. */
-enum { MATCH_FIELD_COUNT = 6 };
+enum { MATCH_FIELD_COUNT = 7 };
 
 void prefetch_entities(const Matches *self);
 

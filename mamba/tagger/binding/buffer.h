@@ -28,4 +28,13 @@ static inline void write_number(Buffer *out, uint32_t number) {
     while (count) *out->at++ = digits[--count];
 }
 
+/* As Python writes it: 0.25, 0.0, 1.0. */
+static inline void write_score(Buffer *out, unsigned score) {
+    *out->at++ = (uint8_t)('0' + score / FULL_SCORE);
+    *out->at++ = '.';
+    score %= FULL_SCORE;
+    do *out->at++ = (uint8_t)('0' + score * 10 / FULL_SCORE);
+    while ((score = score * 10 % FULL_SCORE));
+}
+
 #endif

@@ -4,7 +4,7 @@
 #include "../kernel/fold.h"
 #include "../kernel/scan.h"
 
-_Static_assert(MATCH_FIELD_COUNT == 6, "write_match must write every field");
+_Static_assert(MATCH_FIELD_COUNT == 7, "write_match must write every field");
 
 enum { LONGEST_ESCAPE = 6, FIELD_NAMES_AND_NUMBERS = 96 };
 
@@ -67,6 +67,10 @@ static Status write_match(Buffer *out, const Matches *self, const Text *text, Ma
     }
     WRITE(out, "],\"name\":");
     if (!write_string(out, name)) return STATUS_NO_MEMORY;
+    if (self->found.is_scored) {
+        WRITE(out, ",\"score\":");
+        write_score(out, match.score);
+    }
     WRITE(out, "}");
     return STATUS_OK;
 }

@@ -3,7 +3,7 @@
 
 #include <structmember.h>
 
-enum { START, END, TEXT, TYPE, IDS, NAME_FIELD, FIELD_COUNT };
+enum { START, END, TEXT, TYPE, IDS, NAME_FIELD, SCORE, FIELD_COUNT };
 _Static_assert((int)FIELD_COUNT == MATCH_FIELD_COUNT, "build_match must fill every field");
 enum { MATCHES_TO_PREFETCH = 256, SHARED_OFFSETS = 4096 };
 
@@ -15,6 +15,7 @@ PyObject *read_fields_as_slots(PyObject *Py_UNUSED(module), PyObject *match_clas
     static PyMemberDef fields[] = {
         FIELD("start", START), FIELD("end", END), FIELD("text", TEXT),
         FIELD("type", TYPE),   FIELD("ids", IDS), FIELD("name", NAME_FIELD),
+        FIELD("score", SCORE),
     };
     PyObject *declared = PyObject_GetAttrString(match_class, "_fields");
     if (!declared) return NULL;
@@ -41,6 +42,13 @@ PyObject *offset_number(uint32_t offset) {
     if (offset >= SHARED_OFFSETS) return PyLong_FromUnsignedLong(offset);
     if (!shared[offset]) shared[offset] = PyLong_FromUnsignedLong(offset);
     return Py_XNewRef(shared[offset]);
+}
+
+PyObject *score_number(const Found *found, unsigned score) {
+    static PyObject *shared[FULL_SCORE + 1];
+    if (!found->is_scored) Py_RETURN_NONE;
+    if (!shared[score]) shared[score] = PyFloat_FromDouble(score / (double)FULL_SCORE);
+    return Py_XNewRef(shared[score]);
 }
 
 static PyObject *decode(Bytes text) {
@@ -115,14 +123,17 @@ PyObject *build_match(const Matches *self, size_t number, PyObject *spare) {
     PyObject **fields = ((PyTupleObject *)result)->ob_item;
     for (int field = 0; field < FIELD_COUNT; field++) Py_CLEAR(fields[field]);
 
-    const CachedEntity *first = cached_entity(scanner, handles[0]);
+    const CachedEntity *first = match.entity_count ? cached_entity(scanner, handles[0]) : NULL;
     if (first) {
         fields[NAME_FIELD] = Py_NewRef(first->name);
-        fields[TYPE] = Py_NewRef(PyTuple_GET_ITEM(scanner->type_names, match.type));
         fields[IDS] = match.entity_count == 1 ? Py_NewRef(first->ids)
                                               : ids_of(scanner, handles, match.entity_count);
+    } else if (!match.entity_count && (fields[NAME_FIELD] = PyUnicode_New(0, 0))) {
+        fields[IDS] = PyTuple_New(0);
     }
-    if (!fields[IDS] || !(fields[START] = offset_number(match.start)) ||
+    fields[TYPE] = Py_NewRef(PyTuple_GET_ITEM(scanner->type_names, match.type));
+    if (!fields[IDS] || !(fields[SCORE] = score_number(&self->found, match.score)) ||
+        !(fields[START] = offset_number(match.start)) ||
         !(fields[END] = offset_number(match.end)) ||
         !(fields[TEXT] = PyUnicode_Substring(self->text, match.start, match.end)))
         Py_CLEAR(result);

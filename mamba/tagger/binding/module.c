@@ -103,6 +103,7 @@ static PyMethodDef functions[] = {
     {"key_of", key_of, METH_O, NULL},
     {"tokens_of", tokens_of, METH_O, NULL},
     {"hash_of", hash_of, METH_O, NULL},
+    {"word_hash", word_hash, METH_O, NULL},
     {"read_fields_as_slots", read_fields_as_slots, METH_O, NULL},
     {"is_stop_text", is_stop_string, METH_O, NULL},
     {"records_of", records_of, METH_VARARGS, NULL},
@@ -122,6 +123,10 @@ PyMODINIT_FUNC PyInit__kernel(void) {
                    PyModule_AddStringMacro(module, TERMS_OVERLAP) < 0 ||
                    PyType_Ready(&MatchIteratorType) < 0 ||
                    PyModule_AddIntMacro(module, FORMAT_VERSION) < 0 ||
+                   PyModule_AddIntMacro(module, MODEL_VERSION) < 0 ||
+                   PyModule_AddIntMacro(module, WORD_FEATURES) < 0 ||
+                   PyModule_AddIntMacro(module, GUESS_PLAIN_FLAGS) < 0 ||
+                   PyModule_AddIntMacro(module, GUESS_FEATURES) < 0 ||
                    PyModule_AddIntMacro(module, FOLD_VERSION) < 0))
         Py_CLEAR(module);
     return module;

@@ -1,12 +1,6 @@
 /* Scanner: opened indexes, and scans that run without the GIL. */
 #include "binding.h"
 
-typedef struct {
-    PyObject *string;
-    Text text;
-    Found found;
-} Job;
-
 int read_text(PyObject *string, Text *text) {
     if (!PyUnicode_Check(string)) {
         PyErr_Format(PyExc_TypeError, "text must be str, not %s", Py_TYPE(string)->tp_name);
@@ -59,7 +53,7 @@ static int read_breaks(PyObject *tuple, Text *text) {
 }
 
 /* An item is a string, or (string, breaks, the hash of a document's id). */
-static int read_job(PyObject *item, Job *job) {
+int read_job(PyObject *item, Job *job) {
     PyObject *breaks = NULL;
     unsigned long long document = 0;
     job->string = item;
@@ -71,7 +65,7 @@ static int read_job(PyObject *item, Job *job) {
     return breaks ? read_breaks(breaks, &job->text) : 0;
 }
 
-static Status keep_result(const Scan *scan, Meter *meter, const Result *result, Found *found) {
+Status keep_result(const Scan *scan, Meter *meter, const Result *result, Found *found) {
     size_t matches_size = result->match_count * sizeof(Match);
     size_t entities_size = result->entity_count * sizeof(uint32_t);
     if (!result->match_count) return STATUS_OK;
@@ -79,10 +73,10 @@ static Status keep_result(const Scan *scan, Meter *meter, const Result *result, 
     meter->beside += size;
     Match *matches = meter_cover(meter, scan_size(scan)) ? PyMem_RawMalloc(size) : NULL;
     if (!matches) return STATUS_NO_MEMORY;
-    *found =
-        (Found){matches, (uint32_t *)(matches + result->match_count), result->match_count, size};
+    *found = (Found){matches, (uint32_t *)(matches + result->match_count), result->match_count,
+                     size, found->is_scored};
     memcpy(found->matches, result->matches, matches_size);
-    memcpy(found->entities, result->entities, entities_size);
+    if (entities_size) memcpy(found->entities, result->entities, entities_size);
     return STATUS_OK;
 }
 
@@ -128,6 +122,7 @@ static Status run_jobs(Scanner *self, Job *jobs, Py_ssize_t count, Options *opti
     Status status = STATUS_OK;
     for (Py_ssize_t i = 0; i < count && status == STATUS_OK; i++) {
         Result result;
+        jobs[i].found.is_scored = options->model.size;
         status = scan_text(scan, &self->dictionary, &jobs[i].text, options, &result);
         if (status == STATUS_OK) status = keep_result(scan, &meter, &result, &jobs[i].found);
     }
@@ -141,14 +136,17 @@ static PyObject *scanner_scan(Scanner *self, PyObject *args) {
     PyObject *items, *results = NULL;
     const char *wanted;
     Py_ssize_t type_count;
-    int overlaps, abbreviations, context;
+    int overlaps, abbreviations, context, model, unlinked;
+    unsigned min_score;
     JensenLabOptions jensenlab = {0};
-    if (!PyArg_ParseTuple(args, "O!y#pppO&", &PyTuple_Type, &items, &wanted, &type_count, &overlaps,
-                          &abbreviations, &context, read_jensenlab_options, &jensenlab))
+    if (!PyArg_ParseTuple(args, "O!y#pppO&ppI", &PyTuple_Type, &items, &wanted, &type_count,
+                          &overlaps, &abbreviations, &context, read_jensenlab_options, &jensenlab,
+                          &model, &unlinked, &min_score))
         return NULL;
     /* Types beyond the named ones stay unwanted, so every match has a name for its type. */
     Options options = {.overlaps = overlaps, .abbreviations = abbreviations, .context = context,
-                       .jensenlab = jensenlab};
+                       .jensenlab = jensenlab, .unlinked = unlinked, .min_score = min_score};
+    if (model) options.model = self->dictionary.layers[0].model;
     type_count = Py_MIN(Py_MIN(type_count, MAX_TYPES), PyTuple_GET_SIZE(self->type_names));
     for (Py_ssize_t type = 0; type < type_count; type++) options.wanted[type] = wanted[type];
 
@@ -270,6 +268,7 @@ static PyObject *scanner_new(PyTypeObject *type, PyObject *args, PyObject *Py_UN
 
 static PyMethodDef scanner_methods[] = {
     {"scan", (PyCFunction)scanner_scan, METH_VARARGS, NULL},
+    {"study", (PyCFunction)scanner_study, METH_VARARGS, NULL},
     {"lookup", (PyCFunction)scanner_lookup, METH_O, NULL},
     {NULL, NULL, 0, NULL},
 };

@@ -53,6 +53,22 @@ PyObject *matches_spans(Matches *self, PyObject *meanings) {
     return spans;
 }
 
+PyObject *matches_span_scores(Matches *self, PyObject *Py_UNUSED(unused)) {
+    PyObject *spans = PyList_New(0);
+    for (size_t at = 0, first = 0; spans && at < self->found.count; first = at) {
+        take_turns(at);
+        take_span(&self->found, &at);
+        PyObject *scores = PyTuple_New((Py_ssize_t)(at - first));
+        for (size_t k = first; scores && k < at; k++) {
+            PyObject *score = score_number(&self->found, self->found.matches[k].score);
+            if (score) PyTuple_SET_ITEM(scores, (Py_ssize_t)(k - first), score);
+            else Py_CLEAR(scores);
+        }
+        if (!append(spans, scores)) Py_CLEAR(spans);
+    }
+    return spans;
+}
+
 /* One text that spans have. Every rule gives equal texts in a document the same entities. */
 typedef struct {
     SpanEntities first;

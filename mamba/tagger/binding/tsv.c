@@ -4,7 +4,7 @@
 #include "../kernel/fold.h"
 #include "../kernel/scan.h"
 
-_Static_assert(MATCH_FIELD_COUNT == 6, "write_row must write every field");
+_Static_assert(MATCH_FIELD_COUNT == 7, "write_row must write every field");
 
 enum { NUMBERS_AND_TABS = 32, LONGEST_MENTION = 256 };
 
@@ -35,7 +35,8 @@ static bool write_cell(Buffer *out, Bytes cell, uint8_t separator) {
     return !escapes && (all_bits < 0x80 || is_plain_beyond_ascii(cell));
 }
 
-static bool write_row(Buffer *out, const Matches *self, const Text *text, Match match) {
+static bool write_row(Buffer *out, const Matches *self, const Text *text, Match match,
+                      bool scores) {
     uint8_t mention[LONGEST_MENTION * 4];
     size_t size = 0;
     if (match.end - match.start > LONGEST_MENTION) return false;
@@ -63,10 +64,18 @@ static bool write_row(Buffer *out, const Matches *self, const Text *text, Match 
             return false;
         if (!i) preferred = entity.name;
     }
-    return write_cell(out, preferred, '\n');
+    if (!match.entity_count) WRITE(out, "\t\t");
+    else if (!write_cell(out, preferred, '\t')) return false;
+    if (!scores) out->at--;
+    else if (self->found.is_scored) write_score(out, match.score);
+    WRITE(out, "\n");
+    return true;
 }
 
-PyObject *matches_to_plain_tsv(Matches *self, PyObject *document) {
+PyObject *matches_to_plain_tsv(Matches *self, PyObject *args) {
+    PyObject *document;
+    int scores = false;
+    if (!PyArg_ParseTuple(args, "U|p", &document, &scores)) return NULL;
     Text text;
     Py_ssize_t size;
     const char *id = PyUnicode_AsUTF8AndSize(document, &size);
@@ -76,7 +85,7 @@ PyObject *matches_to_plain_tsv(Matches *self, PyObject *document) {
     bool plain = make_room(&out, ((uint64_t)self->found.count + 1) * NUMBERS_AND_TABS);
     for (size_t i = 0; i < self->found.count && plain; i++)
         plain = write_cell(&out, (Bytes){(const uint8_t *)id, (size_t)size}, '\t') &&
-                write_row(&out, self, &text, self->found.matches[i]);
+                write_row(&out, self, &text, self->found.matches[i], scores);
     PyObject *rows = plain ? PyBytes_FromStringAndSize((const char *)out.start, out.at - out.start)
                            : Py_NewRef(Py_None);
     PyMem_Free(out.start);

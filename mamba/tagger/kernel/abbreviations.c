@@ -87,7 +87,7 @@ static void find_uses(Scan *scan) {
             if (slot && is_spaced_alike(&scan->definitions.items[slot - 1].form, &used) &&
                 !spans_break(scan, span))
                 PUSH(scan, scan->uses,
-                     (Hit){.span = span, .meanings = scan->definitions.items[slot - 1].meanings});
+                     (Hit){.span = span, .definition = slot, .meanings = scan->definitions.items[slot - 1].meanings});
         }
     }
 }

@@ -6,7 +6,8 @@ void claim(Scan *scan, uint32_t start, uint32_t end, uint32_t type, uint32_t han
     Entity entity;
     if (dictionary_entity(scan->dictionary, handle, &entity)) fail(scan, STATUS_DAMAGED);
     uint32_t order = (uint32_t)scan->claims.count;
-    PUSH(scan, scan->claims, (Claim){hash_key(entity.id), start, end, type, handle, order, source});
+    PUSH(scan, scan->claims,
+         (Claim){hash_key(entity.id), start, end, type, handle, order, source, FULL_SCORE});
 }
 
 #define COMPARISON(name, first, second, third)                                                \
@@ -63,7 +64,9 @@ void merge_claims(Scan *scan, bool overlaps) {
              i++) {
             if (i == from || claims[i].type != claims[i - 1].type)
                 PUSH(scan, scan->matches,
-                     (Match){start, end, claims[i].type, (uint32_t)scan->entities.count, 0});
+                     (Match){start, end, (uint16_t)claims[i].type, claims[i].score,
+                             (uint32_t)scan->entities.count, 0});
+            if (claims[i].entity == NO_ENTITY) continue;
             scan->matches.items[scan->matches.count - 1].entity_count++;
             PUSH(scan, scan->entities, claims[i].entity);
         }

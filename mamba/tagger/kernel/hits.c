@@ -56,6 +56,7 @@ static void add_hit(Scan *scan, Candidates span) {
     Hit *hit = &scan->hits.items[scan->hits.count++];
     hit->span = span.at->span;
     hit->meanings = meanings_since(scan, first);
+    hit->definition = 0;
     hit->listing = (uint8_t)listing;
     hit->hyphen_before = hit->hyphen_after = false;
 }

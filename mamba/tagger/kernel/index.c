@@ -45,6 +45,9 @@ Status index_open(Index *index, Bytes file) {
         !is_table(sections[WORDS], 4))
         return STATUS_DAMAGED;
     sections[RECORDS].size -= RECORDS_PADDING;
+    if (index_section(index, "modl", &index->model) || !is_model(index->model))
+        return STATUS_DAMAGED;
+    if (profile == PROFILE_JENSENLAB) index->model.size = 0;
     return STATUS_OK;
 }
 

@@ -26,6 +26,7 @@ typedef struct {
 
 typedef struct {
     Bytes sections[SECTION_COUNT];
+    Bytes model; /* empty if it has none */
     Profile profile;
     Bytes file;
     uint32_t tagged_rows; /* 0 in format 1 */
@@ -66,19 +67,35 @@ typedef struct {
     bool by_character, without_lists, without_stop_pattern;
 } JensenLabOptions;
 
+/* A scan for training notes each scored token as its start, end, whether it opens an island, and
+   its rows; and each guess as GUESS_HEAD numbers (start, end, type, kind, first entity, score),
+   its slots and their values. All are 32 bits. */
+enum { MODEL_VERSION = 1, WORD_FEATURES = 26 };
+enum { GUESS_HEAD = 6, GUESS_PLAIN_FLAGS = 9, GUESS_FLAGS = 22, GUESS_FEATURES = 30 };
+typedef struct {
+    unsigned hidden, seed; /* the model is kept from seeing `hidden` names in 256 */
+} Study;
+
 typedef struct {
     bool wanted[MAX_TYPES];
     bool overlaps, abbreviations, context;
     JensenLabOptions jensenlab;
+    Bytes model; /* the index's, or one in training; empty for none */
+    bool unlinked;
+    unsigned min_score;
+    const Study *study;
     /* With terms: gives two u32 for each key in `window`, the place of its last byte and its first
        row. They stay valid until the next call. False ends the scan with STATUS_NO_MEMORY. */
     bool (*find_keys)(void *finder, Bytes window, Bytes *found);
     void *finder;
 } Options;
 
+enum { FULL_SCORE = 1000 };
+
 typedef struct {
-    uint32_t start, end, type;
-    uint32_t first_entity, entity_count; /* a range of Result.entities */
+    uint32_t start, end;
+    uint16_t type, score; /* in thousandths, if a model was used */
+    uint32_t first_entity, entity_count; /* a range of Result.entities; empty if it is unlinked */
 } Match;
 
 /* Points into the workspace, until that is used again. */
@@ -129,6 +146,12 @@ Status index_section(const Index *index, const char *tag, Bytes *section);
 Status dictionary_entity(const Dictionary *, uint32_t handle, Entity *entity);
 
 uint64_t hash_key(Bytes key);
+
+bool is_model(Bytes model);
+/* As the model's lexicon has it. At least eight bytes must be there to read. */
+uint32_t hash_of_word(Bytes padded_key);
+Bytes studied_words(const Scan *scan);
+Bytes studied_guesses(const Scan *scan);
 
 /* Under JensenLab's rules: the part of a name that makes its key, and the built-in stop pattern. */
 Text without_edge_marks(const Text *text);

@@ -176,6 +176,6 @@ bool define(Scan *scan, const ShortForm *form, Span short_form, Span window) {
     if (!name) name = unaligned_name(scan, form, short_form, window);
     if (!name && !aligned) return false;
     Range defined = name ? name->meanings : confirmed_meanings(scan, short_form, long_form);
-    PUSH(scan, scan->definitions, (Definition){*form, defined, false});
+    PUSH(scan, scan->definitions, (Definition){*form, defined, false, name ? name->span : long_form});
     return true;
 }

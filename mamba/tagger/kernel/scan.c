@@ -64,6 +64,7 @@ static void claim_for_dictionary(Scan *scan) {
 static void write_matches(Scan *scan) {
     RESERVE(scan, scan->matches, scan->chosen_meanings.count);
     RESERVE(scan, scan->entities, scan->chosen_meanings.count);
+    scan->origins.count = 0;
     Match *matches = scan->matches.items;
     uint32_t match_count = 0, entity_count = 0;
     for (size_t i = 0; i < scan->chosen.count; i++) {
@@ -71,8 +72,11 @@ static void write_matches(Scan *scan) {
         const Meaning *meanings = scan->chosen_meanings.items + hit.meanings.first;
         uint32_t start = hit_start(scan, &hit), end = hit_end(scan, &hit);
         for (uint32_t k = 0; k < hit.meanings.count; k++) {
-            if (!k || meanings[k].type != meanings[k - 1].type)
-                matches[match_count++] = (Match){start, end, meanings[k].type, entity_count, 0};
+            if (!k || meanings[k].type != meanings[k - 1].type) {
+                matches[match_count++] = (Match){start, end, meanings[k].type, 0, entity_count, 0};
+                if (scan->options->model.size)
+                    PUSH(scan, scan->origins, (Origin){(uint32_t)i, hit.meanings.first + k});
+            }
             matches[match_count - 1].entity_count++;
             scan->entities.items[entity_count++] = meanings[k].entity;
         }
@@ -103,7 +107,45 @@ static void discard_all_but_matches(Scan *scan) {
     DISCARD(scan, scan->chosen);
     DISCARD(scan, scan->chosen_meanings);
     DISCARD(scan, scan->claims);
+    DISCARD(scan, scan->origins);
+    DISCARD(scan, scan->settled);
+    DISCARD(scan, scan->settled_entities);
     TRIM(scan, scan->matches, scan->matches.count);
+}
+
+/* The model reads nearly all that the rules have made, so nothing is discarded before it. */
+static void choose_with_model(Scan *scan, bool overlaps) {
+    choose_meanings(scan, overlaps);
+    write_matches(scan);
+    apply_model(scan, overlaps);
+}
+
+static void finish_with_model(Scan *scan) {
+    const bool overlaps = scan->options->overlaps, has_terms = scan->claims.count;
+    choose_with_model(scan, overlaps);
+    if (has_terms) claim_scored(scan);
+    if (has_terms && !overlaps) {
+        scan->matches.count = scan->entities.count = 0;
+        choose_with_model(scan, true);
+        claim_covered(scan);
+    }
+    if (scan->text.length >= LONG_TEXT) {
+        discard_keys(scan);
+        discard_hits(scan);
+    }
+    if (!has_terms) return;
+    scan->matches.count = scan->entities.count = 0;
+    merge_claims(scan, overlaps);
+}
+
+static void finish_by_rules(Scan *scan) {
+    const bool is_long = scan->text.length >= LONG_TEXT;
+    if (is_long) discard_keys(scan);
+    choose_meanings(scan, scan->options->overlaps);
+    if (scan->claims.count) claim_for_dictionary(scan);
+    if (is_long) discard_hits(scan);
+    if (scan->claims.count) merge_claims(scan, scan->options->overlaps);
+    else write_matches(scan);
 }
 
 static void find_matches(Scan *scan) {
@@ -115,14 +157,9 @@ static void find_matches(Scan *scan) {
         if (scan->options->abbreviations) apply_abbreviations(scan);
     }
     if (scan->options->jensenlab.taxa.data) keep_wanted_taxa(scan);
-    const bool is_long = scan->text.length >= LONG_TEXT;
-    if (is_long) discard_keys(scan);
-    choose_meanings(scan, scan->options->overlaps);
-    if (scan->claims.count) claim_for_dictionary(scan);
-    if (is_long) discard_hits(scan);
-    if (scan->claims.count) merge_claims(scan, scan->options->overlaps);
-    else write_matches(scan);
-    if (is_long) discard_all_but_matches(scan);
+    if (scan->options->model.size) finish_with_model(scan);
+    else finish_by_rules(scan);
+    if (scan->text.length >= LONG_TEXT) discard_all_but_matches(scan);
 }
 
 static void find_entities(Scan *scan) {
@@ -173,7 +210,7 @@ Status scan_merge(Scan *scan, Bytes places, bool overlaps, Result *result) {
     for (uint32_t i = 0; i < places.size / 12; i++) {
         const uint8_t *at = places.data + (size_t)i * 12;
         PUSH(scan, scan->claims,
-             (Claim){i, load32(at), load32(at + 4), load32(at + 8), i, i, SHOWN});
+             (Claim){i, load32(at), load32(at + 4), load32(at + 8), i, i, SHOWN, 0});
     }
     merge_claims(scan, overlaps);
     *result = result_of(scan);

@@ -5,6 +5,7 @@
 #include <setjmp.h>
 
 #include "kernel.h"
+#include "model/state.h"
 
 #define VECTOR(Item) struct { Item *items; size_t count, capacity; }
 
@@ -57,6 +58,7 @@ typedef enum { UNLISTED, BLOCKED, ALLOWED } Listing;
 typedef struct {
     Span span;
     Range meanings;
+    uint32_t definition;
     uint8_t listing; /* a Listing */
     bool hyphen_before, hyphen_after; /* part of the match, under JensenLab's rules: `-OH` */
 } Hit;
@@ -72,6 +74,7 @@ typedef struct {
     ShortForm form;
     Range meanings; /* empty if the long form is no name */
     bool implied;  /* the plural or singular of what was defined */
+    Span long_form;
 } Definition;
 
 /* A match of the dictionary's is hidden if the overlap rule drops it, were there no terms. */
@@ -82,7 +85,9 @@ typedef struct {
     uint64_t id; /* its hash */
     uint32_t start, end, type, entity, order;
     uint32_t rank; /* its Source, then the order of its type's first claim */
+    uint16_t score;
 } Claim;
+#define NO_ENTITY UINT32_MAX /* in the claim for an unlinked name */
 
 typedef VECTOR(uint32_t) Numbers;
 
@@ -118,6 +123,17 @@ struct Scan {
 
     VECTOR(Match) matches;
     Numbers entities;
+
+    /* The model's. All but the first three are for one piece of the text. */
+    VECTOR(Origin) origins; /* of each of the rules' matches */
+    VECTOR(Match) settled;
+    Numbers settled_entities;
+    VECTOR(Word) words;
+    VECTOR(Cell) cells;
+    VECTOR(Guess) guesses;
+    VECTOR(Group) groups;
+    VECTOR(uint64_t) places;
+    Numbers scored, group_slots, studied_words, studied_guesses;
 };
 
 enum { NOT_ASCII = 0xff, PADDING = 64, LONG_TEXT = 1 << 20 };
@@ -184,6 +200,12 @@ void find_terms(Scan *scan);
 /* claims.c */
 void claim(Scan *scan, uint32_t start, uint32_t end, uint32_t type, uint32_t handle, Source source);
 void merge_claims(Scan *scan, bool overlaps);
+
+/* model/apply.c: replaces the matches with scored ones */
+void apply_model(Scan *scan, bool overlaps);
+/* model/terms.c: claims those matches, as shown or, after a run with overlaps, as hidden */
+void claim_scored(Scan *scan);
+void claim_covered(Scan *scan);
 
 /* index.c */
 unsigned look_up_word(Bytes words, Bytes word);

@@ -17,6 +17,10 @@ void scan_free(Scan *scan) {
         scan->chosen_meanings.items, scan->named.items, scan->organisms.items, scan->matches.items,
         scan->entities.items, scan->located.items, scan->taxa.items, scan->ambiguous.items,
         scan->claims.items,
+        scan->origins.items, scan->settled.items, scan->settled_entities.items, scan->words.items,
+        scan->cells.items, scan->guesses.items, scan->groups.items, scan->places.items,
+        scan->scored.items, scan->group_slots.items, scan->studied_words.items,
+        scan->studied_guesses.items,
     };
     for (size_t i = 0; i < sizeof buffers / sizeof *buffers; i++) free(buffers[i]);
     free(scan);

@@ -133,6 +133,8 @@ class Documents(_Conversion):
         self._take_options({k: v for k, v in parameters.items() if k not in TAG_OPTIONS})
         asked = TagOptions.from_words(self.request.query_lists)
         search = self.plugin.dictionary.tagger.search(asked)
+        if search.is_scored:
+            self._writer.add_scores()
 
         def encode(document: Document, writer: Writer) -> bytes:
             return writer.encode(document, search.tag(document.text, document.breaks, document.id))
@@ -151,6 +153,8 @@ class RunPipeline(_Conversion):
             raise HttpError(404, f"no pipeline is named {name!r}; this server has {known}")
         self._pipeline = pipeline = self.plugin.pipelines[name]
         self._take_options(parameters_of(self.request))
+        if pipeline.gives_scores:
+            self._writer.add_scores()
         if pipeline.source:
             if self.server.public:
                 self.server.require_admin(self.request)

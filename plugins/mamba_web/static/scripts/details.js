@@ -43,7 +43,7 @@ export class Details {
     const { entity, text } = mention;
     const [place, count] = [entity.mentions.indexOf(mention) + 1, entity.mentions.length];
     const where = `mention ${number(place)} of ${number(count)}`.replaceAll(" ", "\xa0");
-    byId("choice-place").textContent = `Written “${text}”, ${where}`;
+    byId("choice-place").textContent = `Written “${text}”, ${where}${sureness(mention)}`;
     byId("previous-mention").hidden = byId("next-mention").hidden = count === 1;
     if (entity.key === before?.entity.key && text === before.text) return;
     byId("choice-type").replaceChildren(typeLabel(entity.type));
@@ -60,6 +60,10 @@ export class Details {
     this.#lookingUp.abort();
     const { signal } = (this.#lookingUp = new AbortController());
     const box = byId("meanings");
+    if (!ids.length) {
+      box.replaceChildren(element("p", { className: "muted" }, "The dictionary has no identifier."));
+      return;
+    }
     box.replaceChildren(...identifiers(ids, type));
     try {
       const { own, others } = await meaningsOf(mention, signal);
@@ -76,6 +80,8 @@ export class Details {
     }
   }
 }
+
+const sureness = ({ score }) => (score == null ? "" : `, score\xa0${score.toFixed(2)}`);
 
 const identifiers = (ids, type) => [
   element("h3", {}, "Identifiers"),

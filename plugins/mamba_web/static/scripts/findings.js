@@ -41,15 +41,16 @@ export class Findings {
     }
   }
 
-  #mention({ type, ids, name }, text, start, end, heading) {
-    const key = JSON.stringify([type, ids]);
+  #mention({ type, ids, name, score }, text, start, end, heading) {
+    // Names without an identifier are told apart by their text.
+    const key = JSON.stringify([type, ids.length ? ids : text]);
     if (!this.entities.has(key)) {
       const seen = { mentions: [], texts: new Set(), documents: new Set() };
       this.entities.set(key, { key, type, ids, name: name || text, ...seen });
     }
     const entity = this.entities.get(key);
     // A name of several types has a mention for each. They are one another's `readings`.
-    const mention = { entity, text, start, end, page: 0, readings: [] };
+    const mention = { entity, text, start, end, score, page: 0, readings: [] };
     entity.mentions.push(mention);
     entity.texts.add(text);
     if (heading) entity.documents.add(heading);

@@ -8,6 +8,8 @@ const oboTerm = (prefix) => [prefix.toLowerCase(), `https://purl.obolibrary.org/
 const DATABASES = new Map([
   ["chebi", "https://www.ebi.ac.uk/chebi/searchId.do?chebiId=CHEBI:"],
   ["cid", "https://pubchem.ncbi.nlm.nih.gov/compound/"],
+  ["cvcl", "https://www.cellosaurus.org/CVCL_"],
+  ["dbsnp", `${NCBI}/snp/`],
   ["ensembl", "https://www.ensembl.org/id/"],
   ["go", "https://www.ebi.ac.uk/QuickGO/term/GO:"],
   ["hgnc", "https://www.genenames.org/data/gene-symbol-report/#!/hgnc_id/HGNC:"],

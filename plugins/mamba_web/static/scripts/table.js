@@ -17,7 +17,7 @@ const COLUMNS = [
   { title: "Name", value: ({ name }) => name },
   { title: "Type", value: ({ type }) => lookOf(type).label },
   { title: "Mentions", value: ({ mentions }) => mentions.length, isNumber: true },
-  { title: "Identifiers", value: ({ ids }) => ids[0] },
+  { title: "Identifiers", value: ({ ids }) => ids[0] ?? "" },
   { title: "As written", value: ({ mentions }) => mentions[0].text },
 ];
 

@@ -9,6 +9,10 @@ const BUILT_IN_TYPES = new Map([
   ["ORGANISM", { label: "Organism", letter: "O", hue: 140 }],
   ["TISSUE_AND_ORGAN", { label: "Tissue or organ", letter: "T", hue: 315 }],
   ["SUBCELLULAR_STRUCTURE", { label: "Subcellular", letter: "S", hue: 195 }],
+  ["GENE_FAMILY", { label: "Gene family", letter: "GF", hue: 285 }],
+  ["DRUG_CLASS", { label: "Drug class", letter: "DC", hue: 50 }],
+  ["CELL_LINE", { label: "Cell line", letter: "CL", hue: 348 }],
+  ["VARIANT", { label: "Variant", letter: "V", hue: 225 }],
 ]);
 const SPARE_HUES = [50, 110, 168, 225, 285, 348];
 

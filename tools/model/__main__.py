@@ -1,0 +1,48 @@
+"""`python -m tools.model DATA` rewrites the shipped model."""
+
+import tempfile
+from pathlib import Path
+
+import click
+
+from mamba.dictionary.compiler import compile_records
+from mamba.dictionary.names_file import read_names
+from mamba.folders import starter_model, starter_names
+from mamba.learning.lexicon import build_lexicon
+from mamba.learning.training import blank_part, tagger_with_types, train_part
+from mamba.tagger import Index
+from mamba.tagger.model import Plan, Sizes, write_model
+from tools.model import corpora
+
+_PATH = click.Path(path_type=Path)
+
+
+@click.command()
+@click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option("--dictionary", type=_PATH, help="The compiled starter, to save compiling it.")
+@click.option("--without", multiple=True, metavar="CORPUS", help="Leave this corpus out.")
+@click.option("-o", "--output", type=_PATH, help="By default, the shipped model's place.")
+@click.option("--seed", default=0)
+def rebuild(
+    data: Path, dictionary: Path | None, without: tuple[str, ...], output: Path | None, seed: int
+) -> None:
+    """DATA holds gold/CORPUS.pubtator.gz and abstracts.tsv.gz."""
+    examples = list(corpora.examples(data, without))
+    names = tuple(dict.fromkeys(example.corpus for example in examples))
+    plan = Plan(corpora.LEARNED, corpora.SEEN, Sizes(), names)
+    with tempfile.TemporaryDirectory() as scratch:
+        if not dictionary:
+            click.echo("Compiling the starter's names")
+            with read_names(starter_names()) as (records, _):
+                compile_records(records, dictionary := Path(scratch, "names.mdx"))
+        index = Index(dictionary)
+        click.echo("Reading the words")
+        lexicon = build_lexicon(index, plan, examples, corpora.unlabelled_texts(data), seed)
+        tagger = tagger_with_types(index, plan.learned)
+        part = train_part(tagger, blank_part(plan, lexicon), examples, seed, click.echo)
+    write_model([part], output := output or starter_model())
+    click.echo(f"Wrote {output} ({output.stat().st_size / 1e6:.1f} MB)")
+
+
+if __name__ == "__main__":
+    rebuild()
