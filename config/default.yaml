@@ -23,7 +23,7 @@ limits:
   client_bytes: 134217728
   memory: 1073741824        # What requests and jobs may build, all together: parsed input,
   client_memory: 536870912  # the scan and replies. Over these two the answer is 503 or 429,
-  request_memory: 234881024 # and over this one, for a single request, 413.
+  request_memory: 209715200 # and over this one, for a single request, 413.
   disk: 4294967296          # The temporary files of open requests.
   client_disk: 1073741824
   body_bytes: 16777216      # 413
@@ -47,7 +47,7 @@ timeouts:
 #   lane_workers     the workers that one remote host may hold; empty for all
 #   bulk_every       if no bulk task is running, one starts after this many interactive ones
 queues:
-  parse: {workers: 4, size: 1024, bulk_every: 8}
+  parse: {workers: 4, size: 1024, bulk_every: 8, lane_workers: 2}
   download: {workers: 32, size: 1024, bulk_every: 8, client_workers: 16, lane_workers: 8}
   tag: {size: 1024, bulk_every: 8} # workers: one more than there are cores, 5 at most
   deliver: {workers: 16, size: 1024, bulk_every: 8, client_workers: 8, lane_workers: 4}
@@ -62,6 +62,7 @@ disabled_plugins: []
 
 plugins:
   api:
+    max_output_bytes: 268435456 # Of a reply from /v1/annotate.
     dictionary:             # A compiled index. Empty: the starter.
   jobs:
     max_documents: 100000   # In one job.

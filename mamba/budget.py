@@ -26,10 +26,13 @@ __all__ = [
     "encoded",
     "escaped_cost",
     "hold",
+    "is_counted",
     "json_cost",
+    "width_of",
 ]
 
 _PIECE = 1 << 18
+_PIECES_IN_A_BATCH = 1024
 # A list or a dict, with its place in another, is the largest.
 _BYTES_PER_JSON_VALUE = 120
 _LONGEST_ESCAPE = 6
@@ -44,13 +47,13 @@ class Shortage(MemoryError):
         self.is_clients_own = is_clients_own
 
 
-class Account(Protocol):
+class Payer(Protocol):
     def add(self, size: int, what: str) -> None:
         """`size` is negative for what is given back."""
 
 
 #: The server sets it around each piece of work.
-current_account: ContextVar[Account | None] = ContextVar("account", default=None)
+current_account: ContextVar[Payer | None] = ContextVar("account", default=None)
 
 
 class Charge:
@@ -63,11 +66,6 @@ class Charge:
         self._what = what
         self._size = 0
         self.add(size)
-
-    @property
-    def counts(self) -> bool:
-        """If not, working out a size would be wasted."""
-        return self._account is not None
 
     def add(self, size: int) -> None:
         if size and self._account:
@@ -84,9 +82,15 @@ class Charge:
         self.resize(0)
 
 
+def is_counted() -> bool:
+    """If not, working out a size would be wasted."""
+    return current_account.get() is not None
+
+
 def hold(what: str, size: int) -> None:
     """Charge for something that lives until the `Scope`, or else the request, ends."""
-    Charge(what, size)
+    if account := current_account.get():
+        account.add(size, what)
 
 
 class Scope:
@@ -138,18 +142,22 @@ def json_cost(data: bytes) -> int:
     return values * _BYTES_PER_JSON_VALUE + max(decoded_cost(data), widest * len(data))
 
 
+def width_of(text: str) -> int:
+    """How many bytes each of its characters takes."""
+    return 1 if text.isascii() else min(4, sys.getsizeof(text) // len(text))
+
+
 def escaped_cost(text: str) -> int:
     """The most that `text` takes once it is escaped for HTML or XML."""
     escapes = sum(map(text.count, "&<>\"'\t\r\n"))
-    width = min(4, sys.getsizeof(text) // (len(text) + 1))
-    return width * (len(text) + escapes * _LONGEST_ESCAPE)
+    return width_of(text) * (len(text) + escapes * _LONGEST_ESCAPE)
 
 
 def encoded(pieces: Iterable[str], charset: str = "utf-8", errors: str = "strict") -> bytes:
     """`"".join(pieces).encode()`, charged as it grows, and never whole as a `str`."""
     encode, output = codecs.getincrementalencoder(charset)(errors).encode, io.BytesIO()
     with Charge("the output") as charge:
-        for batch in batches(pieces, len, _PIECE):
+        for batch in batches(pieces, len, _PIECE, _PIECES_IN_A_BATCH):
             text = "".join(batch)
             for start in range(0, len(text), _PIECE):
                 data = encode(text[start : start + _PIECE])

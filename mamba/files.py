@@ -1,6 +1,9 @@
 """Opening users' files, and replacing files so that no reader sees half of one."""
 
 import bz2
+import codecs
+import errno
+import fcntl
 import gzip
 import io
 import lzma
@@ -8,11 +11,13 @@ import os
 import secrets
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
 
 from mamba.errors import InputError
+
+__all__ = ["StrPath", "atomic_write", "open_binary", "open_text"]
 
 StrPath = str | os.PathLike[str]
 
@@ -21,6 +26,8 @@ _DECOMPRESSORS: dict[str, Callable[..., Any]] = {
     ".bz2": bz2.open,
     ".xz": lzma.open,
 }
+# Python's own codecs, some of which take quadratic time.
+_NOT_FOR_FILES = ("idna", "punycode", "raw-unicode-escape", "undefined", "unicode-escape", "utf-7")
 _BAD_DATA = (OSError, gzip.BadGzipFile)
 
 
@@ -28,6 +35,16 @@ def without_compression(path: StrPath) -> Path:
     """`a.tsv.gz` gives `a.tsv`."""
     path = Path(path)
     return path.with_suffix("") if path.suffix.lower() in _DECOMPRESSORS else path
+
+
+def check_encoding(name: str) -> None:
+    try:
+        io.TextIOWrapper(io.BytesIO(), name)
+        is_known = codecs.lookup(name).name not in _NOT_FOR_FILES
+    except (LookupError, ValueError):
+        is_known = False
+    if not is_known:
+        raise InputError(f"unknown encoding {name[:80]!r}; common are windows-1252 and utf-16")
 
 
 @contextmanager
@@ -72,7 +89,41 @@ def atomic_write(path: StrPath) -> Iterator[IO[bytes]]:
         with stream:
             yield stream
             stream.flush()
-            os.fsync(stream.fileno())
+            sync(stream.fileno())
         partial.replace(path)
+        sync_folder(path.parent)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def sync(descriptor: int) -> None:
+    """Make what was written survive a power cut. On macOS, fsync leaves it in the drive's cache."""
+    if full := getattr(fcntl, "F_FULLFSYNC", None):
+        with suppress(OSError):  # Not every file system has it.
+            fcntl.fcntl(descriptor, full)
+            return
+    os.fsync(descriptor)
+
+
+def sync_folder(folder: Path) -> None:
+    """The same for the names in a folder, where its file system and permissions allow."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            sync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+def is_disk_full(error: OSError) -> bool:
+    return error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
+
+@contextmanager
+def unless_disk_is_full() -> Iterator[None]:
+    """For what can wait until there is room."""
+    try:
+        yield
+    except OSError as error:
+        if not is_disk_full(error):
+            raise

@@ -12,6 +12,7 @@ from msgspec import Meta
 from mamba.errors import InputError, LimitError
 
 __all__ = [
+    "MAX_ID_CHARACTERS",
     "TAG_OPTIONS",
     "UNTYPED",
     "Entity",
@@ -24,6 +25,8 @@ __all__ = [
 ]
 
 UNTYPED = "TERM"
+#: Of a document, whose id a table repeats for every match.
+MAX_ID_CHARACTERS = 1000
 _LONGEST_LIST = 100_000
 
 
@@ -96,6 +99,10 @@ class TagOptions(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     overlaps: Annotated[bool, Meta(description="Also report names inside longer ones.")] = False
     abbreviations: Annotated[bool, Meta(description="Follow the text's own definitions.")] = True
     context: Annotated[bool, Meta(description="Let the text choose between meanings.")] = True
+    organisms: Annotated[
+        tuple[int | str, ...],
+        Meta(description="Whose genes to find, as taxon numbers or names. By default the text's."),
+    ] = ()
     model: Annotated[
         bool, Meta(description="Let the dictionary's model, if it has one, judge and score names.")
     ] = True

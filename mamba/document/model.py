@@ -3,11 +3,16 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple, Self
 
+from mamba.budget import hold
 from mamba.document.annotation import ENTITIES, Annotation, with_references
 from mamba.document.layer import Layer
 from mamba.document.types import BUILT_IN_TYPES, AnnotationType, TypeSystem
 from mamba.errors import InputError
 from mamba.mentions import Match
+
+LONG_SPAN = 1000
+# As a string of wide characters, and as each copy of it with escapes.
+_BYTES_PER_CHARACTER = 24
 
 
 class Section(NamedTuple):
@@ -62,6 +67,8 @@ class Text:
 
     def match(self, annotation: Annotation) -> Match:
         """An annotation in the shape of a match. One with no `class` gives its type's name."""
+        if (length := annotation.end - annotation.start) > LONG_SPAN:
+            hold("the annotations' texts", length * _BYTES_PER_CHARACTER)
         features = annotation.features if self._types.is_a(annotation.type, "Entity") else {}
         return Match(
             annotation.start,
@@ -159,6 +166,12 @@ class Document(Text):
         for name, text in self._texts.items():
             twin.add_text(name, text._text)._layers = dict(text._layers)
         return twin
+
+    def __reduce__(self) -> str | tuple[Any, ...]:
+        """Most documents have no layers, and need not take the built-in types along."""
+        if self._layers or self._texts or self._types is not BUILT_IN_TYPES:
+            return object.__new__, (type(self),), self.__getstate__()
+        return type(self), (self.id, self._text, self.sections, self.metadata)
 
     def __repr__(self) -> str:
         return f"<Document {self.id!r}: {len(self._text)} characters, layers {list(self._layers)}>"

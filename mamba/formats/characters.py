@@ -1,9 +1,13 @@
 """Making any `str` fit a format. Each replacement is one character for one, so offsets hold."""
 
+import codecs
 import re
+from collections.abc import Iterable
 from typing import Any
 
 import msgspec
+
+from mamba.budget import encoded
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _CONTROL = re.compile("[\x00-\x1f\x7f\x85\u2028\u2029]")
@@ -16,27 +20,43 @@ _XML_ESCAPES = {
 }  # fmt: skip
 
 
+_PIECE = 1 << 16
+_REPLACE = "mamba.well_formed"
+codecs.register_error(
+    _REPLACE,
+    lambda error: ("\ufffd".encode() * (error.end - error.start), error.end),
+)
+
+
+def _replaced(character: re.Pattern[str], replacement: str, text: str) -> str:
+    """In pieces, as one call holds the GIL and makes an object for each match."""
+    starts = range(0, len(text), _PIECE)
+    return "".join([character.sub(replacement, text[at : at + _PIECE]) for at in starts])
+
+
 def well_formed(text: str) -> str:
     """Lone surrogates, which UTF-8 cannot spell, become U+FFFD."""
-    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
+    return text if text.isascii() else _replaced(_SURROGATE, "\ufffd", text)
 
 
 def utf8(text: str) -> bytes:
-    try:
-        return text.encode()
-    except UnicodeEncodeError:
-        return well_formed(text).encode()
+    return text.encode(errors=_REPLACE)
+
+
+def joined(pieces: Iterable[str]) -> bytes:
+    """`utf8("".join(pieces))`, charged as it grows."""
+    return encoded(pieces, errors=_REPLACE)
 
 
 def one_line(text: str) -> str:
     """Tabs, line ends of every kind and other control characters become spaces."""
-    return text if text.isprintable() else _CONTROL.sub(" ", text)
+    return text if text.isprintable() else _replaced(_CONTROL, " ", text)
 
 
 def xml_escaped(text: str) -> str:
     """For an element's text or a quoted attribute."""
     if not text.isprintable():
-        text = _NON_CHARACTER_IN_XML.sub("\ufffd", _CONTROL_IN_XML.sub(" ", text))
+        text = _replaced(_NON_CHARACTER_IN_XML, "\ufffd", _replaced(_CONTROL_IN_XML, " ", text))
     for character, escape in _XML_ESCAPES.items():
         text = text.replace(character, escape)
     return text

@@ -3,16 +3,19 @@
 import io
 import re
 from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from typing import IO, NamedTuple
 
 from mamba.document import Annotation, Document
+from mamba.document.model import LONG_SPAN
 from mamba.errors import InputError
 from mamba.files import without_compression
+from mamba.formats.metering import Meter
+from mamba.formats.notes import Note
 from mamba.formats.options import ReadOptions
 
 _UNDECODED = re.compile("[\udc80-\udcff]")
-NOT_UTF8 = "this is not UTF-8 text; save the file as UTF-8"
 
 
 class Deletion(NamedTuple):
@@ -35,11 +38,35 @@ class InputStream:
     stream: io.BufferedReader
     options: ReadOptions
     on_error: Callable[[RecordError], None] | None
+    on_note: Callable[[Note], None]
+    meter: Meter
+    #: Among several files, what tells this one from the others in an id.
+    label: str | None = None
+    #: The same bytes as `stream`, if they are in a file that can seek.
+    file: IO[bytes] | None = None
 
     @property
     def stem(self) -> str:
         """The id of a document that is the whole file."""
-        return without_compression(self.name).stem
+        return self.label or without_compression(self.name).stem
+
+    @property
+    def undecodable(self) -> str:
+        """The cause to give for a place that `undecoded` finds."""
+        return (
+            f"this is not {self.options.encoding or 'UTF-8'} text; save the file as UTF-8,"
+            " or name its encoding, such as windows-1252, with the option `encoding`"
+        )
+
+    def numbered(self, number: int, is_reference: bool = True) -> str:
+        """The id of a record that has none. A reference's must not look like a PMID."""
+        return f"{self.stem}:{number}" if is_reference or self.label else str(number)
+
+    def note(self, message: str, *, is_warning: bool = True) -> None:
+        self.on_note(Note(f"{self.name}: {message}", is_warning))
+
+    def seekable(self) -> AbstractContextManager[IO[bytes]]:
+        return nullcontext(self.file) if self.file else self.meter.copy(self.stream)
 
     def error(self, line: int | None, cause: str) -> RecordError:
         return RecordError(f"{self.name}{f', line {line}' if line else ''}: {cause}")
@@ -61,13 +88,13 @@ class InputStream:
                 # Files joined with `cat` keep a byte order mark each.
                 yield number, line.removesuffix("\n").removeprefix("\ufeff")
             else:
-                self.reject(number, NOT_UTF8)
+                self.reject(number, self.undecodable)
 
     def as_text(self, data: bytes) -> str:
         """The whole file's bytes as text, with its line ends as they are."""
         text = data.decode("utf-8-sig", "surrogateescape")
         if (position := undecoded(text)) is not None:
-            raise self.error(text.count("\n", 0, position) + 1, NOT_UTF8)
+            raise self.error(text.count("\n", 0, position) + 1, self.undecodable)
         return text
 
     def is_sound(
@@ -81,12 +108,19 @@ class InputStream:
         """Whether an annotation's offsets select its mention. If not, it is rejected."""
         if not 0 <= found.start <= found.end <= len(document.text):
             fault = f"lie outside the text's {len(document.text)} characters"
-        elif mention is not None and document.covered(found).split() != mention.split():
-            fault = f"select {document.covered(found)!r:.80}, not {mention!r:.80}{hint}"
+        elif mention is not None and not _selects(document, found, mention):
+            covered = document.text[found.start : min(found.end, found.start + 80)]
+            fault = f"select {covered!r:.80}, not {mention!r:.80}{hint}"
         else:
             return True
         self.reject(line, f"in document {document.id!r}, offsets {found.start}-{found.end} {fault}")
         return False
+
+
+def _selects(document: Document, found: Annotation, mention: str) -> bool:
+    """White space aside. A short row must not cost as much as a long text."""
+    fits = found.end - found.start <= len(mention) + LONG_SPAN
+    return fits and document.covered(found).split() == mention.split()
 
 
 def undecoded(text: str) -> int | None:

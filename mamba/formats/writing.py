@@ -73,9 +73,4 @@ def _note_scores(writer: Writer, documents: Iterable[Document]) -> Iterable[Docu
 
 
 def _spool(writer: Writer, documents: Iterable[Document], output: IO[bytes]) -> None:
-    output.write(writer.header)
-    for index, document in enumerate(documents):
-        if index:
-            output.write(writer.separator)
-        output.write(writer.encode(document))
-    output.write(writer.footer)
+    output.writelines(writer.framing.around(map(writer.encode, documents)))

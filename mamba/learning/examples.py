@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from mamba.document import Document
 from mamba.learning.gold import comparable_id, dictionary_type
 from mamba.tagger import IndexTagger
-from mamba.tagger._kernel import GUESS_FEATURES, WORD_FEATURES
+from mamba.tagger._kernel import OFFER_FEATURES, WORD_FEATURES
 
 Integers = NDArray[np.integer]
 Reals = NDArray[np.floating]
@@ -18,11 +18,11 @@ Reals = NDArray[np.floating]
 WORD = np.dtype(
     [("start", "<i4"), ("end", "<i4"), ("opens", "<i4"), ("rows", "<i4", WORD_FEATURES)]
 )
-GUESS = np.dtype(
+OFFER = np.dtype(
     [
         *((field, "<u4") for field in ("start", "end", "type", "kind", "entity", "score")),
-        ("slots", "<i4", GUESS_FEATURES),
-        ("values", "<i4", GUESS_FEATURES),
+        ("slots", "<i4", OFFER_FEATURES),
+        ("values", "<i4", OFFER_FEATURES),
     ]
 )
 LISTED, FOUND, LINKED = range(3)
@@ -66,9 +66,9 @@ def examples_of(
 def study(
     tagger: IndexTagger, example: Example, model: bytes, hidden: float = 0.0, seed: int = 0
 ) -> tuple[NDArray[np.void], NDArray[np.void]]:
-    """Its scored tokens and its guesses. The share `hidden` of its names is kept from the model."""
+    """Its scored tokens and its offers. The share `hidden` of its names is kept from the model."""
     document = example.document
-    words, guesses, _ = tagger.study(
+    words, offers, _ = tagger.study(
         document.text, document.breaks, model, round(hidden * 256), seed & 0xFFFFFFFF
     )
-    return np.frombuffer(words, WORD), np.frombuffer(guesses, GUESS)
+    return np.frombuffer(words, WORD), np.frombuffer(offers, OFFER)

@@ -1,4 +1,4 @@
-"""Trains the judge: is a guess a name of its type, and if so, is its first id right?"""
+"""Trains the judge: is an offer a name of its type, and if so, is its first id right?"""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -14,7 +14,7 @@ from mamba.learning.examples import FOUND, Example, Integers, Reals
 from mamba.learning.fitting import fit
 from mamba.learning.gold import comparable_id
 from mamba.tagger import IndexTagger
-from mamba.tagger._kernel import GUESS_PLAIN_FLAGS
+from mamba.tagger._kernel import OFFER_PLAIN_FLAGS
 from mamba.tagger.model import LANES, UNIT, Plan
 
 UNKNOWN = -1
@@ -28,16 +28,16 @@ _LEAST_COMPARABLE = 0.5
 
 
 class Verdicts(NamedTuple):
-    """Guesses, each with an answer to both questions: 1, 0 or UNKNOWN."""
+    """Offers, each with an answer to both questions: 1, 0 or UNKNOWN."""
 
-    guesses: NDArray[np.void]
+    offers: NDArray[np.void]
     lanes: Integers
     answers: Integers
     weights: Reals
 
 
 class Examiner:
-    """Compares guesses with labels."""
+    """Compares offers with labels."""
 
     def __init__(self, tagger: IndexTagger, plan: Plan) -> None:
         self._tagger, self._plan = tagger, plan
@@ -48,31 +48,31 @@ class Examiner:
         return frozenset(comparable_id(id_, entity.type) for id_ in (entity.id, *entity.xrefs))
 
     def verdicts(self, studied: Iterable[tuple[Example, NDArray[np.void]]]) -> Verdicts:
-        sheets = [sheet for example, guesses in studied for sheet in self._mark(example, guesses)]
+        sheets = [sheet for example, offers in studied for sheet in self._mark(example, offers)]
         # A corpus with ids from a vocabulary that the dictionary lacks says nothing of ours.
         linked, comparable = Counter[tuple[str, str]](), Counter[tuple[str, str]]()
         for source, counts, _ in sheets:
             linked[source] += counts[0]
             comparable[source] += counts[1]
-        for source, _, (guesses, _, answers, _) in sheets:
+        for source, _, (offers, _, answers, _) in sheets:
             if comparable[source] < _LEAST_COMPARABLE * linked[source]:
-                answers[guesses["kind"] != FOUND, 1] = UNKNOWN
+                answers[offers["kind"] != FOUND, 1] = UNKNOWN
         return Verdicts(*map(np.concatenate, zip(*(sheet[2] for sheet in sheets), strict=True)))
 
     def _mark(
-        self, example: Example, all_guesses: NDArray[np.void]
+        self, example: Example, all_offers: NDArray[np.void]
     ) -> Iterator[tuple[tuple[str, str], tuple[int, int], Verdicts]]:
         for name, labels in example.labels.items():
             if name not in self._plan.learned:
                 continue
-            guesses = all_guesses[all_guesses["type"] == self._tagger.type_names.index(name)]
+            offers = all_offers[all_offers["type"] == self._tagger.type_names.index(name)]
             starts, ends = np.array([label[:2] for label in labels]).reshape(-1, 2).T
-            meets = (guesses["start"][:, None] < ends) & (guesses["end"][:, None] > starts)
-            answers = np.full((len(guesses), 2), UNKNOWN, np.int8)
+            meets = (offers["start"][:, None] < ends) & (offers["end"][:, None] > starts)
+            answers = np.full((len(offers), 2), UNKNOWN, np.int8)
             answers[:, 0] = meets.any(axis=1)
             linked = comparable = 0
             for at in np.flatnonzero(answers[:, 0]):
-                start, end, _, kind, entity, *_ = guesses[at].item()
+                start, end, _, kind, entity, *_ = offers[at].item()
                 met = [labels[number] for number in np.flatnonzero(meets[at])]
                 if kind == FOUND:
                     answers[at, 1] = any(label[:2] == (start, end) for label in met)
@@ -81,9 +81,9 @@ class Examiner:
                     answers[at, 1] = bool(ours & theirs)
                     linked += 1
                     comparable += bool(_prefixes(ours) & _prefixes(theirs))
-            lanes = np.full(len(guesses), self._plan.learned.index(name))
-            weights = np.full(len(guesses), example.weight)
-            sheet = Verdicts(guesses, lanes, answers, weights)
+            lanes = np.full(len(offers), self._plan.learned.index(name))
+            weights = np.full(len(offers), example.weight)
+            sheet = Verdicts(offers, lanes, answers, weights)
             yield (example.corpus, name), (linked, comparable), sheet
 
 
@@ -120,14 +120,14 @@ def _matrix(slots: Integers, values: Integers, width: int) -> csr_array:
 def train_judge(verdicts: Verdicts, start: Reals) -> Reals:
     """Weights by column, slot and question. A type's are ones that all share, plus its own."""
     size = start.shape[1]
-    slots, values = verdicts.guesses["slots"], verdicts.guesses["values"]
+    slots, values = verdicts.offers["slots"], verdicts.offers["values"]
     scale = np.ones(size)
     scale[slots[:, 0]] = _BIAS_SPREAD / _SHARED_SPREAD
     shared = _matrix(slots, values, size)
     own = _matrix(slots + verdicts.lanes[:, None] * size, values, LANES * size)
     both = hstack([shared, own], "csr")
     spreads = np.concatenate([scale * _SHARED_SPREAD, np.tile(scale * _OWN_SPREAD, LANES)])
-    plain = _matrix(slots[:, :GUESS_PLAIN_FLAGS], values[:, :GUESS_PLAIN_FLAGS], size)
+    plain = _matrix(slots[:, :OFFER_PLAIN_FLAGS], values[:, :OFFER_PLAIN_FLAGS], size)
 
     judge, lanes = start.copy(), np.unique(verdicts.lanes)
     for question, answers in enumerate(verdicts.answers.T):

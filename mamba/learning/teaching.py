@@ -64,7 +64,7 @@ def _new_parts(
             lexicon = build_lexicon(index, plan, examples, texts, seed)
         part = blank_part(plan, lexicon)
         if model:
-            # What makes a guess sure is much alike for all types, and few labels cannot show it.
+            # What makes an offer sure is much alike for all types, and few labels cannot show it.
             known = judge_weights(model[-1])
             typical = known[: len(model[-1].plan.learned)].mean(axis=0)
             part = with_judge(part, np.stack([*[typical] * LANES, known[LANES]]))

@@ -12,7 +12,7 @@ class Shouting(Plugin):
     handlers = (Shout,)
 """
 
-from mamba.server.config import Config, Settings
+from mamba.server.config import Config, Settings, merged
 from mamba.server.context import Server
 from mamba.server.forms import form_fields
 from mamba.server.handler import Deferred, Handler, Next, Outcome
@@ -22,11 +22,13 @@ from mamba.server.metrics import QueueStatus, Status
 from mamba.server.plugin import Plugin
 from mamba.server.queues import Priority, QueueFull
 from mamba.server.request import Request, charset_of
-from mamba.server.response import HttpError, Response, Stream
+from mamba.server.response import FileStream, HttpError, Response, Stream
+from mamba.server.spool import Spool
 
 __all__ = [
     "Config",
     "Deferred",
+    "FileStream",
     "Handler",
     "HttpError",
     "Lease",
@@ -40,9 +42,11 @@ __all__ = [
     "Response",
     "Server",
     "Settings",
+    "Spool",
     "Status",
     "Stream",
     "Timer",
     "charset_of",
     "form_fields",
+    "merged",
 ]

@@ -48,7 +48,7 @@ class Limits(Settings, frozen=True):
     client_bytes: Count = 128 * MIB
     memory: Count = 1024 * MIB
     client_memory: Count = 512 * MIB
-    request_memory: Count = 224 * MIB
+    request_memory: Count = 200 * MIB
     disk: Count = 4096 * MIB
     client_disk: Count = 1024 * MIB
     body_bytes: Count = 16 * MIB
@@ -90,7 +90,7 @@ class LogSettings(Settings, frozen=True):
 
 
 _QUEUES: dict[str, dict[str, int]] = {
-    "parse": {"workers": 4},
+    "parse": {"workers": 4, "lane_workers": 2},
     "download": {"workers": 32, "client_workers": 16, "lane_workers": 8},
     "tag": {"workers": min(available_cores(), 4) + 1},
     "deliver": {"workers": 16, "client_workers": 8, "lane_workers": 4},

@@ -1,6 +1,5 @@
 """A server's life: start-up, reload on SIGHUP, draining on SIGTERM."""
 
-import ctypes
 import gc
 import logging
 import os
@@ -18,9 +17,11 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from mamba.errors import MambaError
+from mamba.files import unless_disk_is_full
 from mamba.server.access_log import AccessLog
-from mamba.server.config import MIB, Config
+from mamba.server.config import Config
 from mamba.server.context import Server
+from mamba.server.heap import tune_heap
 from mamba.server.listener import Listener, bind
 from mamba.server.loader import PluginSet
 from mamba.server.loop import guarded
@@ -36,13 +37,11 @@ log = logging.getLogger(__name__)
 # Descriptors kept from clients, for databases, downloads and logs.
 _RESERVED_FILES = 512
 # After each system call the listener waits this long for a busy worker to yield. Python's own
-# 5 ms would be most of a small request's latency under load.
+# 5 ms would be most of a small request's latency under load. Jobs would gain 8% at most.
 _SWITCH_SECONDS = 0.0005
 # A request may be on its way over a connection that looks idle.
 _IDLE_GRACE_SECONDS = 0.1
 _DRAIN_POLL_SECONDS = 0.02
-# For glibc's mallopt: M_ARENA_MAX, M_MMAP_THRESHOLD and M_TRIM_THRESHOLD.
-_MALLOC_OPTIONS = {-8: 2, -3: 1 * MIB, -1: 2 * MIB}
 
 
 def serve(config: Config, folder: Path) -> None:
@@ -50,14 +49,15 @@ def serve(config: Config, folder: Path) -> None:
 
     Relative paths in the plugins' settings start at `folder`.
     """
-    _tune_malloc()
+    tune_heap()
     with ExitStack() as cleanup:
         sock = cleanup.enter_context(bind(config.host, config.port))
         public = bool(config.trusted_proxies) or not is_loopback(sock.getsockname()[0])
         runtime = Runtime(_fitted_to_file_limit(config))
         plugins = PluginSet()
         server = Server(runtime, plugins, public=public)
-        _make_private_folder(server.state_dir)
+        with unless_disk_is_full():
+            _make_private_folder(server.state_dir)
         access_log = AccessLog(config.log)
         cleanup.callback(access_log.close)
         cleanup.callback(_close, runtime, plugins.loaded)
@@ -71,13 +71,6 @@ def serve(config: Config, folder: Path) -> None:
         _tell_systemd_ready()
         runtime.loop.run()
     log.info("Stopped")
-
-
-def _tune_malloc() -> None:
-    """glibc would give each worker a heap, and keep in each as much as its largest request took."""
-    if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
-        for option, value in _MALLOC_OPTIONS.items():
-            mallopt(option, value)
 
 
 def _url(sock: socket.socket) -> str:

@@ -3,6 +3,7 @@ from mmap import mmap
 from typing import TypeVar, overload
 
 from mamba.mentions import Entity, Match
+from mamba.tagger.clues import Guide
 from mamba.tagger.jensenlab import JensenLabOptions
 from mamba.tagger.results import Matches
 
@@ -12,8 +13,8 @@ FORMAT_VERSION: int
 FOLD_VERSION: int
 MODEL_VERSION: int
 WORD_FEATURES: int
-GUESS_FEATURES: int
-GUESS_PLAIN_FLAGS: int
+OFFER_FEATURES: int
+OFFER_PLAIN_FLAGS: int
 TERMS_OVERLAP: str
 
 def key_of(text: str, /) -> bytes: ...
@@ -62,7 +63,7 @@ class RawMatches:
     def entities(self, index: int, /) -> tuple[Entity, ...]: ...
     # Each span, with what the handles of its entities map to.
     def spans(self, meanings: Mapping[bytes, _Meaning], /) -> list[tuple[int, int, _Meaning]]: ...
-    # The same for each distinct text, with how often it occurs.
+    # The same for each distinct pair of text and entities, with how often it occurs.
     def tally(
         self, meanings: Mapping[bytes, _Meaning], /
     ) -> tuple[list[str], list[int], list[_Meaning]]: ...
@@ -84,6 +85,7 @@ class Scanner:
         match_class: type[Match],
         matches_class: type[Matches],
         terms: tuple[bytes, bytes, int, Callable[[bytes], bytes]] | None,  # See TermTable.
+        guide: Guide | None,
         /,
     ) -> Scanner: ...
     def scan(
@@ -94,12 +96,13 @@ class Scanner:
         abbreviations: bool,
         context: bool,
         jensenlab: JensenLabOptions | None,
+        taxa: bytes,
         model: bool,
         unlinked: bool,
         min_score: int,  # In thousandths.
         /,
     ) -> list[Matches]: ...
-    # The scored tokens and the guesses, as `Study` in kernel.h describes them, and the matches.
+    # The scored tokens and the offers, as `Study` in kernel.h describes them, and the matches.
     def study(
         self, item: tuple[str, tuple[int, ...], int], model: bytes, hidden: int, seed: int, /
     ) -> tuple[bytes, bytes, Matches]: ...

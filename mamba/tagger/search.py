@@ -32,14 +32,15 @@ class Search:
         wanted: bytes,
         options: TagOptions,
         jensenlab: JensenLabOptions | None = None,
+        taxa: bytes = b"",
         *,
         is_scored: bool = False,
     ) -> None:
-        self._scanner = scanner
         self.is_scored = is_scored
-        rules = wanted, options.overlaps, options.abbreviations, options.context, jensenlab
+        self._scanner = scanner
+        switches = options.overlaps, options.abbreviations, options.context
         least = math.ceil(round(options.min_score * _FULL_SCORE, 6))
-        self._rules = *rules, is_scored, options.unlinked, least
+        self._rules = wanted, *switches, jensenlab, taxa, is_scored, options.unlinked, least
 
     def tag(self, text: str, breaks: Sequence[int] = (), document_id: str | None = None) -> Matches:
         item = _as_item((text, breaks, document_id)) if breaks or document_id else text

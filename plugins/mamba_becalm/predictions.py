@@ -1,18 +1,18 @@
 """From a document's matches to BeCalm's predictions: by section, and never overlapping."""
 
-from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 from operator import attrgetter
 from weakref import WeakKeyDictionary
 
 from msgspec import Struct
 
-from mamba.dictionary.jensenlab_ids import expected_id
+from mamba.dictionary import expected_id
 from mamba.mentions import Entity
 from mamba.sources import Record
 from mamba.tagger import IndexTagger, Matches, Meanings
 
+_SPANS_AT_A_TIME = 200
 # When nothing else tells them apart: "insulin" is more often the drug than the gene.
 _LIKELIEST_FIRST = ("DISEASE", "CHEMICAL", "ORGANISM", "GENE")
 
@@ -37,6 +37,7 @@ class _Meaning(Struct, frozen=True, gc=False):
 
 # What a span may be: nothing, one meaning, or one for each of several types.
 _Choice = tuple[_Meaning, ...]
+_Scores = tuple[float | None, ...]
 # Shared by the jobs on one dictionary, as reading an entity is slow.
 _remembered: WeakKeyDictionary[IndexTagger, dict[bool, Meanings[_Choice]]] = WeakKeyDictionary()
 
@@ -58,32 +59,34 @@ class Predictor:
         fresh = Meanings(lambda handles: _choice(map(read, handles), disambiguate))
         self._choices = _remembered.setdefault(tagger, {}).setdefault(disambiguate, fresh)
 
-    def predict(self, record: Record, matches: Matches) -> list[Prediction]:
-        """The inner loop runs for every annotation of a job, so it is kept flat."""
-        id, text, split = record.id, record.text, abstract_start(record)
+    def predict(self, record: Record, matches: Matches) -> Iterator[list[Prediction]]:
+        """A few at a time, as each repeats the document's id once it is encoded."""
+        split = abstract_start(record)
         spans = matches.spans(self._choices)
         scores = matches.span_scores()
-        in_title = bisect_left(spans, (split,))
-        predictions = []
-        for section, origin, part in (("T", 0, slice(in_title)), ("A", split, slice(in_title, None))):
-            for (start, end, choice), scored in zip(spans[part], scores[part], strict=True):
-                if choice:
-                    name = text[start:end]
-                    meaning = choice[0] if len(choice) == 1 else _likeliest(name, choice, scored)
-                    score = scored[meaning.place]
-                    predictions.append(
-                        Prediction(
-                            id,
-                            section,
-                            start - origin,
-                            end - origin,
-                            1.0 if score is None else score,
-                            name,
-                            meaning.type,
-                            meaning.id,
-                        )
-                    )
-        return predictions
+        for first in range(0, len(spans), _SPANS_AT_A_TIME):
+            part = slice(first, first + _SPANS_AT_A_TIME)
+            if predictions := _predictions(record, split, spans[part], scores[part]):
+                yield predictions
+
+
+def _predictions(
+    record: Record, split: int, spans: Iterable[tuple[int, int, _Choice]], scores: Iterable[_Scores]
+) -> list[Prediction]:
+    """The loop runs for every annotation of a job, so it is kept flat."""
+    id, text, predictions = record.id, record.text, []
+    for (start, end, choice), scored in zip(spans, scores, strict=True):
+        if choice:
+            name = text[start:end]
+            meaning = choice[0] if len(choice) == 1 else _likeliest(name, choice, scored)
+            score = 1.0 if (given := scored[meaning.place]) is None else given
+            section, origin = ("T", 0) if start < split else ("A", split)
+            predictions.append(
+                Prediction(
+                    id, section, start - origin, end - origin, score, name, meaning.type, meaning.id
+                )
+            )
+    return predictions
 
 
 def _choice(entities: Iterable[Entity], disambiguate: bool) -> _Choice:
@@ -97,7 +100,7 @@ def _choice(entities: Iterable[Entity], disambiguate: bool) -> _Choice:
     return tuple(sorted(meanings, key=lambda each: (*_LIKELIEST_FIRST, each.type).index(each.type)))
 
 
-def _likeliest(text: str, choice: _Choice, scores: tuple[float | None, ...]) -> _Meaning:
+def _likeliest(text: str, choice: _Choice, scores: _Scores) -> _Meaning:
     """The best scored; else the first whose preferred name is the text, in its case if possible."""
     folded = text.casefold()
     return min(

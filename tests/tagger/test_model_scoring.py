@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import pytest
 
-from mamba.tagger._kernel import GUESS_FEATURES, WORD_FEATURES
+from mamba.tagger._kernel import OFFER_FEATURES, WORD_FEATURES
 from mamba.tagger.model import JUDGE_UNIT, LANES, UNIT, WEIGHT_ZERO, pack_model
 from tests.tagger.building import build
 from tests.tagger.models import SMALL, random_part, with_model
@@ -17,7 +17,7 @@ TYPES = ["GENE", "CHEMICAL", "DISEASE", "DEVICE"]
 NAMES = [("TP53", "G1", "GENE"), ("breast cancer", "D1", "DISEASE"), ("aspirin", "C1", "CHEMICAL")]
 WORDS = ["TP53", "breast cancer", "aspirin", "the", "of", "12", "(", ")", "α-actin", "Xy7", "rose."]
 BEGIN, INSIDE, END, SINGLE = range(4)
-MARGIN = 22  # Its place among a guess's features.
+MARGIN = 22  # Its place among an offer's features.
 
 
 def records(data, numbers):
@@ -70,7 +70,7 @@ def test_margins_and_scores(tmp_path, seed):
     compared = 0
     for _ in range(8):
         text = " ".join(generator.choices(WORDS, k=14))
-        words, guesses, matches = tagger.study(text, (), pack_model([part], tagger.type_names), 0, 0)
+        words, offers, matches = tagger.study(text, (), pack_model([part], tagger.type_names), 0, 0)
         assert matches == tagger.tag(text, unlinked=True)
         tokens = records(words, 3 + WORD_FEATURES)
         opens = [at for at, token in enumerate(tokens) if token[2]]
@@ -80,8 +80,8 @@ def test_margins_and_scores(tmp_path, seed):
             for lane in range(len(TYPES))
         ]
         scores = set()
-        for start, end, type_, kind, _, given, *rest in records(guesses, 6 + 2 * GUESS_FEATURES):
-            slots, values = rest[:GUESS_FEATURES], rest[GUESS_FEATURES:]
+        for start, end, type_, kind, _, given, *rest in records(offers, 6 + 2 * OFFER_FEATURES):
+            slots, values = rest[:OFFER_FEATURES], rest[OFFER_FEATURES:]
             lane = TYPES.index(tagger.type_names[type_])
             # The kernel's curve has steps of a 32nd in the odds.
             assert given / 1000 == pytest.approx(score(part, lane, slots, values), abs=0.012)

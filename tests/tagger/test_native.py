@@ -2,6 +2,7 @@
 
 import os
 import random
+import re
 import shutil
 import subprocess
 import sys
@@ -10,12 +11,17 @@ from pathlib import Path
 
 import pytest
 
+from mamba.tagger import IndexTagger
+from mamba.tagger.rewriting import copy_with_model
+from mamba.tagger.clues import guide
 from mamba.tagger.layout import PROFILES, TYPES
 from tests.shared_data import REPOSITORY
+from tests.tagger import choosing
 from tests.tagger.building import build
-from tests.tagger.models import random_part, with_model
+from tests.tagger.models import random_part
 from tests.tagger.test_against_reference import GAPS, pieces, terms_of, written
 from tests.tagger.test_rules import CASES
+from tests.tagger.test_variants import VARIANTS
 from tests.tools import program
 
 KERNEL = REPOSITORY / "mamba" / "tagger" / "kernel"
@@ -40,13 +46,27 @@ HOSTILE = [
 
 @pytest.fixture(scope="module")
 def corpora(tmp_path_factory):
+    plain = [corpus(tmp_path_factory, profile) for profile in PROFILES]
     # The second part's weights are so large that its sums saturate.
     model = random_part(0, ["GENE", "DEVICE"]), random_part(1, TYPES, spread=128)
-    plain = [corpus(tmp_path_factory, profile) for profile in PROFILES]
-    return [*plain, corpus(tmp_path_factory, "mamba", model)]
+    return plain + [corpus_with_priors(tmp_path_factory.mktemp("native"), m) for m in ((), model)]
 
 
-def corpus(tmp_path_factory, profile, model=()):
+def corpus_with_priors(folder, model):
+    """The cases of the rules that read context, cut at every length and shuffled."""
+    generator = random.Random(0)
+    cases = [text for text, _ in choosing.CASES] + [text for text, _ in VARIANTS]
+    words = [word for text in cases for word in re.findall(r"\w+|\W", text)]
+    cut = [part for text in cases for at in range(len(text)) for part in (text[:at], text[at:])]
+    shuffled = ["".join(generator.choices(words, k=300)) for _ in range(200)]
+    repeated = [text * 100 for text in cases]
+    tagger = choosing.build(folder / "x.mdx")
+    if model:
+        copy_with_model(tagger.index, model, folder / "x.mdx")
+    return written_out(folder, IndexTagger(folder / "x.mdx"), cases, cut + shuffled + repeated)
+
+
+def corpus(tmp_path_factory, profile):
     """An index that this machine built, a file of texts, and what the library finds in them."""
     generator, folder = random.Random(0), tmp_path_factory.mktemp("native")
     names = [written(generator, pieces(generator)) for _ in range(300)]
@@ -55,10 +75,6 @@ def corpus(tmp_path_factory, profile, model=()):
     taxa = {id: generator.choice([0, 9606, 10090]) for _, id, *_ in terms}
     allowed = [(name, "7") for name in names[5:20]]
     tagger = build(folder / "x.mdx", terms, names[:9], allowed, taxa, profile)
-    if model:
-        tagger = with_model(tagger, *model)
-        shutil.copy(tagger.index.path, folder / "copy")
-        (folder / "copy").replace(folder / "x.mdx")
 
     def noise():
         parts = [generator.choice(names), generator.choice(GAPS), generator.choice("()[];, ")]
@@ -66,7 +82,14 @@ def corpus(tmp_path_factory, profile, model=()):
 
     ordinary = [case["text"] for case in CASES] + names[:20]
     ordinary += ["".join(noise() for _ in range(40)) for _ in range(12)]
-    for name, texts in (("ordinary", ordinary), ("all", ordinary + HOSTILE)):
+    return written_out(folder, tagger, ordinary, [])
+
+
+def written_out(folder, tagger, ordinary, more):
+    if tagger.index.profile == "mamba":
+        table, *types = guide(tagger.type_names, finds_variants="VARIANT" in tagger.types)
+        (folder / "x.mdx.guide").write_bytes(table + bytes(types))
+    for name, texts in (("ordinary", ordinary), ("all", ordinary + more + HOSTILE)):
         encoded = (text.encode("utf-32-le", "surrogatepass") + b"\0\0\x11\0" for text in texts)
         (folder / name).write_bytes(b"".join(encoded))
     lines = ("".join(printed(tagger, text)) for text in texts)
@@ -145,8 +168,8 @@ def test_the_binding_and_the_compiler_under_sanitizers(tmp_path):
         "import sys, pytest, mamba.tagger._kernel as kernel;"
         "assert kernel.__file__.endswith('/_kernel.so');"
         "sys.exit(pytest.main(['-q', '--noconftest', '-k', 'not json and not spills',"
-        "'tests/tagger/test_tagger.py', 'tests/tagger/test_model.py',"
-        "'tests/tagger/test_index.py',"
-        "'tests/tagger/test_jensenlab_profile.py']))"
+        "'tests/tagger/test_tagger.py', 'tests/tagger/test_index.py',"
+        "'tests/tagger/test_model.py',"
+        "'tests/tagger/test_jensenlab_profile.py', 'tests/tagger/test_variants.py']))"
     )
     assert " passed" in run(sys.executable, "-c", script, cwd=tmp_path, env=environment)

@@ -125,8 +125,8 @@ PyMODINIT_FUNC PyInit__kernel(void) {
                    PyModule_AddIntMacro(module, FORMAT_VERSION) < 0 ||
                    PyModule_AddIntMacro(module, MODEL_VERSION) < 0 ||
                    PyModule_AddIntMacro(module, WORD_FEATURES) < 0 ||
-                   PyModule_AddIntMacro(module, GUESS_PLAIN_FLAGS) < 0 ||
-                   PyModule_AddIntMacro(module, GUESS_FEATURES) < 0 ||
+                   PyModule_AddIntMacro(module, OFFER_PLAIN_FLAGS) < 0 ||
+                   PyModule_AddIntMacro(module, OFFER_FEATURES) < 0 ||
                    PyModule_AddIntMacro(module, FOLD_VERSION) < 0))
         Py_CLEAR(module);
     return module;

@@ -30,7 +30,7 @@ PyObject *scanner_study(Scanner *self, PyObject *args) {
         end_charge(meter.charge);
         studied = status ? raise_status(self, status)
                          : Py_BuildValue("NNN", bytes_of(studied_words(scan)),
-                                         bytes_of(studied_guesses(scan)),
+                                         bytes_of(studied_offers(scan)),
                                          matches_new(self, job.string, &job.found));
     } else if (!PyErr_Occurred()) {
         PyErr_NoMemory();

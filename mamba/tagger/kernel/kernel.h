@@ -43,11 +43,18 @@ typedef struct {
     uint32_t longest_key;
 } Terms;
 
+/* What the rules that read a name's surroundings need. Without `clues`, none of them applies. */
+typedef struct {
+    Bytes clues; /* clues.py writes the table */
+    uint8_t family, cell_line, variant; /* the numbers of these types, or 0 */
+} Guide;
+
 /* An index, and perhaps a small second one with live edits, scanned as one. */
 typedef struct {
     Index layers[2];
     unsigned layer_count;
     Terms terms;
+    Guide guide;
 } Dictionary;
 
 typedef struct {
@@ -68,10 +75,10 @@ typedef struct {
 } JensenLabOptions;
 
 /* A scan for training notes each scored token as its start, end, whether it opens an island, and
-   its rows; and each guess as GUESS_HEAD numbers (start, end, type, kind, first entity, score),
+   its rows; and each offer as OFFER_HEAD numbers (start, end, type, kind, first entity, score),
    its slots and their values. All are 32 bits. */
 enum { MODEL_VERSION = 1, WORD_FEATURES = 26 };
-enum { GUESS_HEAD = 6, GUESS_PLAIN_FLAGS = 9, GUESS_FLAGS = 22, GUESS_FEATURES = 30 };
+enum { OFFER_HEAD = 6, OFFER_PLAIN_FLAGS = 9, OFFER_FLAGS = 22, OFFER_FEATURES = 30 };
 typedef struct {
     unsigned hidden, seed; /* the model is kept from seeing `hidden` names in 256 */
 } Study;
@@ -79,6 +86,7 @@ typedef struct {
 typedef struct {
     bool wanted[MAX_TYPES];
     bool overlaps, abbreviations, context;
+    Bytes organisms; /* u32 taxa that genes must be of, or empty */
     JensenLabOptions jensenlab;
     Bytes model; /* the index's, or one in training; empty for none */
     bool unlinked;
@@ -109,7 +117,13 @@ typedef struct {
 typedef struct {
     uint32_t organism;
     Bytes id, name;
+    Bytes extras; /* its note, then its cross-references, each after a zero byte */
 } Entity;
+
+enum { LONGEST_VARIANT = 64 };
+typedef struct {
+    uint8_t bytes[2 * LONGEST_VARIANT];
+} VariantId;
 
 /* What stands between two tokens. */
 typedef enum { GAP_NONE, GAP_HYPHEN, GAP_SPACE, GAP_BREAK } Gap;
@@ -144,6 +158,9 @@ Status index_open(Index *index, Bytes file);
 /* Empty if the index has no section with that tag. */
 Status index_section(const Index *index, const char *tag, Bytes *section);
 Status dictionary_entity(const Dictionary *, uint32_t handle, Entity *entity);
+/* Also for a variant, whose id and name it writes to `room`. */
+Status match_entity(const Dictionary *, const Text *, Match, uint32_t handle, VariantId *room,
+                    Entity *entity);
 
 uint64_t hash_key(Bytes key);
 
@@ -151,7 +168,7 @@ bool is_model(Bytes model);
 /* As the model's lexicon has it. At least eight bytes must be there to read. */
 uint32_t hash_of_word(Bytes padded_key);
 Bytes studied_words(const Scan *scan);
-Bytes studied_guesses(const Scan *scan);
+Bytes studied_offers(const Scan *scan);
 
 /* Under JensenLab's rules: the part of a name that makes its key, and the built-in stop pattern. */
 Text without_edge_marks(const Text *text);

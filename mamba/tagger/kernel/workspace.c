@@ -16,11 +16,14 @@ void scan_free(Scan *scan) {
         scan->definition_slots.items, scan->uses.items, scan->chosen.items,
         scan->chosen_meanings.items, scan->named.items, scan->organisms.items, scan->matches.items,
         scan->entities.items, scan->located.items, scan->taxa.items, scan->ambiguous.items,
-        scan->claims.items,
+        scan->claims.items, scan->aside.ascii.items, scan->aside.key.items,
+        scan->aside.starts.items, scan->aside.ends.items, scan->aside.key_starts.items,
+        scan->aside.section_tokens.items, scan->clues.items, scan->marked.items, scan->cuts.items,
+        scan->closed.items, scan->organism_cues.items, scan->sentences.items, scan->added.items,
         scan->origins.items, scan->settled.items, scan->settled_entities.items, scan->words.items,
-        scan->cells.items, scan->guesses.items, scan->groups.items, scan->places.items,
+        scan->cells.items, scan->offers.items, scan->groups.items, scan->places.items,
         scan->scored.items, scan->group_slots.items, scan->studied_words.items,
-        scan->studied_guesses.items,
+        scan->studied_offers.items,
     };
     for (size_t i = 0; i < sizeof buffers / sizeof *buffers; i++) free(buffers[i]);
     free(scan);

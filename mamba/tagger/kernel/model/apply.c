@@ -13,7 +13,7 @@ static uint32_t end_of_piece(const Scan *scan, uint32_t from) {
 
 /* Returns the first match of the next piece. */
 static size_t take_listed(Scan *scan, const Piece *piece, size_t match) {
-    scan->guesses.count = 0;
+    scan->offers.count = 0;
     for (uint32_t covered_to = 0; match < scan->matches.count; match++) {
         const Hit *hit = hit_of_match(scan, match);
         if (hit->span.first >= piece->to) break;
@@ -25,11 +25,10 @@ static size_t take_listed(Scan *scan, const Piece *piece, size_t match) {
         if (match + 1 == scan->matches.count || hit_of_match(scan, match + 1) != hit)
             covered_to = hit->span.last >= covered_to ? hit->span.last + 1 : covered_to;
         const Meaning *meaning = meanings_of_match(scan, match);
-        PUSH(scan, scan->guesses,
-             (Guess){.first = first, .last = last, .own_first = first, .own_last = last,
+        PUSH(scan, scan->offers,
+             (Offer){.first = first, .last = last, .own_first = first, .own_last = last,
                      .match = (uint32_t)match, .type = meaning->type,
-                     .is_fixed = is_inner || hit->span.last >= piece->to || is_settled(hit) ||
-                                 is_own(*meaning)});
+                     .is_fixed = is_inner || hit->span.last >= piece->to || is_settled(hit, *meaning)});
     }
     return match;
 }
@@ -46,9 +45,9 @@ static void run_parts(Scan *scan, Piece *piece, TermCursor *terms) {
         weigh_features(scan, piece);
         follow_chains(scan);
         weigh_listed(scan, piece, !model.size);
-        guess_unlisted(scan, piece);
-        group_guesses(scan, piece);
-        judge_guesses(scan, piece);
+        offer_unlisted(scan, piece);
+        group_offers(scan, piece);
+        judge_offers(scan, piece);
     }
 }
 
@@ -64,7 +63,7 @@ void apply_model(Scan *scan, bool overlaps) {
     scan->settled.count = scan->settled_entities.count = 0;
     RESERVE(scan, scan->settled, scan->matches.count);
     RESERVE(scan, scan->settled_entities, scan->entities.count);
-    scan->studied_words.count = scan->studied_guesses.count = 0;
+    scan->studied_words.count = scan->studied_offers.count = 0;
     sort_terms(scan);
     TermCursor terms = {0, 0};
     Piece piece = {.overlaps = overlaps};
@@ -74,9 +73,9 @@ void apply_model(Scan *scan, bool overlaps) {
         piece.first_hit = piece.hit_end;
         piece.hit_end = hits_before(scan, scan->hits.count, piece.to);
         match = take_listed(scan, &piece, match);
-        const size_t listed_count = scan->guesses.count;
+        const size_t listed_count = scan->offers.count;
         run_parts(scan, &piece, &terms);
-        settle_guesses(scan, &piece, listed_count);
+        settle_offers(scan, &piece, listed_count);
     }
     SWAP_ITEMS(Match, scan->matches, scan->settled);
     SWAP_ITEMS(uint32_t, scan->entities, scan->settled_entities);
@@ -87,4 +86,4 @@ static Bytes as_bytes(const Numbers *numbers) {
 }
 
 Bytes studied_words(const Scan *scan) { return as_bytes(&scan->studied_words); }
-Bytes studied_guesses(const Scan *scan) { return as_bytes(&scan->studied_guesses); }
+Bytes studied_offers(const Scan *scan) { return as_bytes(&scan->studied_offers); }

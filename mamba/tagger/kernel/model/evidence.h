@@ -9,11 +9,24 @@ static inline bool find_long_form(const Scan *scan, const Hit *hit, Span *long_f
     *long_form = scan->definitions.items[hit->definition - 1].long_form;
     return true;
 }
+
 static inline bool is_own(Meaning meaning) { return meaning.rules & RULE_OWN; }
-static inline unsigned prior_of(Meaning meaning) { return meaning.rules >> PRIOR_SHIFT; }
-static inline bool is_settled(const Hit *hit) { return hit->listing == ALLOWED; }
-static inline unsigned evidence_of(const Hit *hit) { return !!hit->definition; }
-static inline unsigned organism_basis(const Hit *hit) { return hit->listing & 0; }
-static inline bool is_closed(const Scan *scan, Span span) { (void)scan; (void)span; return false; }
+
+/* A variant's id is computed from its mention, so that must not move either. */
+static inline bool is_settled(const Hit *hit, Meaning first) {
+    return hit->listing == ALLOWED || hit->evidence & EVIDENCE_SETTLED || is_own(first) ||
+           first.entity == PATTERN_ENTITY;
+}
+
+static inline bool is_closed(const Scan *scan, Span tokens) {
+    const Span *closed = scan->closed.items;
+    size_t low = 0, high = scan->closed.count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (closed[middle].last < tokens.first) low = middle + 1;
+        else high = middle;
+    }
+    return low < scan->closed.count && closed[low].first <= tokens.last;
+}
 
 #endif

@@ -1,10 +1,10 @@
-/* Scores each guess from its evidence: two logistic models, which share their features. The chains'
+/* Scores each offer from its evidence: two logistic models, which share their features. The chains'
    margins are among these, as they came out on documents that the chains were not trained on. */
 #include "evidence.h"
 
 typedef struct {
-    uint32_t slots[GUESS_FEATURES];
-    int32_t values[GUESS_FEATURES - GUESS_FLAGS]; /* the flags all count as one UNIT */
+    uint32_t slots[OFFER_FEATURES];
+    int32_t values[OFFER_FEATURES - OFFER_FLAGS]; /* the flags all count as one UNIT */
 } Evidence;
 
 /* In thousandths, from log odds in 32nds. */
@@ -25,68 +25,69 @@ typedef struct {
     uint32_t prior, lead, meanings, evidence, basis, organism, is_preferred, other_types, names;
 } Listed;
 
-static Listed read_listed(Scan *scan, const Piece *piece, const Guess *guess) {
-    const Hit *hit = hit_of_match(scan, guess->match);
-    const Meaning *meanings = meanings_of_match(scan, guess->match);
-    const uint32_t count = scan->matches.items[guess->match].entity_count;
+static Listed read_listed(Scan *scan, const Piece *piece, const Offer *offer) {
+    const Hit *hit = hit_of_match(scan, offer->match);
+    const Meaning *meanings = meanings_of_match(scan, offer->match);
+    const uint32_t count = scan->matches.items[offer->match].entity_count;
     Listed listed = {
-        .prior = prior_of(meanings[0]),
-        .lead = count > 1 ? (uint32_t)clamp((int)prior_of(meanings[0]) - (int)prior_of(meanings[1]), 0, 3) : 4,
+        .prior = meanings[0].prior,
+        .lead = count > 1 ? (uint32_t)clamp(meanings[0].prior - meanings[1].prior, 0, 3) : 4,
         .meanings = bucket(count),
-        .evidence = evidence_of(hit) << 1 | !!(meanings[0].rules & RULE_FALLBACK),
-        .basis = organism_basis(hit),
+        .evidence = (uint32_t)hit->evidence << 2 | (uint32_t)meanings[0].same_case << 1 |
+                    !!(meanings[0].rules & RULE_FALLBACK),
+        .basis = hit->organism_basis,
         .other_types = hit->meanings.count > count,
-        .names = bucket(scan->groups.items[guess->entity_group].count),
+        .names = bucket(scan->groups.items[offer->entity_group].count),
     };
     Entity entity;
     if (dictionary_entity(scan->dictionary, meanings[0].entity, &entity)) return listed;
-    if (guess->type == GENE) listed.organism = entity.organism;
+    if (offer->type == GENE) listed.organism = entity.organism;
     /* Near enough, and it takes no folding. */
-    uint32_t start = scan->starts.items[piece->from + guess->own_first];
-    uint32_t length = scan->ends.items[piece->from + guess->own_last] - start;
+    uint32_t start = scan->starts.items[piece->from + offer->own_first];
+    uint32_t length = scan->ends.items[piece->from + offer->own_last] - start;
     const uint8_t *text = scan->ascii.items + start, *name = entity.name.data;
-    if (entity.name.size == length && !((name[0] ^ text[0]) & ~32) &&
+    if (length && entity.name.size == length && !((name[0] ^ text[0]) & ~32) &&
         !((name[length / 2] ^ text[length / 2]) & ~32))
         listed.is_preferred = 1u + (name[length / 2] == text[length / 2]);
     return listed;
 }
 
-/* How well the long form does as a name of this type, if the guess is its short form. */
-static bool read_long_form(const Scan *scan, const Piece *piece, const Guess *guess, unsigned lane,
+/* How well the long form does as a name of this type, if the offer is its short form. */
+static bool read_long_form(const Scan *scan, const Piece *piece, const Offer *offer, unsigned lane,
                            int *margin) {
-    const uint32_t long_form = piece->words[guess->own_first].long_form;
+    const uint32_t long_form = piece->words[offer->own_first].long_form;
     if (!long_form || lane >= LANES) return false;
     uint32_t cell = piece->words[long_form - 1].cell;
     *margin = cell ? scan->cells.items[cell].margin[lane] : -6 * UNIT;
     return true;
 }
 
-static void gather(Scan *scan, const Piece *piece, const Guess *guess, unsigned column,
+static void gather(Scan *scan, const Piece *piece, const Offer *offer, unsigned column,
                    Evidence *evidence) {
-    const Word *first = piece->words + guess->own_first, *last = piece->words + guess->own_last;
-    const Listed listed = guess->kind == FOUND ? (Listed){0} : read_listed(scan, piece, guess);
-    const Group *group = &scan->groups.items[guess->group];
-    const uint32_t kind = first->shape & WORD_KIND, relation = guess->relation;
-    const uint32_t size = bucket(span_key(scan, (Span){piece->from + guess->own_first,
-                                                       piece->from + guess->own_last}).size);
+    const Word *first = piece->words + offer->own_first, *last = piece->words + offer->own_last;
+    const Listed listed = offer->kind == FOUND ? (Listed){0} : read_listed(scan, piece, offer);
+    const Cohort *group = &scan->groups.items[offer->group];
+    const uint32_t kind = first->shape & WORD_KIND, relation = offer->relation;
+    const uint32_t size = bucket(span_key(scan, (Span){piece->from + offer->own_first,
+                                                       piece->from + offer->own_last}).size);
     const uint32_t added_before = relation & STARTS_EARLIER ? 256 : 0;
     const uint32_t added_after = relation & ENDS_LATER ? 256 : 0;
     int long_form = 0;
-    const bool is_defined = read_long_form(scan, piece, guess, column, &long_form);
+    const bool is_defined = read_long_form(scan, piece, offer, column, &long_form);
     const int mean = group->margins / (int)group->count;
     const unsigned bits = piece->part.judge_bits;
     unsigned n = 0;
 
-#define FLAG(value) (evidence->slots[n] = slot_for(n, (uint32_t)(value) * 4 + guess->kind, bits), n++)
+#define FLAG(value) (evidence->slots[n] = slot_for(n, (uint32_t)(value) * 4 + offer->kind, bits), n++)
 #define NUMBER(value, limit)                                                                  \
-    (evidence->values[n - GUESS_FLAGS] = clamp(value, -(limit) * UNIT, (limit) * UNIT), FLAG(0))
-    /* The first GUESS_PLAIN_FLAGS mean the same for any type, so they score the unlearned too. */
+    (evidence->values[n - OFFER_FLAGS] = clamp(value, -(limit) * UNIT, (limit) * UNIT), FLAG(0))
+    /* The first OFFER_PLAIN_FLAGS mean the same for any type, so they score the unlearned too. */
     FLAG(0);
     FLAG(listed.prior);
     FLAG(listed.lead << 3 | listed.meanings);
     FLAG(listed.evidence);
     FLAG(listed.is_preferred << 1 | listed.other_types);
-    FLAG(size << 3 | bucket(guess->own_last - guess->own_first));
+    FLAG(size << 3 | bucket(offer->own_last - offer->own_first));
     FLAG(kind << 1 | (size > 4));
     FLAG(listed.names);
     FLAG(bucket(group->count));
@@ -105,11 +106,11 @@ static void gather(Scan *scan, const Piece *piece, const Guess *guess, unsigned 
     FLAG(added_before ? 256u | first[-1].profile : 0);
     FLAG(added_after ? (uint32_t)last[1].shape << 1 | 1 : 0);
 
-    NUMBER(guess->margin, 8);
-    NUMBER(guess->margin, 2);
-    NUMBER(guess->sum, 8);
-    NUMBER(guess->gain, 4);
-    NUMBER(guess->rival > -2 * UNIT ? guess->rival + 2 * UNIT : 0, 8);
+    NUMBER(offer->margin, 8);
+    NUMBER(offer->margin, 2);
+    NUMBER(offer->sum, 8);
+    NUMBER(offer->gain, 4);
+    NUMBER(offer->rival > -2 * UNIT ? offer->rival + 2 * UNIT : 0, 8);
     NUMBER(mean, 8);
     NUMBER(mean, 2);
     NUMBER(long_form, 4);
@@ -117,67 +118,67 @@ static void gather(Scan *scan, const Piece *piece, const Guess *guess, unsigned 
 #undef NUMBER
 }
 
-static void note_for_study(Scan *scan, const Piece *piece, const Guess *guess,
+static void note_for_study(Scan *scan, const Piece *piece, const Offer *offer,
                            const Evidence *evidence) {
-    const Span tokens = tokens_of_guess(piece, guess);
-    const uint32_t head[GUESS_HEAD] = {
-        scan->starts.items[tokens.first], scan->ends.items[tokens.last], guess->type, guess->kind,
-        guess->kind == FOUND ? 0 : meanings_of_match(scan, guess->match)->entity, guess->score,
+    const Span tokens = tokens_of_offer(piece, offer);
+    const uint32_t head[OFFER_HEAD] = {
+        scan->starts.items[tokens.first], scan->ends.items[tokens.last], offer->type, offer->kind,
+        offer->kind == FOUND ? 0 : meanings_of_match(scan, offer->match)->entity, offer->score,
     };
-    for (unsigned n = 0; n < GUESS_HEAD; n++) PUSH(scan, scan->studied_guesses, head[n]);
-    for (unsigned n = 0; n < GUESS_FEATURES; n++) PUSH(scan, scan->studied_guesses, evidence->slots[n]);
-    for (unsigned n = 0; n < GUESS_FEATURES; n++)
-        PUSH(scan, scan->studied_guesses,
-             (uint32_t)(n < GUESS_FLAGS ? UNIT : evidence->values[n - GUESS_FLAGS]));
+    for (unsigned n = 0; n < OFFER_HEAD; n++) PUSH(scan, scan->studied_offers, head[n]);
+    for (unsigned n = 0; n < OFFER_FEATURES; n++) PUSH(scan, scan->studied_offers, evidence->slots[n]);
+    for (unsigned n = 0; n < OFFER_FEATURES; n++)
+        PUSH(scan, scan->studied_offers,
+             (uint32_t)(n < OFFER_FLAGS ? UNIT : evidence->values[n - OFFER_FLAGS]));
 }
 
-static void judge(Scan *scan, const Piece *piece, Guess *guess) {
-    const unsigned code = code_of(&piece->part, guess->type);
+static void judge(Scan *scan, const Piece *piece, Offer *offer) {
+    const unsigned code = code_of(&piece->part, offer->type);
     const unsigned column = has_lane(&piece->part, code) ? code : LANES;
     const uint8_t *table =
         piece->part.judge + ((size_t)column * JUDGE_SLOT_SIZE << piece->part.judge_bits);
     Evidence evidence;
-    gather(scan, piece, guess, column, &evidence);
+    gather(scan, piece, offer, column, &evidence);
 
     int32_t is_name = 0, is_right = 0;
-    for (unsigned n = 0; n < GUESS_FEATURES; n++) {
+    for (unsigned n = 0; n < OFFER_FEATURES; n++) {
         const uint8_t *weights = table + evidence.slots[n] * JUDGE_SLOT_SIZE;
-        int32_t value = n < GUESS_FLAGS ? UNIT : evidence.values[n - GUESS_FLAGS];
+        int32_t value = n < OFFER_FLAGS ? UNIT : evidence.values[n - OFFER_FLAGS];
         is_name += (int16_t)load16(weights) * value;
         is_right += (int16_t)load16(weights + 2) * value;
     }
-    guess->chance = chance_of(is_name / JUDGE_UNIT);
-    guess->score = (uint16_t)((guess->chance * chance_of(is_right / JUDGE_UNIT) + 500) / 1000);
-    if (scan->options->study) note_for_study(scan, piece, guess, &evidence);
+    offer->chance = chance_of(is_name / JUDGE_UNIT);
+    offer->score = (uint16_t)((offer->chance * chance_of(is_right / JUDGE_UNIT) + 500) / 1000);
+    if (scan->options->study) note_for_study(scan, piece, offer, &evidence);
 }
 
-/* What a guess needs to stay: for F1, about half of the F1 that can be had. */
+/* What an offer needs to stay: for F1, about half of the F1 that can be had. */
 enum { LEAST_CHANCE = 350, LEAST_SCORE = 250, LEAST_UNLINKED = 400, LEAST_LINKED = 500 };
 
-static Fate fate_of(const Guess *guess, int chance, int score) {
-    if (guess->kind == FOUND) return score >= LEAST_UNLINKED ? UNLINKED : DROPPED;
-    if (guess->is_fixed) return KEPT;
-    if (chance >= LEAST_CHANCE && score >= (guess->kind == LINKED ? LEAST_LINKED : LEAST_SCORE))
+static Fate fate_of(const Offer *offer, int chance, int score) {
+    if (offer->kind == FOUND) return score >= LEAST_UNLINKED ? UNLINKED : DROPPED;
+    if (offer->is_fixed) return KEPT;
+    if (chance >= LEAST_CHANCE && score >= (offer->kind == LINKED ? LEAST_LINKED : LEAST_SCORE))
         return KEPT;
     return chance >= 500 ? UNLINKED : DROPPED;
 }
 
-/* Guesses of the same text and type share one fate. */
-void judge_guesses(Scan *scan, const Piece *piece) {
-    Guess *guesses = scan->guesses.items, *end = guesses + scan->guesses.count;
-    for (Guess *guess = guesses; guess < end; guess++) {
-        if (!guess->is_due) continue;
-        judge(scan, piece, guess);
-        scan->groups.items[guess->group].chances += guess->chance;
-        scan->groups.items[guess->group].scores += guess->score;
+/* Offers of the same text and type share one fate. */
+void judge_offers(Scan *scan, const Piece *piece) {
+    Offer *offers = scan->offers.items, *end = offers + scan->offers.count;
+    for (Offer *offer = offers; offer < end; offer++) {
+        if (!offer->is_due) continue;
+        judge(scan, piece, offer);
+        scan->groups.items[offer->group].chances += offer->chance;
+        scan->groups.items[offer->group].scores += offer->score;
     }
-    for (Guess *guess = guesses; guess < end; guess++) {
-        if (!guess->is_due) continue;
-        const Group *group = &scan->groups.items[guess->group];
+    for (Offer *offer = offers; offer < end; offer++) {
+        if (!offer->is_due) continue;
+        const Cohort *group = &scan->groups.items[offer->group];
         const int count = (int)group->count;
-        guess->fate = (uint8_t)fate_of(guess, group->chances / count, group->scores / count);
-        if (guess->kind == LISTED && is_own(*meanings_of_match(scan, guess->match)))
-            guess->chance = guess->score = FULL_SCORE;
-        guess->is_judged = true;
+        offer->fate = (uint8_t)fate_of(offer, group->chances / count, group->scores / count);
+        if (offer->kind == LISTED && is_own(*meanings_of_match(scan, offer->match)))
+            offer->chance = offer->score = FULL_SCORE;
+        offer->is_judged = true;
     }
 }

@@ -44,18 +44,18 @@ typedef struct {
 void sort_terms(Scan *scan);
 void mark_terms(const Scan *scan, const Piece *piece, TermCursor *cursor);
 
-/* guesses.c */
+/* offers.c */
 void weigh_listed(Scan *scan, const Piece *piece, bool is_last_part);
-void guess_unlisted(Scan *scan, const Piece *piece);
-void group_guesses(Scan *scan, const Piece *piece);
+void offer_unlisted(Scan *scan, const Piece *piece);
+void group_offers(Scan *scan, const Piece *piece);
 /* Whether its form, the rules and the block lists let these tokens be a name. */
 bool may_be_name(const Scan *scan, const Piece *piece, Span tokens);
 
 /* judge.c */
-void judge_guesses(Scan *scan, const Piece *piece);
+void judge_offers(Scan *scan, const Piece *piece);
 
 /* settle.c */
-void settle_guesses(Scan *scan, const Piece *piece, size_t listed_count);
+void settle_offers(Scan *scan, const Piece *piece, size_t listed_count);
 
 /* A word's shape: a kind of word, and a bucket for its length. */
 enum { HAS_LOWER = 1, HAS_DIGIT = 2, CAPITAL_FIRST = 4, CAPITAL_LATER = 8, DIGIT_FIRST = 16,
@@ -92,8 +92,8 @@ static inline unsigned code_of(const Part *part, unsigned type) {
 
 static inline bool has_lane(const Part *part, unsigned code) { return part->lanes >> code & 1; }
 
-static inline Span tokens_of_guess(const Piece *piece, const Guess *guess) {
-    return (Span){piece->from + guess->first, piece->from + guess->last};
+static inline Span tokens_of_offer(const Piece *piece, const Offer *offer) {
+    return (Span){piece->from + offer->first, piece->from + offer->last};
 }
 
 static inline bool meets_term(const Scan *scan, const Piece *piece, Span tokens) {

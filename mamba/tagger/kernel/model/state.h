@@ -40,9 +40,9 @@ typedef struct {
     uint16_t cell;    /* 0 unless it is scored */
     uint8_t gate, cluster, profile, shape;
     uint8_t gap;      /* before it */
-    uint8_t guessed;  /* a bit for each lane */
+    uint8_t offered;  /* a bit for each lane */
     bool in_term;
-    uint16_t strength; /* of the strongest guess on it */
+    uint16_t strength; /* of the strongest offer on it */
 } Word;
 
 /* A scored token. Neighbouring ones make an island, and no name leaves its island. All numbers are
@@ -57,9 +57,9 @@ typedef struct {
 } Cell;
 
 /* LISTED by the rules; FOUND by the model; found, and LINKED to a listed name that plainly fits. */
-typedef enum { LISTED, FOUND, LINKED } GuessKind;
+typedef enum { LISTED, FOUND, LINKED } OfferKind;
 typedef enum { DROPPED, UNLINKED, KEPT } Fate;
-/* Guess.relation: how the best name through it lies to the rules' match. */
+/* Offer.relation: how the best name through it lies to the rules' match. */
 enum { STARTS_EARLIER = 1, ENDS_LATER = 2, STARTS_LATER = 4, ENDS_EARLIER = 8, MENDED = 16,
        MEETS_LISTED = 32 };
 
@@ -74,13 +74,13 @@ typedef struct {
     uint8_t type, kind, fate, relation;
     bool is_fixed; /* the model may score it, but neither drop nor move it */
     bool is_due, is_judged, is_placed; /* due: the part in hand judges it */
-} Guess;
+} Offer;
 
-/* The guesses of one text and type, or the texts of one entity. */
+/* The offers of one text and type, or the texts of one entity. */
 typedef struct {
     uint32_t key, count, first;
     int32_t margins, chances, scores;
-} Group;
+} Cohort;
 
 /* Where a match came from: a chosen hit, and the first of its chosen meanings of that type. */
 typedef struct {

@@ -192,8 +192,8 @@ void read_words(Scan *scan, Piece *piece) {
     look_up_words(scan, piece);
     mark_hits(scan, piece);
     find_topic(piece);
-    for (const Guess *guess = scan->guesses.items; guess < scan->guesses.items + scan->guesses.count; guess++)
-        for (uint32_t i = guess->first; i <= guess->last; i++) piece->words[i].gate = SEED;
+    for (const Offer *offer = scan->offers.items; offer < scan->offers.items + scan->offers.count; offer++)
+        for (uint32_t i = offer->first; i <= offer->last; i++) piece->words[i].gate = SEED;
     list_cells(scan, piece);
     mark_sections(scan, piece);
 }

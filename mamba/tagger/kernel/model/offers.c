@@ -5,8 +5,8 @@
 /* How much better other boundaries must score. */
 enum { MENDING_GAIN = UNIT / 2 };
 
-static Span cells_of(const Piece *piece, const Guess *guess) {
-    return (Span){piece->words[guess->first].cell, piece->words[guess->last].cell};
+static Span cells_of(const Piece *piece, const Offer *offer) {
+    return (Span){piece->words[offer->first].cell, piece->words[offer->last].cell};
 }
 
 static int16_t rival_at(const Part *part, const Cell *cell, unsigned lane) {
@@ -38,99 +38,99 @@ bool may_be_name(const Scan *scan, const Piece *piece, Span tokens) {
 }
 
 /* `p53` in `p53 protein`: a name may shrink only to another name of its entity. */
-static bool names_the_same(const Scan *scan, Span tokens, const Guess *guess) {
+static bool names_the_same(const Scan *scan, Span tokens, const Offer *offer) {
     const Hit *hit = hit_at(scan, scan->hits.count, tokens);
-    uint32_t entity = meanings_of_match(scan, guess->match)->entity;
+    uint32_t entity = meanings_of_match(scan, offer->match)->entity;
     for (uint32_t k = 0; hit && k < hit->meanings.count; k++)
         if (scan->meanings.items[hit->meanings.first + k].entity == entity) return true;
     return false;
 }
 
 /* Two listed names of a type never become one: `BCR-ABL`. */
-static bool takes_in_another(const Piece *piece, const Guess *guess, Span words, unsigned lane) {
+static bool takes_in_another(const Piece *piece, const Offer *offer, Span words, unsigned lane) {
     for (uint32_t i = words.first; i <= words.last; i++)
-        if ((i < guess->first || i > guess->last) && piece->words[i].guessed >> lane & 1)
+        if ((i < offer->first || i > offer->last) && piece->words[i].offered >> lane & 1)
             return true;
     return false;
 }
 
-static void mend(const Scan *scan, const Piece *piece, Guess *guess, Span words, unsigned lane) {
+static void mend(const Scan *scan, const Piece *piece, Offer *offer, Span words, unsigned lane) {
     Span tokens = {piece->from + words.first, piece->from + words.last};
-    bool grows = !(guess->relation & (STARTS_LATER | ENDS_EARLIER));
-    if (guess->is_fixed || piece->overlaps || guess->margin <= 0 ||
-        guess->gain < MENDING_GAIN || !may_be_name(scan, piece, tokens) ||
-        (grows ? takes_in_another(piece, guess, words, lane) : !names_the_same(scan, tokens, guess)))
+    bool grows = !(offer->relation & (STARTS_LATER | ENDS_EARLIER));
+    if (offer->is_fixed || piece->overlaps || offer->margin <= 0 ||
+        offer->gain < MENDING_GAIN || !may_be_name(scan, piece, tokens) ||
+        (grows ? takes_in_another(piece, offer, words, lane) : !names_the_same(scan, tokens, offer)))
         return;
-    guess->first = (uint16_t)words.first;
-    guess->last = (uint16_t)words.last;
-    guess->relation |= MENDED;
+    offer->first = (uint16_t)words.first;
+    offer->last = (uint16_t)words.last;
+    offer->relation |= MENDED;
 }
 
-static void weigh(const Scan *scan, const Piece *piece, Guess *guess, unsigned lane) {
+static void weigh(const Scan *scan, const Piece *piece, Offer *offer, unsigned lane) {
     const Cell *cells = scan->cells.items;
-    const Span own = cells_of(piece, guess);
+    const Span own = cells_of(piece, offer);
     uint32_t peak = own.first;
     for (uint32_t k = own.first + 1; k <= own.last; k++)
         if (cells[k].margin[lane] > cells[peak].margin[lane]) peak = k;
     const Span best = best_name_through(cells, peak, lane);
-    guess->margin = cells[peak].margin[lane];
-    guess->rival = rival_at(&piece->part, &cells[peak], lane);
-    guess->sum = (int16_t)sum_of_name(cells, own, lane);
+    offer->margin = cells[peak].margin[lane];
+    offer->rival = rival_at(&piece->part, &cells[peak], lane);
+    offer->sum = (int16_t)sum_of_name(cells, own, lane);
     if (same_span(best, own)) return;
 
-    guess->gain = (int16_t)(sum_of_name(cells, best, lane) - guess->sum);
-    guess->relation =
+    offer->gain = (int16_t)(sum_of_name(cells, best, lane) - offer->sum);
+    offer->relation =
         (uint8_t)((best.first < own.first) * STARTS_EARLIER | (best.last > own.last) * ENDS_LATER |
                   (best.first > own.first) * STARTS_LATER | (best.last < own.last) * ENDS_EARLIER);
-    mend(scan, piece, guess, (Span){cells[best.first].word, cells[best.last].word}, lane);
+    mend(scan, piece, offer, (Span){cells[best.first].word, cells[best.last].word}, lane);
 }
 
-static void mark_guessed(const Piece *piece, const Guess *guess, unsigned lane) {
-    for (uint32_t i = guess->first; i <= guess->last; i++)
-        piece->words[i].guessed |= (uint8_t)(1u << lane);
+static void mark_offered(const Piece *piece, const Offer *offer, unsigned lane) {
+    for (uint32_t i = offer->first; i <= offer->last; i++)
+        piece->words[i].offered |= (uint8_t)(1u << lane);
 }
 
 /* A type belongs to the first part that has learned it. The last part takes all that are left. */
 void weigh_listed(Scan *scan, const Piece *piece, bool is_last_part) {
-    Guess *guesses = scan->guesses.items, *end = guesses + scan->guesses.count;
-    for (Guess *guess = guesses; guess < end; guess++) {
-        unsigned code = code_of(&piece->part, guess->type);
+    Offer *offers = scan->offers.items, *end = offers + scan->offers.count;
+    for (Offer *offer = offers; offer < end; offer++) {
+        unsigned code = code_of(&piece->part, offer->type);
         bool is_learned = has_lane(&piece->part, code);
-        guess->is_due = !guess->is_judged && (is_learned || is_last_part);
-        guess->is_fixed |= guess->is_due & !is_learned;
-        if (guess->is_due && is_learned) mark_guessed(piece, guess, code);
+        offer->is_due = !offer->is_judged && (is_learned || is_last_part);
+        offer->is_fixed |= offer->is_due & !is_learned;
+        if (offer->is_due && is_learned) mark_offered(piece, offer, code);
     }
-    for (Guess *guess = guesses; guess < end; guess++) {
-        unsigned code = code_of(&piece->part, guess->type);
-        if (!guess->is_due || !has_lane(&piece->part, code)) continue;
-        weigh(scan, piece, guess, code);
-        if (guess->relation & MENDED) mark_guessed(piece, guess, code);
+    for (Offer *offer = offers; offer < end; offer++) {
+        unsigned code = code_of(&piece->part, offer->type);
+        if (!offer->is_due || !has_lane(&piece->part, code)) continue;
+        weigh(scan, piece, offer, code);
+        if (offer->relation & MENDED) mark_offered(piece, offer, code);
     }
 }
 
-/* Guesses the best name through a cell, if that cell is the name's first with the best margin: the
-   others then have a name of their own, or have guessed this one. */
-static void guess_through(Scan *scan, const Piece *piece, uint32_t cell, unsigned lane) {
+/* Offers the best name through a cell, if that cell is the name's first with the best margin: the
+   others then have a name of their own, or have offered this one. */
+static void offer_through(Scan *scan, const Piece *piece, uint32_t cell, unsigned lane) {
     const Cell *cells = scan->cells.items;
     const Span name = best_name_through(cells, cell, lane);
     const int margin = cells[cell].margin[lane];
     bool meets_listed = false;
     for (uint32_t k = name.first; k <= name.last; k++) {
-        bool is_guessed = piece->words[cells[k].word].guessed >> lane & 1;
-        if (cells[k].margin[lane] + (k < cell && !is_guessed) > margin) return;
-        meets_listed |= is_guessed;
+        bool is_offered = piece->words[cells[k].word].offered >> lane & 1;
+        if (cells[k].margin[lane] + (k < cell && !is_offered) > margin) return;
+        meets_listed |= is_offered;
     }
     uint16_t first = (uint16_t)cells[name.first].word, last = (uint16_t)cells[name.last].word;
     if (!may_be_name(scan, piece, (Span){piece->from + first, piece->from + last})) return;
-    PUSH(scan, scan->guesses,
-         (Guess){.first = first, .last = last, .own_first = first, .own_last = last,
+    PUSH(scan, scan->offers,
+         (Offer){.first = first, .last = last, .own_first = first, .own_last = last,
                  .margin = (int16_t)margin, .sum = (int16_t)sum_of_name(cells, name, lane),
                  .rival = rival_at(&piece->part, &cells[cell], lane),
                  .type = piece->part.types[lane], .kind = FOUND, .is_due = true,
                  .relation = meets_listed ? MEETS_LISTED : 0});
 }
 
-void guess_unlisted(Scan *scan, const Piece *piece) {
+void offer_unlisted(Scan *scan, const Piece *piece) {
     unsigned lanes = 0;
     for (unsigned lane = 0; lane < LANES; lane++) {
         unsigned type = piece->part.types[lane];
@@ -139,17 +139,17 @@ void guess_unlisted(Scan *scan, const Piece *piece) {
     lanes &= piece->part.lanes;
     for (uint32_t k = 1; k < scan->cells.count; k++) {
         const Cell *cell = &scan->cells.items[k];
-        unsigned rest = cell->likely & lanes & ~(unsigned)piece->words[cell->word].guessed;
-        for (; rest; rest &= rest - 1) guess_through(scan, piece, k, (unsigned)__builtin_ctz(rest));
+        unsigned rest = cell->likely & lanes & ~(unsigned)piece->words[cell->word].offered;
+        for (; rest; rest &= rest - 1) offer_through(scan, piece, k, (unsigned)__builtin_ctz(rest));
     }
 }
 
-static uint32_t group_for(Scan *scan, uint32_t key, uint32_t guess) {
+static uint32_t group_for(Scan *scan, uint32_t key, uint32_t offer) {
     const size_t mask = scan->group_slots.count - 1;
     for (size_t at = key * UINT32_C(0x9e3779b1) >> 8;; at++) {
         uint32_t *slot = &scan->group_slots.items[at & mask];
         if (!*slot) {
-            scan->groups.items[scan->groups.count++] = (Group){.key = key, .first = guess};
+            scan->groups.items[scan->groups.count++] = (Cohort){.key = key, .first = offer};
             *slot = (uint32_t)scan->groups.count;
         }
         if (scan->groups.items[*slot - 1].key == key) return *slot - 1;
@@ -157,23 +157,23 @@ static uint32_t group_for(Scan *scan, uint32_t key, uint32_t guess) {
 }
 
 /* By text as the rules matched it, with `ALS` apart from `als`; and by first entity. */
-void group_guesses(Scan *scan, const Piece *piece) {
-    clear_table(scan, &scan->group_slots, 2 * scan->guesses.count);
+void group_offers(Scan *scan, const Piece *piece) {
+    clear_table(scan, &scan->group_slots, 2 * scan->offers.count);
     scan->groups.count = 0;
-    RESERVE(scan, scan->groups, 2 * scan->guesses.count);
-    for (uint32_t i = 0; i < scan->guesses.count; i++) {
-        Guess *guess = &scan->guesses.items[i];
-        if (!guess->is_due) continue;
-        Span tokens = {piece->from + guess->own_first, piece->from + guess->own_last};
-        uint32_t capitals = piece->words[guess->own_first].shape & CAPITAL_LATER;
-        uint32_t kind = (uint32_t)guess->type << 8 | capitals | (guess->kind == LISTED);
-        guess->group = group_for(scan, pair(hash_word(span_key(scan, tokens)), kind), i);
-        Group *group = &scan->groups.items[guess->group];
-        group->margins += clamp(guess->margin, -8 * UNIT, 8 * UNIT);
+    RESERVE(scan, scan->groups, 2 * scan->offers.count);
+    for (uint32_t i = 0; i < scan->offers.count; i++) {
+        Offer *offer = &scan->offers.items[i];
+        if (!offer->is_due) continue;
+        Span tokens = {piece->from + offer->own_first, piece->from + offer->own_last};
+        uint32_t capitals = piece->words[offer->own_first].shape & CAPITAL_LATER;
+        uint32_t kind = (uint32_t)offer->type << 8 | capitals | (offer->kind == LISTED);
+        offer->group = group_for(scan, pair(hash_word(span_key(scan, tokens)), kind), i);
+        Cohort *group = &scan->groups.items[offer->group];
+        group->margins += clamp(offer->margin, -8 * UNIT, 8 * UNIT);
         group->count++;
-        if (guess->kind == FOUND) continue;
-        uint32_t entity = scan->entities.items[scan->matches.items[guess->match].first_entity];
-        guess->entity_group = group_for(scan, ~entity, i);
-        scan->groups.items[guess->entity_group].count += group->count == 1;
+        if (offer->kind == FOUND) continue;
+        uint32_t entity = scan->entities.items[scan->matches.items[offer->match].first_entity];
+        offer->entity_group = group_for(scan, ~entity, i);
+        scan->groups.items[offer->entity_group].count += group->count == 1;
     }
 }
