@@ -69,6 +69,7 @@ def _cells(record: Entry) -> list[str]:
                 digits = f"{rules.value | as_given * _AS_GIVEN:x}{prior:x}"
                 cells.append(digits if text == preferred else digits + text)
             return cells
+    raise InputError("edits can only be compiled into an index")
 
 
 def _record(line: str) -> Entry:

@@ -29,4 +29,16 @@ static inline bool is_closed(const Scan *scan, Span tokens) {
     return low < scan->closed.count && closed[low].first <= tokens.last;
 }
 
+/* A curator has said what this text is not, or is. */
+static inline bool is_restricted(const Scan *scan, Span tokens) {
+    const Restriction *all = scan->restrictions.items;
+    size_t low = 0, high = scan->restrictions.count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (precedes(all[middle].span, tokens)) low = middle + 1;
+        else high = middle;
+    }
+    return low < scan->restrictions.count && same_span(all[low].span, tokens);
+}
+
 #endif

@@ -34,7 +34,7 @@ bool may_be_name(const Scan *scan, const Piece *piece, Span tokens) {
     if (!is_well_formed(scan, tokens) || is_closed(scan, tokens) || meets_term(scan, piece, tokens))
         return false;
     const Hit *hit = hit_at(scan, scan->hits.count, tokens);
-    return !hit || hit->listing != BLOCKED;
+    return !(hit && hit->listing == BLOCKED) && !is_restricted(scan, tokens);
 }
 
 /* `p53` in `p53 protein`: a name may shrink only to another name of its entity. */
