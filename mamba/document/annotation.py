@@ -39,10 +39,18 @@ class Annotation(msgspec.Struct, frozen=True):
 
 
 def entity(
-    start: int, end: int, class_: str, ids: Iterable[str] = (), name: str = ""
+    start: int,
+    end: int,
+    class_: str,
+    ids: Iterable[str] = (),
+    name: str = "",
+    score: float | None = None,
 ) -> Annotation:
     """An annotation of the built-in type `Entity`."""
-    return Annotation(start, end, "Entity", {"class": class_, "ids": tuple(ids), "name": name})
+    features: dict[str, Any] = {"class": class_, "ids": tuple(ids), "name": name}
+    if score is not None:
+        features["score"] = score
+    return Annotation(start, end, "Entity", features)
 
 
 def entities_of(matches: Iterable[Match | tuple[Any, ...]]) -> list[Annotation]:
@@ -51,7 +59,7 @@ def entities_of(matches: Iterable[Match | tuple[Any, ...]]) -> list[Annotation]:
     entities = []
     for match in found:
         hold("the annotations", BYTES_PER_ANNOTATION + _BYTES_PER_ID * len(match.ids))
-        entities.append(entity(match.start, match.end, match.type, match.ids, match.name))
+        entities.append(entity(match.start, match.end, match.type, match.ids, match.name, match.score))
     return entities
 
 

@@ -119,7 +119,7 @@ class FormatWriter(FlatWriter):
             "id": document.id,
             "text": document.text,
             "sections": [section._asdict() for section in document.sections],
-            "annotations": [match._asdict() for match in matches],
+            "annotations": [match.as_object() for match in matches],
         }
         optional = {
             "metadata": document.metadata,
@@ -160,7 +160,7 @@ def _described(text: Text, annotation: Annotation, *, is_repeated: bool) -> dict
     """The pairs of a long sentence would each repeat most of it, so a long text is left out."""
     start, end = annotation.start, annotation.end
     is_left_out = is_repeated and end - start > LONG_SPAN
-    fields = text.match(replace(annotation, end=start) if is_left_out else annotation)._asdict()
+    fields = text.match(replace(annotation, end=start) if is_left_out else annotation).as_object()
     if is_left_out:
         fields |= {"end": end, "text": None}
     if text.types.is_a(annotation.type, "Entity"):

@@ -8,7 +8,7 @@ from typing import IO, Any
 from mamba.budget import Charge, is_counted
 from mamba.document import Document
 from mamba.errors import InputError
-from mamba.formats.cells import COLUMNS
+from mamba.formats.cells import columns_of
 from mamba.formats.frames import SPOOL_HEADER, frame, frames
 from mamba.formats.options import WriteOptions
 from mamba.formats.writer import FlatWriter
@@ -34,7 +34,8 @@ class FormatWriter(FlatWriter):
             raise InputError('writing Parquet needs pyarrow: pip install ".[parquet]" in a clone')
 
     def _encode_flat(self, document: Document, matches: Sequence[Match]) -> bytes:
-        return frame([document.id, *zip(*matches, strict=True)]) if matches else b""
+        fields = [document.id, *zip(*matches, strict=True)]
+        return frame(fields if self.scores else fields[:-1]) if matches else b""
 
     def assemble_stream(self, spool: IO[bytes], output: IO[bytes]) -> str:
         if is_counted():  # Arrow's own allocator would reserve a gigabyte, and keep it.
@@ -44,16 +45,16 @@ class FormatWriter(FlatWriter):
         import pyarrow.parquet as pq
 
         text, number = pa.string(), pa.int64()
-        kinds = (text, number, number, text, text, pa.list_(text), text)
-        schema = pa.schema(zip(COLUMNS, kinds, strict=True))
+        kinds = (text, number, number, text, text, pa.list_(text), text, pa.float64())
+        schema = pa.schema(zip(columns_of(self.scores), kinds, strict=False))
         with pq.ParquetWriter(output, schema) as table:
-            for columns in _row_groups(spool):
+            for columns in _row_groups(spool, len(schema)):
                 table.write_table(pa.table(columns, schema=schema))
         return self.media_type
 
 
-def _row_groups(spool: IO[bytes]) -> Iterator[list[list[Any]]]:
-    columns: list[list[Any]] = [[] for _ in COLUMNS]
+def _row_groups(spool: IO[bytes], width: int) -> Iterator[list[list[Any]]]:
+    columns: list[list[Any]] = [[] for _ in range(width)]
     most, start = _BYTES_IN_SERVERS_GROUP if is_counted() else _BYTES_IN_GROUP, spool.tell()
     with Charge("the output") as charge:
         for id_, *parts in frames(spool):
@@ -62,6 +63,6 @@ def _row_groups(spool: IO[bytes]) -> Iterator[list[list[Any]]]:
             charge.resize(_GROWTH * (size := spool.tell() - start) + 4 * len(id_) * len(columns[0]))
             if len(columns[0]) >= _ROWS_IN_GROUP or size >= most:
                 yield columns
-                columns, start = [[] for _ in COLUMNS], spool.tell()
+                columns, start = [[] for _ in range(width)], spool.tell()
         if columns[0]:
             yield columns

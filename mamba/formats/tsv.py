@@ -6,14 +6,14 @@ from itertools import chain
 
 from mamba.budget import encoded
 from mamba.document import Document
-from mamba.formats.cells import COLUMNS, defused, row_of
+from mamba.formats.cells import defused, row_of
 from mamba.formats.columns import find_columns
 from mamba.formats.ids import plain_id
 from mamba.formats.notes import listed
 from mamba.formats.source import InputStream, undecoded
 from mamba.formats.table_documents import header_score, read_table
 from mamba.formats.tables import Table, first_lines, headerless_rows, text_table
-from mamba.formats.writer import FlatWriter
+from mamba.formats.writer import TableWriter
 from mamba.mentions import Match
 from mamba.tagger import Matches
 
@@ -85,17 +85,18 @@ _NEEDS_ESCAPE = re.compile("[\\\\\x00-\x1f\x85\u2028\u2029\ud800-\udfff]")
 _ESCAPES = {"\\": "\\\\", "\t": "\\t", "\n": "\\n", "\r": "\\r"}
 
 
-class FormatWriter(FlatWriter):
+class FormatWriter(TableWriter):
     extension = ".tsv"
     media_type = "text/tab-separated-values; charset=utf-8"
-    header = "\t".join(COLUMNS).encode() + b"\n"
+    delimiter, line_end = "\t", "\n"
 
     def _encode_flat(self, document: Document, matches: Sequence[Match]) -> bytes:
         id_ = _cell(document.id)
         # The tagger's matches can write themselves, unless a cell needs care.
-        if isinstance(matches, Matches) and (plain := matches.to_plain_tsv(id_)):
+        if isinstance(matches, Matches) and (plain := matches.to_plain_tsv(id_, self.scores)):
             return plain
-        return encoded("\t".join((id_, *row_of(match, _cell))) + "\n" for match in matches)
+        rows = ((id_, *row_of(match, _cell, self.scores)) for match in matches)
+        return encoded("\t".join(row) + "\n" for row in rows)
 
 
 def _cell(text: str) -> str:

@@ -12,6 +12,7 @@ from mamba.document import ENTITIES, Document, entities_of
 from mamba.document.cost import hold_for_writing
 from mamba.errors import LimitError
 from mamba.files import atomic_write
+from mamba.formats.cells import columns_of
 from mamba.formats.options import WriteOptions
 from mamba.mentions import MAX_ID_CHARACTERS, Match
 from mamba.tagger import Matches
@@ -37,6 +38,11 @@ class Writer(ABC):
 
     def __init__(self, options: WriteOptions) -> None:
         self.options = options
+        self.scores = False
+
+    def add_scores(self) -> None:
+        """Give a table the column `score`, before it is begun. Other formats need no warning."""
+        self.scores = True
 
     @property
     def framing(self) -> Framing:
@@ -98,3 +104,25 @@ class FlatWriter(Writer):
 
     @abstractmethod
     def _encode_flat(self, document: Document, matches: Sequence[Match]) -> bytes: ...
+
+
+class TableWriter(FlatWriter):
+    """Rows of text under a line that names the columns."""
+
+    delimiter: ClassVar[str]
+    line_end: ClassVar[str]
+
+    def __init__(self, options: WriteOptions) -> None:
+        super().__init__(options)
+        self.header = self._header(scores=False)
+
+    def add_scores(self) -> None:
+        super().add_scores()
+        self.header = self._header(scores=True)
+
+    def _header(self, *, scores: bool) -> bytes:
+        return (self.delimiter.join(columns_of(scores)) + self.line_end).encode()
+
+    def recognises(self, stream: IO[bytes]) -> bool:
+        headers = self._header(scores=False), self._header(scores=True)
+        return stream.read(len(headers[1])).startswith(headers)

@@ -49,6 +49,7 @@ class Section(bytes, Enum):
     GROUPS = b"grps"
     LISTS = b"list"  # The block and allow lists as given, in JSON.
     INFO = b"Info"  # JSON. It comes last, so that opening notices a copy that is half done.
+    MODEL = b"modl"  # model.py
     EDITS = b"edit"  # The edits that it was built with, in JSON, for recompiling.
 
 

@@ -1,5 +1,6 @@
 """A tagger with one set of options, checked and prepared once for many texts."""
 
+import math
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextvars import copy_context
@@ -19,6 +20,7 @@ _Item = str | tuple[str, tuple[int, ...], int]
 
 _BATCH_CHARACTERS = 400_000
 _BATCH_TEXTS = 512
+_FULL_SCORE = 1000
 
 
 class Search:
@@ -31,10 +33,14 @@ class Search:
         options: TagOptions,
         jensenlab: JensenLabOptions | None = None,
         taxa: bytes = b"",
+        *,
+        is_scored: bool = False,
     ) -> None:
+        self.is_scored = is_scored
         self._scanner = scanner
         switches = options.overlaps, options.abbreviations, options.context
-        self._rules = wanted, *switches, jensenlab, taxa
+        least = math.ceil(round(options.min_score * _FULL_SCORE, 6))
+        self._rules = wanted, *switches, jensenlab, taxa, is_scored, options.unlinked, least
 
     def tag(self, text: str, breaks: Sequence[int] = (), document_id: str | None = None) -> Matches:
         item = _as_item((text, breaks, document_id)) if breaks or document_id else text

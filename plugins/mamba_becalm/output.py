@@ -22,10 +22,16 @@ from mamba_becalm.settings import Format
 
 _TSV_HEADER = b"DOCUMENT_ID\tSECTION\tINIT\tEND\tSCORE\tANNOTATED_TEXT\tTYPE\tDATABASE_ID\n"
 _SEPARATORS = re.compile("[\t\n\r\v\f\x1c-\x1e\x85\u2028\u2029]")
+_NOT_IN_PROTOCOL = ("GENE_FAMILY", "DRUG_CLASS", "CELL_LINE", "VARIANT")
 _TRY_AGAIN, _ALREADY_ANSWERED = "3", "13"
 _MATCH_BYTES = 350
 
 _Groups = Iterator[list[Prediction]]
+
+
+def _is_starter_only(type_name: str, tagger: IndexTagger) -> bool:
+    """The protocol has no such type. A client may still name the types of a user's dictionary."""
+    return type_name in _NOT_IN_PROTOCOL and "patterns" in tagger.index.info
 
 
 class Options(Struct, frozen=True):
@@ -41,10 +47,7 @@ class SaveAnnotations(Output):
 
     def __init__(self, options: bytes, tagger: IndexTagger) -> None:
         asked = msgspec.json.decode(options, type=Options)
-        # A pattern's id comes from its text, and a prediction's from its entity.
-        listed = (
-            name for name in tagger.types if name not in tagger.index.info.get("patterns", ())
-        )
+        listed = (name for name in tagger.types if not _is_starter_only(name, tagger))
         types = tuple(name for name in listed if spelt(name) in (asked.types or TYPES))
         self.search = tagger.search(TagOptions(types=types))
         self._predictor = Predictor(tagger, asked.disambiguate)
@@ -107,6 +110,7 @@ class SaveAnnotations(Output):
                     p.annotated_text,
                     p.type,
                     (p.database_id,),
+                    score=p.score if self.search.is_scored else None,
                 )
                 for p in predictions
             ]

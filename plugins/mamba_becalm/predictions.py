@@ -32,10 +32,12 @@ class _Meaning(Struct, frozen=True, gc=False):
     type: str
     id: str
     name: str
+    place: int  # Among the matches of its span.
 
 
 # What a span may be: nothing, one meaning, or one for each of several types.
 _Choice = tuple[_Meaning, ...]
+_Scores = tuple[float | None, ...]
 # Shared by the jobs on one dictionary, as reading an entity is slow.
 _remembered: WeakKeyDictionary[IndexTagger, dict[bool, Meanings[_Choice]]] = WeakKeyDictionary()
 
@@ -61,24 +63,27 @@ class Predictor:
         """A few at a time, as each repeats the document's id once it is encoded."""
         split = abstract_start(record)
         spans = matches.spans(self._choices)
+        scores = matches.span_scores()
         for first in range(0, len(spans), _SPANS_AT_A_TIME):
-            if predictions := _predictions(record, split, spans[first : first + _SPANS_AT_A_TIME]):
+            part = slice(first, first + _SPANS_AT_A_TIME)
+            if predictions := _predictions(record, split, spans[part], scores[part]):
                 yield predictions
 
 
 def _predictions(
-    record: Record, split: int, spans: Iterable[tuple[int, int, _Choice]]
+    record: Record, split: int, spans: Iterable[tuple[int, int, _Choice]], scores: Iterable[_Scores]
 ) -> list[Prediction]:
     """The loop runs for every annotation of a job, so it is kept flat."""
     id, text, predictions = record.id, record.text, []
-    for start, end, choice in spans:
+    for (start, end, choice), scored in zip(spans, scores, strict=True):
         if choice:
             name = text[start:end]
-            meaning = choice[0] if len(choice) == 1 else _likeliest(name, choice)
+            meaning = choice[0] if len(choice) == 1 else _likeliest(name, choice, scored)
+            score = 1.0 if (given := scored[meaning.place]) is None else given
             section, origin = ("T", 0) if start < split else ("A", split)
             predictions.append(
                 Prediction(
-                    id, section, start - origin, end - origin, 1.0, name, meaning.type, meaning.id
+                    id, section, start - origin, end - origin, score, name, meaning.type, meaning.id
                 )
             )
     return predictions
@@ -86,16 +91,19 @@ def _predictions(
 
 def _choice(entities: Iterable[Entity], disambiguate: bool) -> _Choice:
     meanings = []
-    for type, group in groupby(entities, attrgetter("type")):
+    for place, (type, group) in enumerate(groupby(entities, attrgetter("type"))):
         names = {database_id(entity): entity.name for entity in group}
         if len(names) == 1 or not disambiguate:
-            meanings.append(_Meaning(type, ",".join(names), next(iter(names.values()))))
+            meanings.append(_Meaning(type, ",".join(names), next(iter(names.values())), place))
     if len(meanings) > 1 and not disambiguate:
-        return (_Meaning("unknown", ",".join(meaning.id for meaning in meanings), ""),)
+        return (_Meaning("unknown", ",".join(meaning.id for meaning in meanings), "", 0),)
     return tuple(sorted(meanings, key=lambda each: (*_LIKELIEST_FIRST, each.type).index(each.type)))
 
 
-def _likeliest(text: str, choice: _Choice) -> _Meaning:
-    """The first whose preferred name is the text, in its letter case if possible."""
+def _likeliest(text: str, choice: _Choice, scores: _Scores) -> _Meaning:
+    """The best scored; else the first whose preferred name is the text, in its case if possible."""
     folded = text.casefold()
-    return min(choice, key=lambda each: (each.name != text, each.name.casefold() != folded))
+    return min(
+        choice,
+        key=lambda it: (-(scores[it.place] or 0), it.name != text, it.name.casefold() != folded),
+    )

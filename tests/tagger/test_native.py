@@ -11,11 +11,14 @@ from pathlib import Path
 
 import pytest
 
+from mamba.tagger import IndexTagger
+from mamba.tagger.rewriting import copy_with_model
 from mamba.tagger.clues import guide
-from mamba.tagger.layout import PROFILES
+from mamba.tagger.layout import PROFILES, TYPES
 from tests.shared_data import REPOSITORY
 from tests.tagger import choosing
-from tests.tagger.building import build, spans
+from tests.tagger.building import build
+from tests.tagger.models import random_part
 from tests.tagger.test_against_reference import GAPS, pieces, terms_of, written
 from tests.tagger.test_rules import CASES
 from tests.tagger.test_variants import VARIANTS
@@ -44,10 +47,12 @@ HOSTILE = [
 @pytest.fixture(scope="module")
 def corpora(tmp_path_factory):
     plain = [corpus(tmp_path_factory, profile) for profile in PROFILES]
-    return [*plain, corpus_with_priors(tmp_path_factory.mktemp("native"))]
+    # The second part's weights are so large that its sums saturate.
+    model = random_part(0, ["GENE", "DEVICE"]), random_part(1, TYPES, spread=128)
+    return plain + [corpus_with_priors(tmp_path_factory.mktemp("native"), m) for m in ((), model)]
 
 
-def corpus_with_priors(folder):
+def corpus_with_priors(folder, model):
     """The cases of the rules that read context, cut at every length and shuffled."""
     generator = random.Random(0)
     cases = [text for text, _ in choosing.CASES] + [text for text, _ in VARIANTS]
@@ -55,7 +60,10 @@ def corpus_with_priors(folder):
     cut = [part for text in cases for at in range(len(text)) for part in (text[:at], text[at:])]
     shuffled = ["".join(generator.choices(words, k=300)) for _ in range(200)]
     repeated = [text * 100 for text in cases]
-    return written_out(folder, choosing.build(folder / "x.mdx"), cases, cut + shuffled + repeated)
+    tagger = choosing.build(folder / "x.mdx")
+    if model:
+        copy_with_model(tagger.index, model, folder / "x.mdx")
+    return written_out(folder, IndexTagger(folder / "x.mdx"), cases, cut + shuffled + repeated)
 
 
 def corpus(tmp_path_factory, profile):
@@ -84,10 +92,17 @@ def written_out(folder, tagger, ordinary, more):
     for name, texts in (("ordinary", ordinary), ("all", ordinary + more + HOSTILE)):
         encoded = (text.encode("utf-32-le", "surrogatepass") + b"\0\0\x11\0" for text in texts)
         (folder / name).write_bytes(b"".join(encoded))
-    lines = ("".join(f"{a} {b} {id}\t" for a, b, id in spans(tagger.tag(text))) for text in texts)
+    lines = ("".join(printed(tagger, text)) for text in texts)
     expected = "\n".join(lines) + "\n"
     assert expected.count("\t") > 300
     return folder, expected
+
+
+def printed(tagger, text):
+    for start, end, _, type, ids, _, score in tagger.tag(text, unlinked=True):
+        if score is not None:
+            yield f"{start} {end} {tagger.type_names.index(type)} {round(score * 1000)}\t"
+        yield from (f"{start} {end} {id}\t" for id in ids)
 
 
 def run(*command, **options):
@@ -97,7 +112,7 @@ def run(*command, **options):
 
 
 def compiled(folder, compiler, flags):
-    sources = [Path(__file__).with_name("scan_files.c"), *KERNEL.glob("*.c")]
+    sources = [Path(__file__).with_name("scan_files.c"), *KERNEL.rglob("*.c")]
     run(program(compiler), *STRICT, *flags, "-I", KERNEL, *sources, "-o", folder / "scan")
     return folder / "scan"
 
@@ -154,6 +169,7 @@ def test_the_binding_and_the_compiler_under_sanitizers(tmp_path):
         "assert kernel.__file__.endswith('/_kernel.so');"
         "sys.exit(pytest.main(['-q', '--noconftest', '-k', 'not json and not spills',"
         "'tests/tagger/test_tagger.py', 'tests/tagger/test_index.py',"
+        "'tests/tagger/test_model.py',"
         "'tests/tagger/test_jensenlab_profile.py', 'tests/tagger/test_variants.py']))"
     )
     assert " passed" in run(sys.executable, "-c", script, cwd=tmp_path, env=environment)
