@@ -1,4 +1,4 @@
-"""CoNLL: a line of token, start, end and IOB2 tag for each token; a blank line ends a sentence."""
+"""CoNLL: token, start, end, document and IOB2 tag on each line; a blank line ends a sentence."""
 
 import re
 from bisect import bisect_right
@@ -10,6 +10,8 @@ from mamba.formats.characters import joined, one_line
 from mamba.formats.writer import FlatWriter
 from mamba.mentions import Match
 
+# spaCy takes any other line for a token, a comment too, and the last column for the tag.
+_DOCUMENT_START = "-DOCSTART- -X- O O\n\n"
 _TOKEN = re.compile("[\\w\u0300-\u036f]+|\\S")
 
 
@@ -18,12 +20,11 @@ class FormatWriter(FlatWriter):
     media_type = "text/plain; charset=utf-8"
 
     def _encode_flat(self, document: Document, matches: Sequence[Match]) -> bytes:
-        heading = f"# doc_id = {one_line(document.id)}\n"
-        return joined(chain([heading], _lines(document, matches), "\n"))
+        return joined(chain([_DOCUMENT_START], _lines(document, matches), "\n"))
 
 
 def _lines(document: Document, matches: Sequence[Match]) -> Iterator[str]:
-    text = one_line(document.text)
+    text, id_ = one_line(document.text), "_".join(one_line(document.id).split()) or "_"
     if SENTENCES in document.layers:
         starts = [sentence.start for sentence in document.layers[SENTENCES]]
     else:
@@ -37,7 +38,7 @@ def _lines(document: Document, matches: Sequence[Match]) -> Iterator[str]:
             if previous not in (None, sentence) and not continues:
                 yield "\n"
             tag = f"{'I' if continues else 'B'}-{type_}" if type_ else "O"
-            yield f"{token[0]}\t{token.start()}\t{token.end()}\t{tag}\n"
+            yield f"{token[0]}\t{token.start()}\t{token.end()}\t{id_}\t{tag}\n"
             previous = sentence
 
 

@@ -27,16 +27,30 @@ def test_conll_cuts_tokens_at_mentions_and_no_mention_at_a_sentence():
     found = [entity(1, 5, "GENE"), entity(6, 14, "A B"), entity(9, 14, "NESTED")]
     document.add_layer(ENTITIES, found)
     assert written([document], "conll").decode() == (
-        "# doc_id = 1 \nh\t0\t1\tO\nTP53\t1\t5\tB-GENE\n\n"
-        "S\t6\t7\tB-A_B\n.\t7\t8\tI-A_B\nTyphi\t9\t14\tI-A_B\n.\t15\t16\tO\n\nYes\t17\t20\tO\n\n"
+        "-DOCSTART- -X- O O\n\nh\t0\t1\t1\tO\nTP53\t1\t5\t1\tB-GENE\n\n"
+        "S\t6\t7\t1\tB-A_B\n.\t7\t8\t1\tI-A_B\nTyphi\t9\t14\t1\tI-A_B\n.\t15\t16\t1\tO\n\n"
+        "Yes\t17\t20\t1\tO\n\n"
     )
+
+
+def test_spacy_converts_conll_to_the_same_documents():
+    from spacy.training.converters import conll_ner_to_docs
+
+    documents = [Document("a b", "In cystic fibrosis. # Yes"), Document("2", "TP53")]
+    documents[0].add_layer(ENTITIES, [entity(3, 18, "DISEASE")])
+    documents[1].add_layer(ENTITIES, [entity(0, 4, "GENE")])
+    converted = conll_ner_to_docs(written(documents, "conll").decode(), no_print=True)
+    assert [(doc.text, [(e.text, e.label_) for e in doc.ents]) for doc in converted] == [
+        ("In cystic fibrosis . # Yes ", [("cystic fibrosis", "DISEASE")]),
+        ("TP53 ", [("TP53", "GENE")]),
+    ]
 
 
 def test_conll_follows_a_layer_of_sentences():
     document = layered()
-    assert written([document], "conll").count(b"\n\n") == 2
+    assert written([document], "conll").count(b"\n\n") == 3
     document.add_layer("sentences", document.layers["sentences"][:1])
-    assert written([document], "conll").count(b"\n\n") == 1
+    assert written([document], "conll").count(b"\n\n") == 2
 
 
 def test_pubannotation():

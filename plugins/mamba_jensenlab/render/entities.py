@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from mamba.errors import InputError
-from mamba.formats import one_line, xml_escaped
+from mamba.formats import one_line, without_inline_markup, xml_escaped
 from mamba_jensenlab.render import Candidate, Mentions
 
 # All that `str.splitlines` splits at.
@@ -92,8 +92,9 @@ def layout_named(name: str) -> Layout:
 def entities_reply(text: str, mentions: Mentions, format: str = "xml") -> str:
     """Each distinct matched text with its entities, in the order of first occurrence."""
     layout = layout_named(format)
-    counts = Counter(text[start:end] for start, end, _ in mentions)
-    meanings = {text[start:end]: candidates for start, end, candidates in mentions}
+    names = [without_inline_markup(text[start:end]) for start, end, _ in mentions]
+    counts = Counter(names)
+    meanings = {name: mention[2] for name, mention in zip(names, mentions, strict=True)}
     distinct = (dict.fromkeys(tuple(each[:2]) for each in found) for found in meanings.values())
     return layout.reply(list(counts), counts.values(), map(layout.entities, distinct))
 

@@ -4,13 +4,15 @@ import hashlib
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from heapq import merge
-from html import escape, unescape
+from html import escape
 from operator import itemgetter
 
+from mamba.batching import search_in_windows
 from mamba.budget import hold
+from mamba.formats import without_inline_markup
 from mamba_jensenlab.render import Candidate, Mentions
 from mamba_jensenlab.styles import Styles
-from mamba_jensenlab.tags import COMMENT_END, FLAGS, end_of, find, spliced, splices
+from mamba_jensenlab.tags import COMMENT_END, FLAGS, end_of, spliced, splices
 
 PAGE_END = "</body>\n</html>"
 
@@ -19,7 +21,8 @@ _SCRIPT_END = re.compile("</script", FLAGS)
 # Every repeat is bounded, or stops at the next angle bracket without looking back.
 _LEFTOVER = r"""
     <(?: /(?:body|html)\s{{0,1000}}+>
-       | span\ class="{basename}_match[ "][^<>]{{0,1000000}}+> (?P<name>[^<]*+) </span>
+       | span\ class="{basename}_match[ "][^<>]{{0,1000000}}+>
+         (?P<name>[^<]*+ (?:</?su[bp](?:\s[^<>]{{0,200}}+)?>[^<]*+){{0,40}}+) </span>
        | div\ (?=[^<>]{{0,200}}?
                  "(?:{basename}_(?:entities|entity_types|div_doi|user_settings)|reflect_v2)")
          [^<>]{{0,1000}}+> (?:[^<]*+<span[^<>]{{0,1000}}+>[^<]*+</span>)*+ [^<]*+</div>
@@ -37,7 +40,7 @@ def leftovers(text: str, basename: str = "reflect") -> Iterator[tuple[int, int]]
     """The start and end of each piece to delete: an earlier run's markup, and the page's end."""
     names = f"(?:reflect|extract|tagger|{re.escape(basename)})"
     pattern, position = re.compile(_LEFTOVER.format(basename=names), FLAGS), 0
-    while start := find(_MAY_BE_LEFT, text, position):
+    while start := search_in_windows(_MAY_BE_LEFT, text, position):
         position = start.end()
         if start[1] or start[2]:  # What a comment or a script holds is kept.
             position = end_of(COMMENT_END if start[1] else _SCRIPT_END, text, position)
@@ -144,7 +147,9 @@ def _as_classes(candidates: Sequence[Candidate]) -> str:
 
 def _hooks(key: str, markup: str) -> str:
     # Scrapers split `onclick` at apostrophes, so even an escaped one must not stay in the name.
-    name = _UNSAFE_IN_HOOK.sub(lambda found: f"\\u{ord(found[0]):04x}", unescape(markup))
+    name = _UNSAFE_IN_HOOK.sub(
+        lambda found: f"\\u{ord(found[0]):04x}", without_inline_markup(markup)
+    )
     return (
         f"onMouseOver=\"startReflectPopupTimer('{key}','{name}')\" "
         f"onMouseOut=\"stopReflectPopupTimer()\" onclick=\"showReflectPopup('{key}','{name}')\""
@@ -166,10 +171,10 @@ def _tail(
 
 def _head_additions(page: str, document_id: str | None, script: str) -> list[tuple[int, int, str]]:
     additions = []
-    if head := find(_HEAD, page):
+    if head := search_in_windows(_HEAD, page):
         site = _SITE.match(document_id or "")
-        if site and not (find(_BASE, page) or _BASE.search(script)):
+        if site and not (search_in_windows(_BASE, page) or _BASE.search(script)):
             additions.append((head.end(), head.end(), f'<base href="{escape(site[0])}/" />'))
-        if script not in page and (head_end := find(_HEAD_END, page, head.end())):
+        if script not in page and (head_end := search_in_windows(_HEAD_END, page, head.end())):
             additions.append((head_end.start(), head_end.start(), script))
     return additions

@@ -16,7 +16,7 @@ from mamba.tagger import IndexTagger, Matches
 from mamba_jensenlab.matching import Found, mentions, scan
 from mamba_jensenlab.service.action import Action
 from mamba_jensenlab.service.form import Form, entity_types
-from mamba_jensenlab.tags import without_markup
+from mamba_jensenlab.tags import Shown
 
 _MAX_ID_CHARACTERS = 8192
 _MAX_HASH_CHARACTERS = 256
@@ -64,27 +64,31 @@ class TaggingAction(Action):
         """Of the types that were asked for, or of just `types`."""
         tagger = self.plugin.dictionary.tagger
         with Scope():  # The text without its markup goes with the matches.
-            found = mentions(tagger, self.scan(tagger, text, types))
+            shown, matches = self.scan(tagger, text, types)
+            found = shown.in_page(mentions(tagger, matches))
         hold("the matches", len(found) * _BYTES_PER_MENTION)
         self.check_ambiguity([candidates for _, _, candidates in found])
         return found
 
-    def scan(self, tagger: IndexTagger, text: str, types: frozenset[int] | None = None) -> Matches:
+    def scan(
+        self, tagger: IndexTagger, text: str, types: frozenset[int] | None = None
+    ) -> tuple[Shown, Matches]:
         auto_detect = types is None and self._auto_detect
         if types is None:
             types = self._types
             if self.document_id:
                 types |= self.plugin.curation.added_types(self.document_id)
         try:
-            text, breaks = (text, self.breaks) if self.plain else without_markup(text)
-            matches = scan(tagger, text, self.document_id, types, auto_detect, breaks)
+            shown = Shown(text, is_plain=self.plain)
+            breaks = self.breaks if self.plain else shown.breaks
+            matches = scan(tagger, shown.text, self.document_id, types, auto_detect, breaks)
         except InputError as error:
             raise HttpError(413, str(error)) from None
         if len(matches) > (limit := self.plugin.settings.max_matches):
             raise HttpError(
                 413, f"the document has more than {limit:,} matches; send it in parts {_SETTING}"
             )
-        return matches
+        return shown, matches
 
     def check_ambiguity(self, entities: Sequence[Sized]) -> None:
         """One name can mean a protein in each of thousands of organisms."""

@@ -36,7 +36,7 @@ class GetEntities(TaggingAction):
     def answer(self) -> Outcome:
         tagger, layout, text = self.plugin.dictionary.tagger, self._layout, self.text
         self.plain = self.plain or not may_have_markup(text)
-        matches = self.scan(tagger, text if self.plain else without_leftovers(text))
+        _, matches = self.scan(tagger, text if self.plain else without_leftovers(text))
         names, counts, entities = matches.tally(meanings(tagger, layout.entities))
         self.check_ambiguity(entities)
         if len(text) > _SHORT_TEXT:

@@ -130,3 +130,13 @@ def test_an_empty_page_and_a_server_that_is_gone_are_told_in_words(read, visit, 
         address = address_from(visit(server, "#bookmarklet").page)
     expect(use(read(), address)).to_contain_text(f"The server at {server.url} cannot be reached")
     expect(use(read("<p>"), address)).to_contain_text("There is no text here")
+
+
+def test_a_superscript_or_citation_is_no_part_of_the_name_before_it(read, address):
+    page = read(
+        """<!DOCTYPE html><meta charset="utf-8"><style>.cite { vertical-align: super }</style>
+        <p>𝛼 asthma<sup><a href="#1">1</a>,<a href="#2">2</a></sup>, TP53<sup>fl/fl</sup>,
+        aspirin<span class="cite">3</span>, lung<a href="#4">4</a> and p<sub>53</sub>"""
+    )
+    expect(use(page, address)).to_have_text("5 mentions on this page")
+    assert highlighted(page) == ["TP53", "aspirin", "asthma", "lung", "p53"]

@@ -9,12 +9,12 @@ import { PANEL_TAG, Panel } from "./panel.js";
 export async function tagThisPage(home) {
   document.querySelector(PANEL_TAG)?.dispatchEvent(new Event("close"));
   const page = new PageText();
-  const panel = new Panel(home, page.text.trim());
+  const panel = new Panel(home, page.withCarets.trim());
   try {
     if (!page.text.trim()) throw new Error("There is no text here that a bookmark can read.");
     if (!CSS.highlights) throw new Error("This browser is too old to highlight the page.");
     panel.say("Finding names…");
-    const found = await mentionsIn(page.text, home);
+    const found = await mentionsIn(page, home);
     if (!panel.signal.aborted) showMentions(found, page, panel);
   } catch (error) {
     panel.say(`Not tagged. ${error.message}`);

@@ -1,6 +1,6 @@
 // Asks the server through its JensenLab routes, the only ones that any site may call.
 
-import { unitConverter } from "../scripts/offsets.js";
+import { countLeading, unitConverter } from "../scripts/offsets.js";
 
 const TYPE_OF_NUMBER = new Map([
   [9606, "GENE"],
@@ -16,9 +16,8 @@ const TYPE_OF_NUMBER = new Map([
 const ADDED_PREFIX = /^(?:stringdb:\d+\.|stitchdb:|taxonomy:|_:)/;
 
 // `{start, end, type, ids}` in UTF-16 units, one for each type that a name can have.
-export async function mentionsIn(text, home) {
-  // These routes would skip whatever looks like a tag or a character reference.
-  const document = text.replace(/<(?=[a-z/!?])|&(?=#?\w+;)/gi, "|");
+export async function mentionsIn(page, home) {
+  const { document, inText } = markedUp(page);
   const types = [...TYPE_OF_NUMBER.keys()].join(" ");
   const body = new URLSearchParams({ document, entity_types: types, format: "tsv" });
   const ask = (action) => askServer(home, action, body);
@@ -27,9 +26,9 @@ export async function mentionsIn(text, home) {
   const rows = table.split("\n").map((row) => row.split("\t"));
   // The genes of any organism that the text names come too, under its number.
   const typeOfId = new Map(rows.map(([, type, id]) => [id, TYPE_OF_NUMBER.get(+type) ?? "GENE"]));
-  const inUnits = unitConverter(text);
+  const inUnits = unitConverter(document);
   return JSON.parse(places)["@graph"].flatMap(({ target, body: meanings }) => {
-    const [start, end] = /(\d+),(\d+)$/.exec(target).slice(1).map(Number).map(inUnits);
+    const [start, end] = /(\d+),(\d+)$/.exec(target).slice(1).map(Number).map(inUnits).map(inText);
     const ids = [meanings].flat().map((meaning) => meaning["@id"].replace(ADDED_PREFIX, ""));
     return [...Map.groupBy(ids, (id) => typeOfId.get(id) ?? "OTHER")].map(([type, own]) => ({
       start,
@@ -38,6 +37,23 @@ export async function mentionsIn(text, home) {
       ids: own,
     }));
   });
+}
+
+// The text with tags around its superscripts, as the server knows which are part of a name.
+function markedUp({ text, marks }) {
+  // These routes would take whatever looks like a tag or a character reference for one.
+  const plain = text.replace(/<(?=[a-z/!?])|&(?=#?\w+;)/gi, "|");
+  let [document, taken] = ["", 0];
+  const tags = marks.map(({ at, tag }) => {
+    document += plain.slice(taken, at) + tag;
+    taken = at;
+    return { end: document.length, at };
+  });
+  const inText = (offset) => {
+    const last = tags[countLeading(tags, ({ end }) => end <= offset) - 1];
+    return last ? last.at + offset - last.end : offset;
+  };
+  return { document: document + plain.slice(taken), inText };
 }
 
 async function askServer(home, action, body) {

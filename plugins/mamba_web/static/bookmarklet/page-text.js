@@ -4,8 +4,21 @@ import { countLeading } from "../scripts/offsets.js";
 
 const NOT_READ = "script, style, noscript, textarea, select, svg, [contenteditable]:read-write";
 
+const CITED = /^\s*\d[\d\s,\u2010-\u2015-]*$/;
+// Two letters or digits, unless the second starts a charge.
+const GLUED = /^[\p{L}\d](?!\d[+\u2212-](?!\d))[\p{L}\d]/u;
+
+function tagOf(element, { verticalAlign, position, top }) {
+  if (element.matches("a[href*='#']") && CITED.test(element.textContent)) return "a";
+  const isShifted = position === "relative" && parseFloat(top) < -2;
+  const isRaised = element.localName === "sup" || verticalAlign === "super";
+  return isRaised || (isShifted && CITED.test(element.textContent)) ? "sup" : "";
+}
+
 export class PageText {
   text = "";
+  // `{at, tag}`: where in `text` a superscript or a citation starts or ends.
+  marks = [];
   // `{node, skipped, start}`: the node's text after `skipped` units stands at `start`.
   #parts = [];
   #selected;
@@ -18,6 +31,13 @@ export class PageText {
     // A selection inside a form field is no range of the page.
     this.isSelection = Boolean(this.#selected && !this.#selected.collapsed);
     this.#read(document.body, true);
+  }
+
+  // For a reader of plain text, where `SOX2` with citation 1 must not become `SOX21`.
+  get withCarets() {
+    const glues = ({ at, tag }) => tag[1] !== "/" && GLUED.test(this.text.slice(at - 1, at + 3));
+    const cuts = [0, ...new Set(this.marks.filter(glues).map(({ at }) => at))];
+    return cuts.map((at, index) => this.text.slice(at, cuts[index + 1])).join("^");
   }
 
   range(start, end) {
@@ -35,14 +55,18 @@ export class PageText {
     if (this.isSelection && !this.#selected.intersectsNode(node)) return;
     if (node.nodeType === Node.TEXT_NODE && isVisible) this.#take(node);
     if (node.nodeType !== Node.ELEMENT_NODE || node.matches(NOT_READ)) return;
-    const { display, visibility, contentVisibility } = getComputedStyle(node);
+    const style = getComputedStyle(node);
+    const { display, visibility, contentVisibility } = style;
     if (display === "none" || contentVisibility === "hidden") return;
     // No name runs over a blank line.
     const gap = /^(inline|contents|ruby)/.test(display) ? "" : "\n\n";
     this.#separate(node.localName === "br" ? "\n" : gap);
     const isFolded = node.matches("details:not([open])");
     const children = isFolded ? node.querySelectorAll(":scope > summary") : node.childNodes;
+    const tag = gap ? "" : tagOf(node, style);
+    if (tag) this.marks.push({ at: this.text.length, tag: `<${tag}>` });
     for (const child of children) this.#read(child, visibility === "visible");
+    if (tag) this.marks.push({ at: this.text.length, tag: `</${tag}>` });
     this.#separate(gap);
   }
 
