@@ -53,7 +53,12 @@ def reading(name: StrPath) -> Iterator[None]:
     try:
         yield
     except UnicodeDecodeError as error:
-        raise InputError(f"{name} is not UTF-8 text ({error.reason}); save it as UTF-8") from None
+        encoding = error.encoding.upper().removesuffix("-SIG")
+        raise InputError(
+            f"{name} is not {encoding} text ({error.reason}); save it as UTF-8"
+        ) from None
+    except UnicodeError as error:  # UTF-16 without a byte order mark.
+        raise InputError(f"{name} cannot be decoded: {error}") from None
     except (EOFError, OSError, lzma.LZMAError, zlib.error) as error:
         # bz2 raises a bare OSError. One from the system has a number.
         if isinstance(error, OSError) and (error.errno or type(error) not in _BAD_DATA):
@@ -70,10 +75,18 @@ def open_binary(path: StrPath) -> Iterator[IO[bytes]]:
 
 
 @contextmanager
-def open_text(path: StrPath, newline: str | None = None) -> Iterator[IO[str]]:
-    """`open_binary`, as UTF-8 with or without a byte order mark."""
+def open_text(
+    path: StrPath,
+    newline: str | None = None,
+    *,
+    encoding: str | None = None,
+    errors: str = "strict",
+) -> Iterator[IO[str]]:
+    """`open_binary`, by default as UTF-8 with or without a byte order mark."""
+    if encoding is None or codecs.lookup(encoding).name == "utf-8":
+        encoding = "utf-8-sig"
     with open_binary(path) as stream:
-        yield io.TextIOWrapper(stream, encoding="utf-8-sig", newline=newline)
+        yield io.TextIOWrapper(stream, encoding, errors, newline)
 
 
 @contextmanager

@@ -28,6 +28,7 @@ def command() -> None:
 @click.argument("sources", nargs=-1, required=True, metavar="SOURCE...")
 @click.option("--output", "-o", required=True, type=_PATH, metavar="INDEX", help="Such as my.mdx.")
 @click.option("--format", "format_name", metavar="FORMAT", help="Default: recognised by content.")
+@click.option("--encoding", metavar="NAME", help="Such as windows-1252. Default: UTF-8.")
 @click.option("--type", "type_name", metavar="TYPE", help="Give every file's entities this type.")
 @click.option("--types", default="", metavar="A,B", help="Keep only entities of these types.")
 @click.option(
@@ -57,6 +58,7 @@ def build(
     sources: tuple[str, ...],
     output: Path,
     format_name: str | None,
+    encoding: str | None,
     type_name: str | None,
     types: str,
     prefer: str,
@@ -71,9 +73,10 @@ def build(
     """Compile SOURCEs into one index.
 
     A source is a file, folder or URL, plain or compressed: a term table (CSV, TSV or xlsx with the
-    columns name, id and type), a JensenLab dictionary, an OBO ontology, an NCBI taxdump or
-    gene_info, an HGNC, STRING, PubChem or MEDIC file, an index, or a recipe in YAML. The recipes
-    starter, full, jensenlab and pi are built in.
+    columns name, id and type), a JensenLab dictionary, an ontology (OBO, OBO-graph JSON, OWL,
+    SKOS), UMLS's MRCONSO.RRF, MeSH XML, an NCBI taxdump or gene_info, an HGNC, STRING, PubChem or
+    MEDIC file, an index, or a recipe in YAML. The recipes starter, full, jensenlab and pi are
+    built in.
 
     \b
     mamba-ner dict build my_terms.csv -o my.mdx
@@ -88,7 +91,7 @@ def build(
     entries = [source_keys(source) | {"types": comma_list(types)} for source in sources]
     for entry in entries:
         if "recipe" not in entry:
-            entry.update(format=format_name, type=type_name)
+            entry.update(format=format_name, encoding=encoding, type=type_name)
     with TerminalReporter(quiet=quiet, strict=strict) as reporter:
         build_index(
             entries,

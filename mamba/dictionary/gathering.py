@@ -45,7 +45,12 @@ def _open(planned: PlannedSource, workspace: Workspace) -> _Input:
     spec = planned.spec
     location = spec.path or spec.url
     source = Vocabulary(
-        workspace, location, folder=planned.folder, sha256=spec.sha256, type=spec.type
+        workspace,
+        location,
+        folder=planned.folder,
+        sha256=spec.sha256,
+        type=spec.type,
+        encoding=spec.encoding,
     )
     format_name = spec.format or detect_format(source)
     name = spec.name or (source.path.absolute().name if location else format_name)
@@ -89,8 +94,7 @@ class Gathering:
                 self._staging.add(
                     self._curated(each, records), extend_only=each.planned.extend_only
                 )
-                if self._staging.size == before:
-                    each.source.warn("nothing was taken from this source")
+                each.source.finish(gave_nothing=self._staging.size == before)
             elif each.reader.outline and len(self._inputs) > 1:
                 self._staging.add(self._curated(each, each.reader.outline(each.source)))
         self._staging.link(self._plan.prefer)
@@ -106,6 +110,7 @@ class Gathering:
                     compiler, self._staging, curation, adjectives, number if several else None
                 )
                 has_names |= each.reader.copy(each.source, each.options, copier)
+                each.source.finish()
         return has_names
 
     def records(self) -> Iterator[Entry]:

@@ -17,7 +17,7 @@ from mamba.files import open_text
 from mamba.folders import shipped_dictionaries
 
 SHIPPED = ("starter", "full", "jensenlab", "pi")
-_FILE_KEYS = ("format", "sha256", "name", "version", "licence")
+_FILE_KEYS = ("format", "encoding", "sha256", "name", "version", "licence")
 
 # A path, a URL or a shipped recipe's name; or a mapping with the keys of a recipe's source.
 SourceEntry = str | Path | Mapping[str, Any]

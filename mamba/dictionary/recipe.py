@@ -7,6 +7,7 @@ from typing import Annotated, Any, TypeVar
 import msgspec
 
 from mamba.errors import InputError
+from mamba.files import check_encoding
 from mamba.yaml_file import read_yaml
 
 _FORMAT_VERSION = 1
@@ -37,6 +38,7 @@ class SourceSpec(msgspec.Struct, forbid_unknown_fields=True, frozen=True):
     url: str | None = None
     recipe: str | None = None
     format: str | None = None
+    encoding: str | None = None
     sha256: Annotated[str, msgspec.Meta(pattern="^[0-9a-fA-F]{64}$")] | None = None
     name: str | None = None
     version: str | None = None
@@ -53,6 +55,8 @@ class SourceSpec(msgspec.Struct, forbid_unknown_fields=True, frozen=True):
         places = [place for place in (self.path, self.url, self.recipe) if place]
         if len(places) > 1 or not (places or self.format):
             raise ValueError("a source needs one of `path`, `url` and `recipe`")
+        if self.encoding:
+            check_encoding(self.encoding)
         try:
             re.compile(self.exclude_names or "")
         except re.error as error:

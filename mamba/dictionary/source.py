@@ -1,23 +1,31 @@
 """A reader's view of one source: its files, and where its warnings and provenance go."""
 
+import io
 import os
+import sqlite3
 import tempfile
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, repeat
+from itertools import chain, filterfalse, repeat
 from pathlib import Path
-from typing import Any
+from typing import IO, Any, cast
 
 from mamba.dictionary.archives import is_archive, unpack
 from mamba.dictionary.checksums import check_sha256
 from mamba.dictionary.downloads import Downloads, is_url
 from mamba.dictionary.reporter import Reporter
-from mamba.errors import InputError
-from mamba.files import open_text
+from mamba.errors import InputError, MambaError
+from mamba.files import open_binary, open_text
+from mamba.formats.metering import Meter
+from mamba.formats.options import ReadOptions
+from mamba.formats.source import InputStream, undecoded
 
 _BATCH_CHARACTERS = 1 << 20
+_HEAD_CHARACTERS = 1 << 16
+_WARNINGS_OF_A_KIND = 20
 
 
 @dataclass(frozen=True)
@@ -38,13 +46,17 @@ class Vocabulary:
         folder: Path = Path(),
         sha256: str | None = None,
         type: str | None = None,
+        encoding: str | None = None,
     ) -> None:
         self.workspace = workspace
         self.location = location
         self.folder = folder  # Relative paths start here.
         self.type = type  # The type of all its entities, if the user has set one.
         self.info: dict[str, Any] = {}  # Kept in the index, under "sources".
+        self.encoding = encoding
         self.left_out: Counter[str] = Counter()
+        self.is_for_names = True  # If not, it may well give none.
+        self._skipped: Counter[tuple[Path | None, str]] = Counter()
         self._sha256 = sha256
 
     @cached_property
@@ -71,13 +83,22 @@ class Vocabulary:
         self.info.setdefault("files", {})[path.name] = provenance
         return path
 
-    def lines(self, path: Path | None = None) -> Iterator[str]:
+    def head(self) -> bytes:
+        """The start of `content` in UTF-8, by which its format is told."""
+        with open_text(self.content, "", encoding=self.encoding, errors="surrogateescape") as text:
+            return text.read(_HEAD_CHARACTERS).encode(errors="surrogateescape").lstrip()
+
+    def lines(self, path: Path | None = None, *, skip_undecodable: bool = False) -> Iterator[str]:
         """The lines of `content` or of another file, with their line ends. Shows progress."""
-        return chain.from_iterable(self._batches(path or self.content))
+        return chain.from_iterable(self._batches(path or self.content, skip_undecodable))
 
     def cells(self, path: Path | None = None) -> Iterator[list[str]]:
-        """The tab-separated cells of every line, by `map` so that no bytecode runs per line."""
-        return map(str.split, map(str.rstrip, self.lines(path), repeat("\n")), repeat("\t"))
+        """The tab-separated cells of every line, by `map` so that no bytecode runs per line.
+
+        Large published tables hold stray bytes, so such a line is reported and given as blank.
+        """
+        lines = self.lines(path, skip_undecodable=True)
+        return map(str.split, map(str.rstrip, lines, repeat("\n")), repeat("\t"))
 
     def rows(self, path: Path | None = None) -> Iterator[tuple[int, list[str]]]:
         """The number and the tab-separated cells of each line that is not blank."""
@@ -87,6 +108,23 @@ class Vocabulary:
 
     def warn(self, message: str, line: int | None = None, path: Path | None = None) -> None:
         self.workspace.reporter.warn(f"{self.where(line, path)}: {message}")
+
+    def skip(self, what: str, line: int | None = None, path: Path | None = None) -> None:
+        """Report and count a faulty item. Its noun comes first, as in "row without a name"."""
+        self._skipped[path, what] += 1
+        self.leave_out(_several(what))
+        # People pair a few entities with all the names, so one fault can come a million times.
+        if self._skipped[path, what] <= _WARNINGS_OF_A_KIND:
+            self.warn(f"skipped a {what}", line, path)
+
+    def finish(self, *, gave_nothing: bool = False) -> None:
+        """Warn of what no single line could."""
+        for (path, what), count in self._skipped.items():
+            if (more := count - _WARNINGS_OF_A_KIND) > 0:
+                self.warn(f"skipped {more:,} more {_several(what)}", path=path)
+        if gave_nothing and self.is_for_names:
+            counts = [f"; left out {count:,} {what}" for what, count in self.left_out.items()]
+            self.warn("".join(["nothing was taken from this source", *counts]))
 
     def leave_out(self, what: str, count: int = 1) -> None:
         """Count something for the build's summary. `what` follows the number: a plural noun, the
@@ -102,13 +140,51 @@ class Vocabulary:
             path = Path(*path.relative_to(self.workspace.scratch).parts[1:])
         return f"{path}, line {line}" if line else str(path)
 
-    def _batches(self, path: Path) -> Iterator[list[str]]:
-        size = path.stat().st_size
-        with open_text(path) as stream:
+    def show_progress(self, path: Path, stream: IO[Any]) -> None:
+        # The descriptor's position counts compressed bytes, as the size does.
+        done, size = os.lseek(stream.fileno(), 0, os.SEEK_CUR), os.fstat(stream.fileno()).st_size
+        self.workspace.reporter.progress(f"Reading {path.name}", done, size)
+
+    @contextmanager
+    def stream(self) -> Iterator[InputStream]:
+        """`content`, as the parsers of XML and JSON take it."""
+        name = self.where()
+        with open_binary(self.content) as stream:
+            buffered = cast("io.BufferedReader", stream)
+            yield InputStream(name, buffered, ReadOptions(), None, lambda note: None, Meter(name))
+
+    @contextmanager
+    def scratch_database(self) -> Iterator[sqlite3.Connection]:
+        """For what a reader must look up or sort, and cannot hold in memory."""
+        with (
+            tempfile.TemporaryDirectory(dir=self.workspace.scratch) as folder,
+            closing(sqlite3.connect(Path(folder, "scratch.sqlite"))) as database,
+        ):
+            database.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
+            try:
+                yield database
+            except sqlite3.OperationalError as error:
+                raise MambaError(f"{self.where()} could not be sorted on disk: {error}") from None
+            except UnicodeEncodeError as error:
+                raise InputError(f"{self.where()}: {error.object!a:.80} is no text") from None
+
+    def _batches(self, path: Path, skip_undecodable: bool) -> Iterator[list[str]]:
+        first_line = 1
+        with open_text(path, encoding=self.encoding, errors="surrogateescape") as stream:
             while batch := stream.readlines(_BATCH_CHARACTERS):
-                # The descriptor's position counts compressed bytes, as the size does.
-                done = os.lseek(stream.fileno(), 0, os.SEEK_CUR)
-                self.workspace.reporter.progress(f"Reading {path.name}", done, size)
+                self.show_progress(path, stream)
+                for index in _undecodable(batch):
+                    line, encoding = first_line + index, self.encoding or "UTF-8"
+                    if not skip_undecodable or "\0" in batch[index]:  # As all of UTF-16 has.
+                        yield batch[:index]
+                        raise InputError(
+                            f"{self.where(line, path)}: this is not {encoding} text; save the file "
+                            "as UTF-8, or name its encoding, such as windows-1252, with --encoding "
+                            "or a recipe's `encoding`"
+                        )
+                    self.skip(f"row with bytes that are not {encoding}", line, path)
+                    batch[index] = "\n"
+                first_line += len(batch)
                 yield batch
 
     def _obtain(self, location: str, sha256: str | None) -> tuple[Path, dict[str, str]]:
@@ -121,3 +197,14 @@ class Vocabulary:
         if path.exists() and not path.is_file():
             raise InputError(f"{path} is a pipe or a device; save its content to a file first")
         return path, {"sha256": check_sha256(path, sha256, str(path))}
+
+
+def _undecodable(lines: list[str]) -> list[int]:
+    if undecoded("".join(filterfalse(str.isascii, lines))) is None:
+        return []
+    return [index for index, line in enumerate(lines) if undecoded(line) is not None]
+
+
+def _several(what: str) -> str:
+    """`row that has no id` gives `rows that have no id`."""
+    return what.replace(" ", "s ", 1).replace(" that has ", " that have ")

@@ -15,11 +15,11 @@ _MARGIN = 32
 
 
 def objects(
-    source: InputStream, wrappers: Collection[str] = ()
+    source: InputStream, wrappers: Collection[str] = (), *, with_wrappers: bool = False
 ) -> Iterator[tuple[int, dict[str, Any]]]:
     """Each object with its first line. Arrays are opened, and so are the arrays under the keys
-    `wrappers`; an object with such a key is not itself given."""
-    scanner = _Scanner(source, wrappers)
+    `wrappers`; an object with such a key is given only `with_wrappers`, after them."""
+    scanner = _Scanner(source, wrappers, with_wrappers)
     try:
         while scanner.peek():
             yield from scanner.objects()
@@ -28,8 +28,8 @@ def objects(
 
 
 class _Scanner:
-    def __init__(self, source: InputStream, wrappers: Collection[str]) -> None:
-        self._source, self._wrappers = source, wrappers
+    def __init__(self, source: InputStream, wrappers: Collection[str], with_wrappers: bool) -> None:
+        self._source, self._wrappers, self._with_wrappers = source, wrappers, with_wrappers
         self._stream = source.decoded()
         self._buffer, self._position, self._line = "", 0, 1
 
@@ -38,18 +38,19 @@ class _Scanner:
             for _ in self._members("[", "]"):
                 yield from self.objects()
             return
-        line, found, is_wrapper = self._line, {}, False
+        found: dict[str, Any] = {}
+        line, is_wrapper = self._line, False
         for _ in self._members("{", "}"):
             if self.peek() != '"':
                 raise self.error("expected a key in double quotes")
             key = self._value()
             self._take(":")
             if key in self._wrappers and self.peek() == "[":
-                is_wrapper = True
+                is_wrapper, found[key] = True, []
                 yield from self.objects()
             else:
                 found[key] = self._value()
-        if not is_wrapper:
+        if self._with_wrappers or not is_wrapper:
             yield line, found
 
     def peek(self) -> str:

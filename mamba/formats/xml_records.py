@@ -49,7 +49,7 @@ def records(source: InputStream, format: str, *tags: str) -> Iterator[Element]:
 
 
 def _check_root(source: InputStream, format: str, root: Element) -> None:
-    if local_name(root) not in XML_ROOTS[format]:
+    if format in XML_ROOTS and local_name(root) not in XML_ROOTS[format]:
         cause = f"the root element is <{local_name(root)}>, so this is not {format}"
         raise source.error(root.sourceline, cause)
 

@@ -19,12 +19,16 @@ FORMATS = {
     "index": ".index:INDEX",
     "jensenlab": ".jensenlab:JENSENLAB",
     "medic": ".medic:MEDIC",
+    "mesh": ".mesh:MESH",
     "obo": ".obo:OBO",
+    "obograph": ".obograph:OBOGRAPH",
+    "owl": ".owl:OWL",
     "pubchem": ".pubchem:PUBCHEM",
     "starter": ".starter:STARTER",
     "string": ".string_db:STRING",
     "table": ".table:TABLE",
     "taxdump": ".taxdump:TAXDUMP",
+    "umls": ".umls:UMLS",
 }
 
 

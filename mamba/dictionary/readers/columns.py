@@ -30,7 +30,7 @@ def named_rows(
                 for key, places in positions.items()
             }
             if empty := [headings[key][0] for key in required if not row[key]]:
-                source.warn(f"skipped a row that has no {empty[0]}", line)
+                source.skip(f"row that has no {empty[0]}", line)
             else:
                 yield line, row
     if not positions:

@@ -1,8 +1,8 @@
 """JensenLab dictionaries: entities, names, groups and stop lists, as tab-separated files."""
 
+import os
 import re
 import tempfile
-from collections import Counter
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
@@ -21,7 +21,6 @@ from mamba.tagger import NameRule
 
 _MAX_SERIAL = 2**32 - 1
 _TYPE_NUMBER = re.compile(r" *-?[0-9]{1,9} *")
-_WARNINGS_OF_A_KIND = 20
 _UNKNOWN_SERIAL = "whose serial is no entity's"
 # A serial's value starts as the offset of its entity in the spool. Once the entity is written, it
 # is this flag, the position of its type in `_adders`, and 32 bits of handle.
@@ -36,6 +35,7 @@ class JensenLabOptions(Options, frozen=True):
 
     entities: str | None = None
     names: str | None = None
+    preferred: str | None = None
     groups: str | None = None
     stopwords: str | None = None
     local_stopwords: str | None = None
@@ -55,6 +55,7 @@ def _copy(source: Vocabulary, options: JensenLabOptions, copier: Copier) -> bool
     with tempfile.TemporaryFile(dir=source.workspace.scratch) as spool:
         dictionary = _Dictionary(source, copier, spool)
         dictionary.read_entities(entities)
+        dictionary.read_preferred(_files(source, options.preferred, "preferred"))
         has_names = dictionary.copy_names(names)
         for path in _files(source, options.groups, "groups"):
             dictionary.copy_groups(path)
@@ -62,7 +63,6 @@ def _copy(source: Vocabulary, options: JensenLabOptions, copier: Copier) -> bool
             dictionary.copy_stop_list(path, columns=2)
         for path in _files(source, options.local_stopwords, "local"):
             dictionary.copy_stop_list(path, columns=3)
-        dictionary.report_the_rest()
     return has_names
 
 
@@ -101,7 +101,7 @@ class _Dictionary:
         self._types: dict[str, tuple[int, str, int]] = {}
         self._adders: list[AddName] = []
         self._positions: dict[str, int] = {}
-        self._faults: Counter[tuple[Path, str]] = Counter()
+        self._preferred: SerialMap | None = None  # Offsets in the spool.
 
     def read_entities(self, path: Path) -> None:
         add, write, types = self._serials.add, self._spool.write, self._types
@@ -121,6 +121,21 @@ class _Dictionary:
             self._spool.seek(offset)
             line = int(self._spool.readline().split(b"\t")[0])
             self._skip(path, line, "whose serial an earlier row has")
+
+    def read_preferred(self, paths: list[Path]) -> None:
+        if not paths:
+            return
+        self._preferred, offset = SerialMap(), self._spool.seek(0, os.SEEK_END)
+        for path in paths:
+            for line, cells in self._source.rows(path):
+                name = cells[1].strip() if len(cells) > 1 else ""
+                if (serial := _serial(cells[0])) and name and not any(cells[2:]):
+                    self._preferred.add(serial, offset)
+                    offset += self._spool.write(f"{name}\n".encode())
+                else:
+                    self._skip(path, line, "without just a serial and a name")
+        if repeats := sum(1 for _ in self._preferred.seal()):
+            self._source.leave_out("preferred names of a serial that has one already", repeats)
 
     def copy_names(self, path: Path) -> bool:
         has_names, plain, line = False, NameRule.NONE, 0
@@ -165,12 +180,6 @@ class _Dictionary:
             document_id = cells[1].strip() if columns == 3 else None
             self._copier.add_listed(Listed(cells[0], blocked, document_id))
 
-    def report_the_rest(self) -> None:
-        for (path, fault), count in self._faults.items():
-            if count > _WARNINGS_OF_A_KIND:
-                more = count - _WARNINGS_OF_A_KIND
-                self._source.warn(f"skipped {more:,} more rows {fault}", path=path)
-
     def _written(self, serial: int, rows: list[list[str]]) -> int | None:
         """The serial's value, after writing its entity if these are its first names."""
         found = self._serials.find(serial)
@@ -181,12 +190,18 @@ class _Dictionary:
             self._spool.seek(value)
             _, digits, identifier = self._spool.readline().decode()[:-1].split("\t")
             number, type_name, flags = self._types[digits]
-            name = _preferred_name(rows, identifier)
+            name = self._listed_as_preferred(serial) or _preferred_name(rows, identifier)
             organism = jensenlab_types.organism_of(number, identifier)
             handle = self._copier.add_entity(identifier, type_name, name, (), organism, serial, "")
             value = _LEFT_OUT if handle is None else flags | handle
             self._serials.replace(serial, place, value)
         return value
+
+    def _listed_as_preferred(self, serial: int) -> str:
+        if not (found := self._preferred and self._preferred.find(serial)):
+            return ""
+        self._spool.seek(found[1])
+        return self._spool.readline().decode()[:-1]
 
     def _learn_type(self, digits: str) -> bool:
         if not _TYPE_NUMBER.fullmatch(digits):
@@ -199,10 +214,7 @@ class _Dictionary:
         return True
 
     def _skip(self, path: Path, line: int, fault: str) -> None:
-        # People pair a few entities with all the names, so one fault can come a million times.
-        self._faults[path, fault] += 1
-        if self._faults[path, fault] <= _WARNINGS_OF_A_KIND:
-            self._source.warn(f"skipped a row {fault}", line, path)
+        self._source.skip(f"row {fault}", line, path)
 
 
 def _serial(cell: str) -> int:

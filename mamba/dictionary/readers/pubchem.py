@@ -35,8 +35,12 @@ def _read(source: Vocabulary, options: PubChemOptions) -> Iterator[NamedEntity]:
                 xrefs.append(f"{xref.lastgroup}:{xref[xref.lastgroup]}")
             elif not _NO_NAME.fullmatch(text):
                 names.append(Name(text))
+            else:
+                source.leave_out("structure keys and catalogue numbers")
         if names:
             kept = names[: options.max_synonyms]
+            if len(kept) < len(names):
+                source.leave_out("names past the recipe's `max_synonyms`", len(names) - len(kept))
             yield NamedEntity(f"CID:{cid}", "CHEMICAL", names[0].text, kept, xrefs)
 
 
@@ -45,7 +49,7 @@ def _rows(source: Vocabulary) -> Iterator[tuple[str, str]]:
         if cid.isdecimal() and rest and rest[0].strip():
             yield cid, rest[0].strip()
         else:
-            source.warn("skipped a row that is not a CID, a tab and a name", line)
+            source.skip("row without a CID, a tab and a name", line)
 
 
 PUBCHEM = Reader(_read, PubChemOptions)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, partial
 from itertools import groupby
 from operator import itemgetter
 
@@ -22,6 +22,8 @@ _ROLES = {
     "name": r"RecName_Full$|_HGNC_name$|OrderedLocusNames$|SGD_PRIMARY",
     "alias": r"name|synonym|symbol",
 }
+# Its name ends as that of an official symbol's field does: Ensembl_external_synonym_HGNC.
+_EXTERNAL_SYNONYM = "ensembl_external_synonym"
 _LONGEST_PROTEIN_NAME = 100
 
 
@@ -33,12 +35,15 @@ def _read(source: Vocabulary, options: StringOptions) -> Iterator[NamedEntity]:
     if version := re.search(r"\.v(\d+(\.\d+)?)\.", source.content.name):
         source.info["version"] = version[1]
     source.info["licence"] = "CC BY 4.0"
-    describe = _from_info if "preferred_name" in next(source.lines(), "") else _from_aliases
+    is_info = "preferred_name" in next(source.lines(), "")
+    describe = _from_info if is_info else partial(_from_aliases, source)
     for protein, rows in groupby(_rows(source), itemgetter(0)):
         taxon = int(protein.partition(".")[0])
         if not options.taxa or taxon in options.taxa:
             preferred, names, xrefs = describe(rows)
             yield NamedEntity(f"STRING:{protein}", "GENE", preferred, names, xrefs, taxon)
+        else:
+            source.leave_out("proteins outside the recipe's `taxa`")
 
 
 def _rows(source: Vocabulary) -> Iterator[list[str]]:
@@ -46,7 +51,7 @@ def _rows(source: Vocabulary) -> Iterator[list[str]]:
         if len(cells) >= 3 and is_taxon(cells[0].partition(".")[0]):
             yield cells
         elif line > 1:
-            source.warn("skipped a row that is not a STRING id and two more columns", line)
+            source.skip("row without a STRING id and two more columns", line)
 
 
 def _from_info(rows: Iterable[list[str]]) -> tuple[str, list[Name], list[str]]:
@@ -60,10 +65,14 @@ def _from_info(rows: Iterable[list[str]]) -> tuple[str, list[Name], list[str]]:
     return symbol, names, []
 
 
-def _from_aliases(rows: Iterable[list[str]]) -> tuple[str, list[Name], list[str]]:
+def _from_aliases(
+    source: Vocabulary, rows: Iterable[list[str]]
+) -> tuple[str, list[Name], list[str]]:
     symbols, names, xrefs = [], [], []
     for _, alias, fields, *_ in rows:
-        for role in {_role(field) for field in fields.split()} - {"skip"}:
+        if not (roles := {_role(field) for field in fields.split()} - {"skip"}):
+            source.leave_out("aliases that are accession numbers or descriptions")
+        for role in roles:
             if role in ("NCBIGene", "HGNC"):
                 xrefs.append(f"{role}:{alias.removeprefix('HGNC:')}")
             elif not PLACEHOLDER.match(alias):
@@ -75,6 +84,8 @@ def _from_aliases(rows: Iterable[list[str]]) -> tuple[str, list[Name], list[str]
 
 @cache
 def _role(field: str) -> str:
+    if field.lower().startswith(_EXTERNAL_SYNONYM):
+        return "alias"
     found = (role for role, pattern in _ROLES.items() if re.search(pattern, field, re.IGNORECASE))
     return next(found, "skip")
 

@@ -131,6 +131,12 @@ class _Terms:
             if self._keys.count(self._keys[position]) > 1:
                 raise InputError(f"{self._source.where()} has two columns {column!r}; rename one")
         header = self._row(self._table.header)
+        read = {*self._positions.values(), *(at for each in self._lists.values() for at in each)}
+        ignored = {
+            at: f"cells of the ignored column {_visible(heading)!r:.60} (see a recipe's `columns`)"
+            for at, heading in enumerate(self._table.header)
+            if at not in read
+        }
         for line, cells, fault in self._table.rows:
             self._line = line
             if cells[0].startswith("# "):
@@ -142,8 +148,12 @@ class _Terms:
                 row, synonyms = self._row(cells), self._items(cells, "synonyms")
                 if (synonyms or any(row.values())) and row != header:
                     yield self._entity(row, synonyms, self._items(cells, "xrefs"))
+                    for at, what in ignored.items():
+                        if cells[at].strip():
+                            self._source.leave_out(what)
             except InputError as error:
                 self._warn(f"skipped a row: {error}")
+                self._source.leave_out("faulty rows, each with a warning")
 
     def _row(self, cells: list[str]) -> dict[str, str]:
         return {column: _visible(cells[at]) for column, at in self._positions.items()}

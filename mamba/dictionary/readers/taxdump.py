@@ -13,6 +13,7 @@ from mamba.errors import InputError
 from mamba.tagger import NameRule, is_english_word
 
 _SCIENTIFIC = "scientific name"
+_OTHER_CLASSES = "names of other classes, such as authorities (see `name_classes`)"
 # Nodes that hold the tree together and name no organism.
 _BOOKKEEPING = ("root", "environmental samples", "unclassified", "unidentified", "other sequences")
 
@@ -45,10 +46,13 @@ def _read(source: Vocabulary, options: TaxdumpOptions) -> Iterator[NamedEntity]:
     is_wanted = _selection(source, path, options)
     for taxon, group in groupby(_rows(source, path, 4), itemgetter(0)):
         if not is_wanted(int(taxon)):
+            source.leave_out("taxa outside the recipe's `ranks` and `roots`")
             continue
         rows = list(group)
         preferred = next((row[1] for row in rows if row[3] == _SCIENTIFIC), "")
         names = [_name(row[1], row[3]) for row in rows if row[3] in options.name_classes]
+        if len(names) < len(rows):
+            source.leave_out(_OTHER_CLASSES, len(rows) - len(names))
         if names and preferred not in _BOOKKEEPING:
             yield NamedEntity(
                 f"NCBITaxon:{taxon}", "ORGANISM", preferred, names, organism=int(taxon)
@@ -105,9 +109,7 @@ def _rows(source: Vocabulary, path: Path, columns: int) -> Iterator[list[str]]:
         if len(cells) >= columns and is_taxon(cells[0]):
             yield cells
         else:
-            source.warn(
-                f"skipped a row that is not a taxon id and {columns - 1} fields", line, path
-            )
+            source.skip(f"row without a taxon id and {columns - 1} fields", line, path)
 
 
 TAXDUMP = Reader(_read, TaxdumpOptions)

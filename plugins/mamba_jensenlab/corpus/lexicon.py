@@ -1,6 +1,7 @@
 """The names and lists that a script has given the Python class, compiled when they are needed."""
 
 import logging
+import re
 import tempfile
 import threading
 from collections import defaultdict
@@ -9,12 +10,16 @@ from functools import partial
 from pathlib import Path
 
 from mamba.dictionary import organism_of, type_name
+from mamba.errors import InputError
 from mamba.files import StrPath, open_text
 from mamba.mentions import Entity
 from mamba.tagger import Index, IndexTagger, IndexWriter
 from mamba_jensenlab.corpus.dictionary import open_dictionary
 
 _log = logging.getLogger(__name__)
+
+_SKIPPED = "%s, line %d: skipped a row %s"
+_UNDECODED = re.compile("[\udc80-\udcff]")
 
 _Names = dict[tuple[str, Entity], None]
 
@@ -38,20 +43,19 @@ class Lexicon:
     def load_list(self, path: StrPath, *, per_document: bool) -> None:
         columns = 3 if per_document else 2
         entries = {}
-        with open_text(path) as stream:
+        with open_text(path, errors="surrogateescape") as stream:
             for number, line in enumerate(stream, 1):
                 cells = line.rstrip("\n").split("\t")
-                if len(cells) >= columns:
+                if _UNDECODED.search(line):
+                    if "\0" in line:  # As all of UTF-16 has.
+                        raise InputError(f"{path} is not UTF-8 text; save it as UTF-8")
+                    _log.warning(_SKIPPED, path, number, "with bytes that are not UTF-8")
+                elif len(cells) >= columns:
                     flag = cells[columns - 1].strip().lower()
                     document_id = cells[1].strip() if per_document else None
                     entries[cells[0], document_id] = flag.startswith(("t", "y", "1"))
                 elif line.strip():
-                    _log.warning(
-                        "%s, line %d: skipped a row without %d tab-separated columns",
-                        path,
-                        number,
-                        columns,
-                    )
+                    _log.warning(_SKIPPED, path, number, f"without {columns} tab-separated columns")
         with self._lock:
             self._lists |= entries
             self._tagger = None
