@@ -27,3 +27,7 @@ def starter_names() -> Path:
 
 def starter_model() -> Path:
     return shipped_dictionaries() / "starter.model.xz"
+
+
+def starter_relations() -> Path:
+    return shipped_dictionaries() / "starter.relations.xz"

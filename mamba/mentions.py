@@ -103,6 +103,10 @@ class TagOptions(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
         tuple[int | str, ...],
         Meta(description="Whose genes to find, as taxon numbers or names. By default the text's."),
     ] = ()
+    under: Annotated[
+        tuple[str, ...],
+        Meta(description="Keep only matches at or below these ids in the hierarchy."),
+    ] = ()
     model: Annotated[
         bool, Meta(description="Let the dictionary's model, if it has one, judge and score names.")
     ] = True

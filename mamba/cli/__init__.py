@@ -31,9 +31,11 @@ _BUILT_IN = {
     for name, summary in {
         "serve": "Run the server.",
         "tag": "Find and link names in files, folders or standard input.",
+        "associate": "Rank the pairs of entities that a corpus names together.",
         "dict": "Build, inspect and verify dictionaries.",
         "evaluate": "Measure a dictionary against gold annotations.",
         "train": "Teach a dictionary's model your own annotations.",
+        "mcp": "Offer tagging, grounding and entities to an assistant.",
         "pubmed": "Keep a local copy of PubMed for jobs that need no network.",
     }.items()
 }

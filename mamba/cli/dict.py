@@ -1,6 +1,7 @@
 """`mamba-ner dict`. Each subcommand imports what it needs, so that `--help` is instant."""
 
 import json
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -35,7 +36,7 @@ def command() -> None:
     "--prefer",
     default="",
     metavar="PREFIX,...",
-    help="The ids that merged concepts keep, such as MESH,DOID. Default: the earlier source's.",
+    help="The ids that merged entities keep, such as MESH,DOID. Default: the earlier source's.",
 )
 @click.option("--variants/--no-variants", default=True, help="Add plurals, spellings and the like.")
 @click.option(
@@ -147,20 +148,46 @@ def lookup(names: tuple[str, ...], dictionary: Path | None, as_json: bool) -> No
         raise click.UsageError(f"give a name to look up in {index}")
     tagger = _open(Path(index) if index else None, dictionary)
     found = {name: tagger.lookup(name) for name in names}
-    if as_json:
-        _echo_json(
-            [
-                {"name": name, "entities": [entity._asdict() for entity in entities]}
-                for name, entities in found.items()
-            ]
-        )
-    else:
-        for name, entities in found.items():
-            for entity in entities:
-                click.echo(_lookup_row(name, entity))
+    _echo_entities("name", found, as_json)
     if unknown := [name for name, entities in found.items() if not entities]:
         click.echo(f"No entity is named {' or '.join(map(repr, unknown))}.", err=True)
         raise click.exceptions.Exit(1)
+
+
+def _by_id(function: Callable[["IndexTagger", str], list["Entity"]]) -> None:
+    """Make a subcommand that shows, as `lookup` does, the entities that an id leads to."""
+
+    @command.command(function.__name__, help=function.__doc__)
+    @click.argument("ids", nargs=-1, required=True, metavar="ID...")
+    @_dictionary_option
+    @_json_option
+    def show(ids: tuple[str, ...], dictionary: Path | None, as_json: bool) -> None:
+        tagger = _open(None, dictionary)
+        _echo_entities("id", {id: function(tagger, id) for id in ids}, as_json)
+
+
+@_by_id
+def entity(tagger: "IndexTagger", id: str) -> list["Entity"]:
+    """Show the entity with an id or cross-reference."""
+    return list(map(tagger.read_entity, tagger.hierarchy.require(id)))
+
+
+@_by_id
+def ancestors(tagger: "IndexTagger", id: str) -> list["Entity"]:
+    """Show what an entity lies under, nearest first."""
+    return tagger.ancestors(id)
+
+
+@_by_id
+def descendants(tagger: "IndexTagger", id: str) -> list["Entity"]:
+    """Show what lies under an entity, nearest first."""
+    return tagger.descendants(id)
+
+
+@_by_id
+def ortholog(tagger: "IndexTagger", id: str) -> list["Entity"]:
+    """Show a gene's human ortholog."""
+    return [human] if (human := tagger.ortholog(id)) else []
 
 
 @command.command()
@@ -226,6 +253,20 @@ def _echo_left_out(source: dict[str, Any], heading: str, indent: str) -> None:
         click.echo(f"{indent}{heading}")
         for what, count in counts.items():
             click.echo(f"{indent}{count:>11,} {what}")
+
+
+def _echo_entities(key: str, found: dict[str, list["Entity"]], as_json: bool) -> None:
+    if as_json:
+        _echo_json(
+            [
+                {key: asked, "entities": [entity._asdict() for entity in entities]}
+                for asked, entities in found.items()
+            ]
+        )
+        return
+    for asked, entities in found.items():
+        for entity in entities:
+            click.echo(_lookup_row(asked, entity))
 
 
 def _lookup_row(name: str, entity: "Entity") -> str:

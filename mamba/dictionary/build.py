@@ -42,9 +42,10 @@ def build(
         gather(BuildPlan(sources, prefer), reporter, downloads, output.parent) as gathering,
         open_writer(output, reporter, profile or gathering.profile()) as writer,
     ):
+        compiler = Compiler(writer, reporter, respell=respell)
+        gathering.relate_in(compiler)
         gathering.stage()
         edits = BuiltInEdits(gathering.changes, writer)
-        compiler = Compiler(writer, reporter, respell=respell)
         for rule in gathering.dropped:
             compiler.add(rule)
         has_names = gathering.copy_finished(compiler)

@@ -6,7 +6,17 @@ from typing import Any
 
 from mamba.dictionary.curation import NameSet
 from mamba.dictionary.priors import respelling_prior
-from mamba.dictionary.records import Dropped, Entry, Listed, NamedEntity, distinct
+from mamba.dictionary.records import (
+    Dropped,
+    Entry,
+    Heading,
+    Listed,
+    NamedEntity,
+    Ortholog,
+    Parents,
+    Relation,
+    distinct,
+)
 from mamba.dictionary.reporter import Reporter
 from mamba.dictionary.respellings import respellings
 from mamba.files import StrPath
@@ -34,6 +44,15 @@ class Compiler:
                 (self.writer.block if blocked else self.writer.allow)(text, document_id)
             case Dropped(text, type_name):
                 self._dropped.add(text, type_name)
+
+    def relate(self, relation: Relation) -> None:
+        match relation:
+            case Parents():
+                self.writer.relations.add_parents(*relation)
+            case Ortholog():
+                self.writer.relations.add_ortholog(*relation)
+            case Heading():
+                self.writer.add_heading(*relation)
 
     def add_names(self, handle: int, entity: NamedEntity) -> None:
         names = distinct(entity.names)  # A recipe's adjective may be a name already: "equine".
@@ -66,6 +85,7 @@ def compile_records(
     respell: bool = True,
     reporter: Reporter | None = None,
     model: Model = (),
+    relations: Iterable[Relation] = (),
 ) -> None:
     """Compile records that are already merged: one entity for each entity, in one pass."""
     reporter = reporter or Reporter()
@@ -73,5 +93,7 @@ def compile_records(
         compiler = Compiler(writer, reporter, respell=respell)
         for record in records:
             compiler.add(record)
+        for relation in relations:
+            compiler.relate(relation)
         writer.add_model(model)
         writer.info["sources"] = list(sources)

@@ -3,19 +3,20 @@
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from mamba.dictionary.compiler import Compiler
 from mamba.dictionary.copier import Copier
-from mamba.dictionary.curation import Filter
+from mamba.dictionary.curation import Curation, Filter
 from mamba.dictionary.detect import detect_format
 from mamba.dictionary.downloads import Downloads
 from mamba.dictionary.plan import BuildPlan, PlannedSource
 from mamba.dictionary.readers import FinishedReader, Options, Reader, reader_for
 from mamba.dictionary.readers.edits import changes_of
 from mamba.dictionary.recipe import validated
-from mamba.dictionary.records import Dropped, Entry, Listed, NamedEntity
+from mamba.dictionary.records import Dropped, Entry, Heading, Listed, NamedEntity, Relation
 from mamba.dictionary.reporter import Reporter
 from mamba.dictionary.source import Vocabulary, Workspace
 from mamba.dictionary.staging import Staging
@@ -83,6 +84,13 @@ def _holds_starter(each: _Input) -> bool:
     return each.format == "starter"
 
 
+def _relate(compiler: Compiler, curation: Curation, relation: Relation) -> None:
+    if not isinstance(relation, Heading):
+        compiler.relate(relation)
+    elif type_name := curation.type(relation.type):
+        compiler.relate(relation._replace(type=type_name))
+
+
 class Gathering:
     """Call `stage` first, then `copy_finished`, and `entities` last."""
 
@@ -112,6 +120,11 @@ class Gathering:
 
     def has_starter(self) -> bool:
         return any(each.format == "starter" for each in self._inputs)
+
+    def relate_in(self, compiler: Compiler) -> None:
+        """Have the sources' hierarchies go into the index as they are read."""
+        for each in self._inputs:
+            each.source.relate = partial(_relate, compiler, each.planned.curation)
 
     def stage(self) -> None:
         """Read and merge all sources but the finished dictionaries, which only show their ids."""

@@ -5,7 +5,7 @@ import os
 import sqlite3
 import tempfile
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,6 +16,7 @@ from typing import IO, Any, cast
 from mamba.dictionary.archives import is_archive, unpack
 from mamba.dictionary.checksums import check_sha256
 from mamba.dictionary.downloads import Downloads, is_url
+from mamba.dictionary.records import Relation
 from mamba.dictionary.reporter import Reporter
 from mamba.errors import InputError, MambaError
 from mamba.files import open_binary, open_text
@@ -57,6 +58,8 @@ class Vocabulary:
         self.left_out: Counter[str] = Counter()
         self.is_for_names = True  # If not, it may well give none.
         self._skipped: Counter[tuple[Path | None, str]] = Counter()
+        #: Takes its hierarchy, which needs no merging, and so goes straight to the index.
+        self.relate: Callable[[Relation], None] = lambda relation: None
         self._sha256 = sha256
 
     @cached_property

@@ -1,7 +1,7 @@
 """CSV with a header: documents in, as spreadsheets save them, and a row for each annotation out."""
 
 import csv
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from types import SimpleNamespace
 
 from mamba.document import Document
@@ -29,3 +29,6 @@ class FormatWriter(TableWriter):
         # `writerow` returns what `write` does.
         line_of = csv.writer(SimpleNamespace(write=str)).writerow
         return joined(line_of((id_, *row_of(match, defused, self.scores))) for match in matches)
+
+    def line(self, cells: Iterable[str]) -> bytes:
+        return joined([csv.writer(SimpleNamespace(write=str)).writerow(map(defused, cells))])

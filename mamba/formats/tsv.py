@@ -98,6 +98,9 @@ class FormatWriter(TableWriter):
         rows = ((id_, *row_of(match, _cell, self.scores)) for match in matches)
         return encoded("\t".join(row) + "\n" for row in rows)
 
+    def line(self, cells: Iterable[str]) -> bytes:
+        return ("\t".join(map(_cell, cells)) + "\n").encode()
+
 
 def _cell(text: str) -> str:
     if text[:1].isalnum() and text.isprintable() and "\\" not in text:

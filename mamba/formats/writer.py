@@ -2,7 +2,7 @@
 
 import shutil
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import IO, ClassVar
 
@@ -119,6 +119,10 @@ class TableWriter(FlatWriter):
     def add_scores(self) -> None:
         super().add_scores()
         self.header = self._header(scores=True)
+
+    @abstractmethod
+    def line(self, cells: Iterable[str]) -> bytes:
+        """A row of any other table, spelled as this one's are."""
 
     def _header(self, *, scores: bool) -> bytes:
         return (self.delimiter.join(columns_of(scores)) + self.line_end).encode()

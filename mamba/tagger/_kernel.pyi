@@ -1,3 +1,4 @@
+from array import array
 from collections.abc import Callable, Iterator, Mapping
 from mmap import mmap
 from typing import TypeVar, overload
@@ -26,6 +27,9 @@ def is_stop_text(text: str, /) -> bool: ...
 
 # Takes a start, an end and a type for each match, and gives the numbers of those that become one.
 def merge_places(places: bytes, overlaps: bool, /) -> list[tuple[int, ...]]: ...
+
+# Sorts numbers of 64 bits, or pairs of them. Gives how many numbers are left without repeats.
+def sort_rows(numbers: array[int], in_pairs: bool, /) -> int: ...
 def records_of(
     drafts: bytearray,
     offset: int,
@@ -62,6 +66,8 @@ class RawMatches:
     @overload
     def __getitem__(self, index: slice, /) -> list[Match]: ...
     def entities(self, index: int, /) -> tuple[Entity, ...]: ...
+    # Those whose first entity has a wanted handle.
+    def only(self, is_wanted: Callable[[int], bool], /) -> Matches: ...
     # Each span, with what the handles of its entities map to.
     def spans(self, meanings: Mapping[bytes, _Meaning], /) -> list[tuple[int, int, _Meaning]]: ...
     # The same for each distinct pair of text and entities, with how often it occurs.

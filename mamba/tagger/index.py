@@ -7,10 +7,11 @@ import os
 import struct
 import sys
 import zlib
+from array import array
 from bisect import bisect_left
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +29,8 @@ from mamba.tagger.layout import (
     ENTRY_LISTING,
     FORMAT_1_SECTIONS,
     GROUP,
+    HANDLE_BITS,
+    HANDLE_MASK,
     MAGIC,
     MEANING,
     PREAMBLE,
@@ -41,6 +44,7 @@ from mamba.tagger.layout import (
     header_size,
 )
 from mamba.tagger.model import Part, read_plans, unpack_model
+from mamba.tagger.relations import PairTable, id_hash, sort
 
 LARGEST_MAPPING = sys.maxsize
 _CHECK_SIZE = 1 << 20
@@ -228,7 +232,19 @@ class Index:
         self.check_unchanged()
 
     def find_entities(self, ids: Collection[str]) -> Iterator[tuple[int, Entity]]:
-        """The entities with one of these as id or cross-reference. It reads all, so ask once."""
+        """The entities with one of these as id or cross-reference."""
+        if self.info["format_version"] == 1:
+            yield from self._scan_for(ids)
+            return
+        table = PairTable(self._numbers(Section.IDS))
+        for handle in sorted({value & HANDLE_MASK for id in ids for value in table[id_hash(id)]}):
+            entity = self.entity(handle)
+            if any(id in ids for id in (entity.id, *entity.xrefs)):
+                yield handle, entity
+        self.check_unchanged()
+
+    def _scan_for(self, ids: Collection[str]) -> Iterator[tuple[int, Entity]]:
+        """Format 1 has no table of ids."""
         wanted = {id.encode(errors="replace") for id in ids}
         data, head = self.data, ENTITY_HEAD.size
         start, size, _ = self.extents[Section.ENTITIES]
@@ -273,7 +289,39 @@ class Index:
         """The handles of each child and parent."""
         return GROUP.iter_unpack(self.section(Section.GROUPS))
 
+    def links(self, section: Section) -> Iterator[tuple[int, int]]:
+        self._check(section)
+        return (divmod(link, 1 << HANDLE_BITS) for link in self._numbers(section))
+
     def parents(self, handle: int) -> list[int]:
+        return self.linked(Section.PARENTS, handle) + self._groups_of(handle)
+
+    def children(self, handle: int) -> list[int]:
+        links = self._format_1_children if self.info["format_version"] == 1 else None
+        return self._targets(links or self._numbers(Section.CHILDREN), handle)
+
+    def linked(self, section: Section, handle: int) -> list[int]:
+        return self._targets(self._numbers(section), handle)
+
+    def _targets(self, links: Sequence[int], handle: int) -> list[int]:
+        first = bisect_left(links, handle << HANDLE_BITS)
+        end = bisect_left(links, handle + 1 << HANDLE_BITS, first)
+        targets = [link & HANDLE_MASK for link in links[first:end]]
+        self.check_unchanged()
+        return targets
+
+    @cached_property
+    def _format_1_children(self) -> Sequence[int]:
+        # Read as a link, a group leads from its parent to its child.
+        links = array("Q", self.section(Section.GROUPS))
+        sort(links)
+        return links
+
+    def _numbers(self, section: Section) -> memoryview:
+        offset, size, _ = self.extents[section]
+        return memoryview(self.data)[offset : offset + size].cast("Q")
+
+    def _groups_of(self, handle: int) -> list[int]:
         offset, size, _ = self.extents[Section.GROUPS]
         rows = range(offset, offset + size, GROUP.size)
         first, end = (

@@ -28,6 +28,10 @@ PRIOR_SHIFT = 4  # The top half of the rules byte is the meaning's prior.
 MAX_PRIOR = 15
 DOCUMENT = struct.Struct("<Q")
 GROUP = struct.Struct("<II")  # child, parent; sorted
+# A link is a u64 with one handle above the other. A table of links is sorted.
+HANDLE_BITS = 32
+HANDLE_MASK = (1 << HANDLE_BITS) - 1
+IS_XREF = 1 << HANDLE_BITS
 RECORDS_PADDING = 8
 MAX_FIELD = 0xFFFF
 MAX_TYPES = 256
@@ -51,6 +55,10 @@ class Section(bytes, Enum):
     INFO = b"Info"  # JSON. It comes last, so that opening notices a copy that is half done.
     MODEL = b"modl"  # model.py
     EDITS = b"edit"  # The edits that it was built with, in JSON, for recompiling.
+    IDS = b"ids "  # Sorted pairs of u64: an id's hash, and a handle, perhaps with IS_XREF.
+    PARENTS = b"up  "  # Links from child to parent, beside the groups.
+    CHILDREN = b"down"  # The same and the groups, from parent to child.
+    ORTHOLOGS = b"orth"  # Links from a gene to its human ortholog.
 
 
 FORMAT_1_SECTIONS = tuple(Section)[:9]  # In this order, and without tags. New ones go below them.

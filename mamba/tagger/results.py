@@ -28,6 +28,11 @@ class Matches(RawMatches, Sequence[Match]):
     def __repr__(self) -> str:
         return repr(list(self))
 
+    def _repr_html_(self) -> str:
+        from mamba.tagger.notebooks import highlighted
+
+        return highlighted(self.text, self)
+
     def __reduce__(self) -> tuple[Any, ...]:
         return list, (list(self),)
 

@@ -35,7 +35,9 @@ class Search:
         taxa: bytes = b"",
         *,
         is_scored: bool = False,
+        is_wanted: Callable[[int], bool] | None = None,
     ) -> None:
+        self._is_wanted = is_wanted
         self.is_scored = is_scored
         self._scanner = scanner
         switches = options.overlaps, options.abbreviations, options.context
@@ -44,7 +46,8 @@ class Search:
 
     def tag(self, text: str, breaks: Sequence[int] = (), document_id: str | None = None) -> Matches:
         item = _as_item((text, breaks, document_id)) if breaks or document_id else text
-        return self._scanner.scan((item,), *self._rules)[0]
+        matches = self._scanner.scan((item,), *self._rules)[0]
+        return matches.only(self._is_wanted) if self._is_wanted else matches
 
     def tag_many(self, texts: Iterable[Text], threads: int | None = None) -> Iterator[Matches]:
         if isinstance(texts, str):
@@ -55,7 +58,8 @@ class Search:
         return _scan_in_order(self._scan, map(tuple, batched), threads or available_cores())
 
     def _scan(self, batch: tuple[_Item, ...]) -> list[Matches]:
-        return self._scanner.scan(batch, *self._rules)
+        results = self._scanner.scan(batch, *self._rules)
+        return [each.only(self._is_wanted) for each in results] if self._is_wanted else results
 
 
 def _as_item(text: Text) -> _Item:

@@ -32,6 +32,12 @@ class SectionWriter:
         self._crc = zlib.crc32(data, self._crc)
         self.size += len(data)
 
+    def derived_section(self, tag: bytes, data: memoryview) -> None:
+        """One that follows from the others, and so is left out of the fingerprint."""
+        self._stream.write(data)
+        self._extents[tag] = Extent(self._offset, data.nbytes, zlib.crc32(data))
+        self._start_section()
+
     def end_section(self, tag: bytes, data: bytes | bytearray) -> None:
         self.write(data)
         self._extents[tag] = Extent(self._offset, self.size, self._crc)

@@ -1,6 +1,6 @@
 """Finds the names of a compiled index in text."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any, Self
 
@@ -9,14 +9,17 @@ from mamba.files import StrPath
 from mamba.mentions import Entity, Match, TagOptions
 from mamba.tagger._kernel import FOLD_VERSION, Scanner
 from mamba.tagger.clues import VARIANT, Guide, guide
+from mamba.tagger.hierarchy import Hierarchy
 from mamba.tagger.index import Index
 from mamba.tagger.jensenlab import JensenLabOptions
-from mamba.tagger.layout import EDIT_LAYER, PATTERN_ENTITY, TERM_LAYER, TYPES
+from mamba.tagger.layout import EDIT_LAYER, PATTERN_ENTITY, TERM_LAYER, TYPES, Section
 from mamba.tagger.organisms import packed_taxa
 from mamba.tagger.results import Matches
 from mamba.tagger.search import Search, Text
 
 if TYPE_CHECKING:
+    from pandas import DataFrame
+
     from mamba.tagger.terms import TermTable
 
 _REMEMBERED_TYPE_LISTS = 256
@@ -44,6 +47,7 @@ class IndexTagger:
         self.types = tuple(name for name in self.type_names if name in present)
         self.read_entity = partial(_read_entity, layers)
         self._layers = layers
+        self.hierarchy = Hierarchy(layers)
         self._scanner = self._new_scanner()
         self._all_types = b"\1" * len(self.type_names)
         self._type_masks: dict[tuple[str, ...], bytes] = {}
@@ -110,9 +114,19 @@ class IndexTagger:
         """
         return self._search_for(types, options).tag_many(texts, threads)
 
+    def tag_column(
+        self, column: Iterable[Any], types: Iterable[str] | None = None, **options: Any
+    ) -> "DataFrame":
+        """A row for each match in a pandas column, under the index of its cell."""
+        from mamba.tagger.notebooks import frame_of
+
+        return frame_of(column, partial(self.tag_many, types=types, **options))
+
     def search(self, options: TagOptions, jensenlab: JensenLabOptions | None = None) -> Search:
         """Check and prepare the options, for use on any number of texts."""
         scanner, types = self._scanner, options.types
+        subtrees = self.hierarchy.subtrees(options.under) if options.under else None
+        is_wanted: Callable[[int], bool] | None = None if subtrees is None else subtrees.__getitem__
         if options.terms:
             from mamba.tagger.terms import TermTable, checked_terms
 
@@ -121,10 +135,15 @@ class IndexTagger:
                 asked = {name.strip().upper() for name in types}
                 foreign = {term.type for term in terms} - set(map(str.upper, self.type_names))
                 types = tuple(name for name in types if name.strip().upper() not in foreign)
-            scanner = self._new_scanner(TermTable(terms, self.type_names, asked))
+            table = TermTable(terms, self.type_names, asked)
+            scanner = self._new_scanner(table)
+            is_wanted = None if subtrees is None else subtrees.with_terms(table.entity_of)
         wanted = self._all_types if types is None else self._type_mask(types)
         taxa = packed_taxa(options.organisms, self.lookup)
-        return Search(scanner, wanted, options, jensenlab, taxa, is_scored=self._scores(options))
+        is_scored = self._scores(options)
+        return Search(
+            scanner, wanted, options, jensenlab, taxa, is_scored=is_scored, is_wanted=is_wanted
+        )
 
     def _scores(self, options: TagOptions) -> bool:
         """Whether matches get a score under these options."""
@@ -155,6 +174,24 @@ class IndexTagger:
     def lookup(self, name: str) -> list[Entity]:
         """The entities that a name can mean, whether or not it is blocked."""
         return [self.read_entity(handle) for handle in self._scanner.lookup(name)]
+
+    def entity(self, id: str) -> Entity | None:
+        """The entity with this id or, failing that, with this cross-reference."""
+        return next(map(self.read_entity, self.hierarchy.find(id)), None)
+
+    def ancestors(self, id: str) -> list[Entity]:
+        """All that the entity lies under, nearest first."""
+        return list(map(self.read_entity, self.hierarchy.ancestors(self.hierarchy.require(id))))
+
+    def descendants(self, id: str) -> list[Entity]:
+        """All that lies under the entity, nearest first."""
+        return list(map(self.read_entity, self.hierarchy.descendants(self.hierarchy.require(id))))
+
+    def ortholog(self, id: str) -> Entity | None:
+        """A gene's human ortholog."""
+        genes = self.hierarchy.require(id)
+        humans = (human for gene in genes for human in self.index.linked(Section.ORTHOLOGS, gene))
+        return next(map(self.read_entity, humans), None)
 
     def check_types(self, types: Iterable[str] | None) -> None:
         """Raise `InputError` if a type is neither built in nor in the dictionary."""

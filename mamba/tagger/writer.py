@@ -25,6 +25,7 @@ from mamba.tagger.layout import (
     ENTITY_UNIT,
     FORMAT_1_SECTIONS,
     GROUP,
+    HANDLE_BITS,
     MAX_PRIOR,
     MAX_TYPES,
     PRIOR_SHIFT,
@@ -37,6 +38,7 @@ from mamba.tagger.layout import (
     document_hash,
 )
 from mamba.tagger.model import Model, learned_types, pack_model
+from mamba.tagger.relations import Relations, reversed_links, sort
 from mamba.tagger.sections import SectionWriter
 from mamba.tagger.spill import Spill
 from mamba.tagger.table import empty_filter, empty_slots, shrunk
@@ -79,6 +81,8 @@ class IndexWriter:
         #: If set, it is told of each entity, with its handle.
         self.on_entity: Callable[[int, Entity], None] | None = None
         self._groups = array("Q")
+        self.relations = Relations()
+        self._headings: dict[str, tuple[str, str]] = {}
         self._lists: dict[tuple[str, str | None], bool] = {}
         self._has_priors = False
         self._sections: dict[Section, bytes] = {}
@@ -141,6 +145,7 @@ class IndexWriter:
         self._entities += record.ljust(units * ENTITY_UNIT, b"\0")
         self._type_at += _TYPE_BYTES[number] * units
         self._entity_counts[number] += 1
+        self.relations.add_entity(handle, id_bytes, xrefs)
         if len(self._entities) > _WRITE_SIZE:
             self._out.write(self._entities)
             self._entities.clear()
@@ -179,7 +184,11 @@ class IndexWriter:
             self._model = self._model or model
 
     def add_group(self, child: int, parent: int) -> None:
-        self._groups.append(child << 32 | parent)
+        self._groups.append(child << HANDLE_BITS | parent)
+
+    def add_heading(self, id: str, type: str, name: str) -> None:
+        """Add an entity without names, unless another turns out to have the id."""
+        self._headings[id] = type, name
 
     def block(self, text: str, document_id: str | None = None) -> None:
         """Never match exactly this text, or not in that document. The last word on a text holds."""
@@ -208,14 +217,17 @@ class IndexWriter:
         if error:
             return
         out = self._out
+        for id in self.relations.unknown(self._headings) if self._headings else ():
+            self.add_entity(id, *self._headings[id])
         out.end_section(Section.ENTITIES, self._entities)
         self._type_at.clear()
+        self._write_relations()
         for (text, document_id), blocked in self._lists.items():
             self._drafts.add_listing(text, blocked, document_hash(document_id))
         self._write_names()
         out.end_section(Section.WORDS, bytes(4) if self._base else word_table())
-        for group in sorted(self._groups):
-            out.write(GROUP.pack(*divmod(group, 1 << 32)))
+        for group in self._groups:
+            out.write(GROUP.pack(*divmod(group, 1 << HANDLE_BITS)))
         out.end_section(Section.GROUPS, b"")
         lists = [[text, blocked, document] for (text, document), blocked in self._lists.items()]
         out.end_section(Section.LISTS, json.dumps(lists).encode())
@@ -225,6 +237,18 @@ class IndexWriter:
             out.end_section(section, data)
         out.end_section(Section.INFO, json.dumps(self._summary(), ensure_ascii=True).encode())
         out.write_header()
+
+    def _write_relations(self) -> None:
+        parents, orthologs = self.relations.resolved()
+        self._out.derived_section(Section.IDS, memoryview(self.relations.ids))
+        self.relations = Relations()  # The names need the room.
+        sort(self._groups)
+        children = reversed_links(parents, self._groups)
+        self._out.derived_section(Section.CHILDREN, memoryview(children))
+        for section, links in (Section.PARENTS, parents), (Section.ORTHOLOGS, orthologs):
+            if links:
+                self._out.digest.update(section)
+                self._out.end_section(section, links.tobytes())
 
     def _pack_model(self) -> None:
         if not self._model:

@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Meta
 
 from mamba.errors import InputError
-from mamba.mentions import comma_list
+from mamba.mentions import Entity, comma_list
 from mamba.server import Handler, Outcome, Response
 from mamba_api.openapi import json_reply, query_parameter
 
@@ -20,6 +20,11 @@ class Meaning(msgspec.Struct):
     name: str
     xrefs: tuple[str, ...]
     organism: Annotated[str | None, Meta(description="A gene's, such as NCBITaxon:9606.")]
+
+    @staticmethod
+    def of(entity: Entity) -> "Meaning":
+        organism = f"NCBITaxon:{entity.organism}" if entity.organism else None
+        return Meaning(entity.id, entity.type, entity.name, entity.xrefs, organism)
 
 
 class Meanings(msgspec.Struct):
@@ -55,14 +60,4 @@ class Lookup(Handler):
             tagger.check_types(types)
             wanted = {each.upper() for each in types}
             entities = [entity for entity in entities if entity.type.upper() in wanted]
-        meanings = [
-            Meaning(
-                entity.id,
-                entity.type,
-                entity.name,
-                entity.xrefs,
-                f"NCBITaxon:{entity.organism}" if entity.organism else None,
-            )
-            for entity in entities
-        ]
-        return Response.json(Meanings(name, meanings))
+        return Response.json(Meanings(name, [*map(Meaning.of, entities)]))

@@ -119,5 +119,12 @@ def _completed(handler: type[Handler], path: str) -> Mapping[str, Any]:
             if name not in declared
         ]
         responses = {"4XX": errors, "5XX": errors, **given.get("responses", {})}
-        item[method] = {**given, "parameters": parameters, "responses": responses}
+        named = {"operationId": _operation_id(method, path), **given}
+        item[method] = {**named, "parameters": parameters, "responses": responses}
     return item
+
+
+def _operation_id(method: str, path: str) -> str:
+    """`getJobsByIdResult`. Generated clients name their methods after it, so it must not change."""
+    words = re.findall(r"[^\W_]+", path.removeprefix("/v1").replace("{", "by-"))
+    return method + "".join(word[0].upper() + word[1:] for word in words)

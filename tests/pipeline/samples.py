@@ -27,12 +27,13 @@ def small_index(folder, terms=TERMS, name="small.mdx"):
 class TagCommand:
     """Runs in `folder`, where it also keeps its state."""
 
-    def __init__(self, folder, index):
+    def __init__(self, folder, index, name="tag"):
+        self.name = name
         self.folder = folder
         self.index = index
 
     def start(self, *arguments, env=None, **options):
-        command = [sys.executable, "-m", "mamba", "tag", "--dictionary", self.index]
+        command = [sys.executable, "-m", "mamba", self.name, "--dictionary", self.index]
         command += ["--state-dir", self.folder / "state", *arguments]
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
         # The tests' processors are imported by their path from the repository's root.

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from mamba.dictionary.copier import Copier
 from mamba.dictionary.readers import FinishedReader, Options
-from mamba.dictionary.records import Listed, NamedEntity
+from mamba.dictionary.records import Listed, NamedEntity, Ortholog, Parents
 from mamba.dictionary.source import Vocabulary
-from mamba.tagger import Index
+from mamba.tagger import Index, Section
 
 _LEFT_OUT = 2**32 - 1
 _PROGRESS_EVERY = 50_000
@@ -43,6 +43,10 @@ def _copy(source: Vocabulary, options: Options, copier: Copier) -> bool:
         child, parent = (new_handles[bisect_left(old_handles, handle)] for handle in group)
         if _LEFT_OUT not in (child, parent):
             copier.add_group(child, parent)
+    for child, parent in index.links(Section.PARENTS):
+        source.relate(Parents(index.entity(child).id, [index.entity(parent).id]))
+    for gene, human in index.links(Section.ORTHOLOGS):
+        source.relate(Ortholog(index.entity(gene).id, index.entity(human).id))
     copier.add_model(index.model())
     for entry in index.lists():
         copier.add_listed(Listed(*entry))

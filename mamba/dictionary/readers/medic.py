@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from mamba.dictionary.readers import Options, Reader
 from mamba.dictionary.readers.columns import named_rows
-from mamba.dictionary.records import Name, NamedEntity, standard_xref
+from mamba.dictionary.records import Name, NamedEntity, Parents, standard_xref
 from mamba.dictionary.source import Vocabulary
 
 _ROOT = "MESH:C"  # Named "Diseases".
@@ -14,6 +14,7 @@ _COLUMNS = {
     "id": ["DiseaseID"],
     "xrefs": ["AltDiseaseIDs"],
     "synonyms": ["Synonyms"],
+    "parents": ["ParentIDs"],
 }
 
 
@@ -26,6 +27,7 @@ def _read(source: Vocabulary, options: Options) -> Iterator[NamedEntity]:
         if row["id"] != _ROOT:
             names = [Name(text) for text in [row["name"], *row["synonyms"].split("|")] if text]
             xrefs = [standard_xref(xref) for xref in row["xrefs"].split("|") if xref]
+            source.relate(Parents(row["id"], [each for each in row["parents"].split("|") if each]))
             yield NamedEntity(row["id"], "DISEASE", row["name"], names, xrefs)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from mamba.dictionary.readers import Options, Reader
-from mamba.dictionary.records import Name, NamedEntity
+from mamba.dictionary.records import Name, NamedEntity, Parents
 from mamba.dictionary.source import Vocabulary
 from mamba.formats.xml_records import Element, records
 from mamba.tagger import NameRule
@@ -34,6 +34,8 @@ def _read(source: Vocabulary, options: MeshOptions) -> Iterator[NamedEntity]:
         )
         places = [each.text or "" for each in record.iterfind("TreeNumberList/TreeNumber")]
         type_name = _type(record, places) or ("MESH" if source.type or options.branches else "")
+        if identifier:
+            _relate(source, f"MESH:{identifier.strip()}", record, places)
         if not identifier or not name:
             source.skip("record without an id and a name", record.sourceline)
         elif options.branches and not any(each.startswith(options.branches) for each in places):
@@ -43,6 +45,18 @@ def _read(source: Vocabulary, options: MeshOptions) -> Iterator[NamedEntity]:
             yield NamedEntity(f"MESH:{identifier.strip()}", type_name, name.strip(), names)
         else:
             source.leave_out("records of other kinds (--type or a recipe's `branches` keeps them)")
+
+
+def _relate(source: Vocabulary, identifier: str, record: Element, places: list[str]) -> None:
+    """A place in a tree stands for its descriptor, which may come later in the file."""
+    mapped = record.iterfind(
+        "HeadingMappedToList/HeadingMappedTo/DescriptorReferredTo/DescriptorUI"
+    )
+    parents = [f"MESH:{(each.text or '').strip(' *')}" for each in mapped]
+    parents += [f"MeSH tree {place.rpartition('.')[0]}" for place in places]
+    source.relate(Parents(identifier, parents))
+    for place in places:
+        source.relate(Parents(f"MeSH tree {place}", [identifier]))
 
 
 def _records(source: Vocabulary) -> Iterator[Element]:

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, get_args
 
 from mamba.dictionary.readers import Options
 from mamba.dictionary.readers.hierarchy import Hierarchy
-from mamba.dictionary.records import Name, NamedEntity, is_taxon, prefix
+from mamba.dictionary.records import Name, NamedEntity, Parents, is_taxon, prefix
 from mamba.dictionary.source import Vocabulary
 from mamba.errors import InputError
 from mamba.tagger import NameRule
@@ -43,6 +43,7 @@ _NOT_EQUIVALENT = re.compile(
 )
 _CURIE = re.compile(r"[\w.-]+:\S+")
 _PREFIXES_TO_NAME = 8
+_UPWARD = ("is_a", "part_of", "BFO:0000050")
 
 
 class OntologyOptions(Options, frozen=True):
@@ -88,8 +89,11 @@ def entities(
     prefixes = options.prefixes or _own_prefix(terms, ontology)
     included, excluded = _subtrees(source, terms, options)
     imported: Counter[str] = Counter()
+    upward = {*_UPWARD, *options.relations}
     for term in terms():
         identifier = term.id
+        # A term that is left out still joins its children to its parents.
+        source.relate(Parents(identifier, [other for how, other in term.links if how in upward]))
         if term.is_obsolete and not options.obsolete:
             source.leave_out("obsolete terms (a recipe's `obsolete: true` keeps them)")
         elif prefixes and identifier and prefix(identifier) not in prefixes:

@@ -8,7 +8,7 @@ from unicodedata import normalize
 from mamba.dictionary import jensenlab_types
 from mamba.dictionary.readers import Options, Reader
 from mamba.dictionary.readers.spreadsheet_damage import damage
-from mamba.dictionary.records import Name, NamedEntity, is_taxon, standard_type
+from mamba.dictionary.records import Name, NamedEntity, Parents, is_taxon, standard_type
 from mamba.dictionary.source import Vocabulary
 from mamba.errors import InputError
 from mamba.files import open_binary, without_compression
@@ -23,10 +23,11 @@ _HEADINGS = {
     "type": ("type", "entitytype"),
     "synonyms": ("synonyms", "synonym", "aliases", "alias", "othernames", "alternativenames"),
     "xrefs": ("xrefs", "xref"),
+    "parents": ("parents", "parent", "parentids", "parentid"),
     "taxon": ("taxon", "taxid", "taxonid"),
 }
 # These may have several columns, such as "Synonym 1" and "Synonym 2".
-_LISTS = ("synonyms", "xrefs")
+_LISTS = ("synonyms", "xrefs", "parents")
 _WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
 _UNREADABLE_SUFFIXES = (".xls", ".ods", ".numbers")
 SPREADSHEET_SUFFIXES = _WORKBOOK_SUFFIXES + _UNREADABLE_SUFFIXES
@@ -147,13 +148,19 @@ class _Terms:
                 cells += [""] * (width - len(cells))
                 row, synonyms = self._row(cells), self._items(cells, "synonyms")
                 if (synonyms or any(row.values())) and row != header:
-                    yield self._entity(row, synonyms, self._items(cells, "xrefs"))
+                    yield (entity := self._entity(row, synonyms, self._items(cells, "xrefs")))
+                    self._relate(entity.id, self._items(cells, "parents"))
                     for at, what in ignored.items():
                         if cells[at].strip():
                             self._source.leave_out(what)
             except InputError as error:
                 self._warn(f"skipped a row: {error}")
                 self._source.leave_out("faulty rows, each with a warning")
+
+    def _relate(self, identifier: str, cells: list[str]) -> None:
+        # No id holds a comma and a space.
+        parents = [normalize("NFKC", each) for cell in cells for each in cell.split(", ")]
+        self._source.relate(Parents(identifier, parents))
 
     def _row(self, cells: list[str]) -> dict[str, str]:
         return {column: _visible(cells[at]) for column, at in self._positions.items()}
@@ -164,7 +171,8 @@ class _Terms:
         for at in self._lists[column]:
             cell = cells[at]
             parts = cell.split("|") if "|" in cell else _ITEM.findall(cell)
-            if len(parts) == 1 and ", " in cell and not self._has_mentioned_commas:
+            is_doubtful = len(parts) == 1 and ", " in cell and column != "parents"
+            if is_doubtful and not self._has_mentioned_commas:
                 self._has_mentioned_commas = True
                 self._warn(f"took {cell!r:.80} for one item; put | or ; between those of a list")
             items += filter(None, map(_visible, parts))

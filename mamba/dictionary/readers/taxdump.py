@@ -7,7 +7,7 @@ from pathlib import Path
 
 from mamba.dictionary.readers import Options, Reader
 from mamba.dictionary.readers.hierarchy import Hierarchy
-from mamba.dictionary.records import Name, NamedEntity, is_taxon
+from mamba.dictionary.records import Name, NamedEntity, Parents, is_taxon
 from mamba.dictionary.source import Vocabulary
 from mamba.errors import InputError
 from mamba.tagger import NameRule, is_english_word
@@ -43,7 +43,10 @@ class TaxdumpOptions(Options, frozen=True):
 def _read(source: Vocabulary, options: TaxdumpOptions) -> Iterator[NamedEntity]:
     source.info["licence"] = "public domain"
     path = _names_file(source)
-    is_wanted = _selection(source, path, options)
+    nodes = _nodes_file(source, path, options)
+    is_wanted = _selection(source, nodes, options)
+    for taxon, parent, *_ in _rows(source, nodes, 3) if nodes else ():
+        source.relate(Parents(f"NCBITaxon:{taxon}", [f"NCBITaxon:{parent}"]))
     for taxon, group in groupby(_rows(source, path, 4), itemgetter(0)):
         if not is_wanted(int(taxon)):
             source.leave_out("taxa outside the recipe's `ranks` and `roots`")
@@ -76,13 +79,20 @@ def _names_file(source: Vocabulary) -> Path:
     return source.fetch(str(found[0].absolute()))
 
 
-def _selection(source: Vocabulary, names: Path, options: TaxdumpOptions) -> Callable[[int], bool]:
-    if not (options.ranks or options.roots or options.exclude_roots):
-        return lambda taxon: True
+def _nodes_file(source: Vocabulary, names: Path, options: TaxdumpOptions) -> Path | None:
     beside = names.with_name(names.name.replace("names", "nodes"))
     if not options.nodes and (beside == names or not beside.exists()):
+        return None
+    return source.fetch(options.nodes or str(beside.absolute()))
+
+
+def _selection(
+    source: Vocabulary, nodes: Path | None, options: TaxdumpOptions
+) -> Callable[[int], bool]:
+    if not (options.ranks or options.roots or options.exclude_roots):
+        return lambda taxon: True
+    if not nodes:
         raise InputError(f"{source.where()}: ranks and roots need nodes.dmp; name it with `nodes`")
-    nodes = source.fetch(options.nodes or str(beside.absolute()))
     chosen = set()
     unseen = {*options.roots, *options.exclude_roots}
 

@@ -72,6 +72,39 @@ static PyObject *matches_entities(Matches *self, PyObject *index) {
     return entities;
 }
 
+/* Whether `is_wanted` holds for the match's first entity, or -1. */
+static int is_kept(const Found *found, Match match, PyObject *is_wanted) {
+    if (!match.entity_count) return 0;
+    unsigned long handle = found->entities[match.first_entity];
+    PyObject *answer = PyObject_CallFunction(is_wanted, "k", handle);
+    int kept = answer ? PyObject_IsTrue(answer) : -1;
+    Py_XDECREF(answer);
+    return kept;
+}
+
+static PyObject *matches_only(Matches *self, PyObject *is_wanted) {
+    const Found *all = &self->found;
+    size_t size = all->count * sizeof(Match);
+    for (size_t i = 0; i < all->count; i++) size += all->matches[i].entity_count * sizeof(uint32_t);
+    Match *matches = PyMem_RawMalloc(size);
+    if (!matches) return PyErr_NoMemory();
+    Found kept = {matches, (uint32_t *)(matches + all->count), 0, size, all->is_scored};
+    uint32_t entity_count = 0;
+    int answer = 0;
+    for (size_t i = 0; i < all->count && answer >= 0; take_turns(i++)) {
+        Match match = all->matches[i];
+        if ((answer = is_kept(all, match, is_wanted)) <= 0) continue;
+        memcpy(kept.entities + entity_count, all->entities + match.first_entity,
+               match.entity_count * sizeof(uint32_t));
+        match.first_entity = entity_count;
+        entity_count += match.entity_count;
+        matches[kept.count++] = match;
+    }
+    PyObject *result = answer < 0 ? NULL : matches_new(self->scanner, self->text, &kept);
+    PyMem_RawFree(kept.matches);
+    return result;
+}
+
 int read_slice(const Matches *self, PyObject *args, PyObject *keywords, size_t *start,
                size_t *stop) {
     static char *names[] = {"start", "stop", NULL};
@@ -172,6 +205,7 @@ static PyMappingMethods matches_mapping = {
 
 static PyMethodDef matches_methods[] = {
     {"entities", (PyCFunction)matches_entities, METH_O, "The entities of the match at an index."},
+    {"only", (PyCFunction)matches_only, METH_O, NULL},
     {"spans", (PyCFunction)matches_spans, METH_O, NULL},
     {"span_scores", (PyCFunction)matches_span_scores, METH_NOARGS, NULL},
     {"tally", (PyCFunction)matches_tally, METH_O, NULL},

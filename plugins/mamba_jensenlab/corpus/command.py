@@ -14,13 +14,14 @@ from typing import IO, Any
 import click
 
 from mamba.cli import TerminalReporter
+from mamba.cooccurrence import Weights
 from mamba.errors import InputError
 from mamba.files import open_binary
 from mamba.formats import COMPRESSORS
 from mamba.tagger import IndexTagger
 from mamba_jensenlab.corpus.dictionary import open_dictionary
 from mamba_jensenlab.corpus.documents import read_documents
-from mamba_jensenlab.corpus.pairs import PairScores, Weights
+from mamba_jensenlab.corpus.pairs import PairScores
 from mamba_jensenlab.corpus.run import CorpusTagger, Outputs
 from mamba_jensenlab.corpus.type_files import read_type_pairs, read_types
 

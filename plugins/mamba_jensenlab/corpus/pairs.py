@@ -2,23 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import combinations, combinations_with_replacement, groupby, product
-from typing import NamedTuple
+from itertools import combinations_with_replacement
 
+from mamba.cooccurrence import Weights, association, mentions_of, pairs_among, weighted_pairs
 from mamba_jensenlab.corpus.documents import Sentence
-from mamba_jensenlab.corpus.narrowing import Member, Members
+from mamba_jensenlab.corpus.narrowing import Members
 
 Placed = tuple[Sentence, Members]
 
-_SEVERAL = -1
 _SERIAL_BITS = 32
-
-
-class Weights(NamedTuple):
-    document: float
-    paragraph: float
-    sentence: float
-    normalization: float
 
 
 class PairScores:
@@ -33,32 +25,19 @@ class PairScores:
 
     def add(self, matches: Sequence[Placed]) -> None:
         """Count one document. Its matches are in text order."""
-        weights, sums = self._weights, self._sums
-        for weight, depth in ((weights.document, 0), (weights.paragraph, 1), (weights.sentence, 2)):
-            if weight:
-                units = groupby(matches, lambda match: match[0][:depth])  # noqa: B023
-                for pair in set().union(*(self._pairs(unit) for _, unit in units)):
-                    sums[pair] += weight
+        for pair, weight in weighted_pairs(matches, self._weights, self._pairs):
+            self._sums[pair] += weight
 
-    def _pairs(self, matches: Iterable[Placed]) -> list[int]:
-        only_match: dict[Member, int] = {}
-        for number, (_, members) in enumerate(matches):
-            for member in members:
-                only_match[member] = _SEVERAL if member in only_match else number
+    def _pairs(self, matches: Iterable[Members]) -> list[int]:
         by_type: defaultdict[int, list[tuple[int, int]]] = defaultdict(list)
-        for member, number in only_match.items():
+        for member, number in mentions_of(matches).items():
             by_type[member.type].append((member.serial, number))
             self._types[member.serial] = member.type
         return [
             a << _SERIAL_BITS | b if a < b else b << _SERIAL_BITS | a
             for one, other in combinations_with_replacement(sorted(by_type), 2)
             if self._type_pairs is None or (one, other) in self._type_pairs
-            for (a, match_a), (b, match_b) in (
-                combinations(by_type[one], 2)
-                if one == other
-                else product(by_type[one], by_type[other])
-            )
-            if match_a != match_b or match_a == _SEVERAL
+            for a, b in pairs_among(by_type[one], by_type[other])
         ]
 
     def rows(self) -> Iterator[str]:
@@ -74,6 +53,5 @@ class PairScores:
             i, j = divmod(pair, 1 << _SERIAL_BITS)
             s_ij, s_i, s_j = self._sums[pair], with_type[i, types[j]], with_type[j, types[i]]
             s = of_types[frozenset((types[i], types[j]))]
-            ratio = s_ij / s_i * (s / s_j)
-            score = s_ij**exponent * ratio ** (1 - exponent)
+            score, ratio = association(s_ij, s_i, s_j, s, exponent)
             yield f"{i}\t{j}\t{score:f}\t{ratio:f}\t{s:f}\t{s_i:f}\t{s_j:f}\t{s_ij:f}\n"

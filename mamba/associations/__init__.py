@@ -1,0 +1,1 @@
+"""Tables of the entities that a corpus names together: `mamba-ner associate`."""
