@@ -24,9 +24,11 @@ class Measure(NamedTuple):
     private_megabytes: float
 
 
-def tag(index: Path, source: Path, output: Path, *options: str, sample: bool = False) -> Measure:
+def tag(
+    index: Path, source: Path, output: Path, *options: str, sample: bool = False, verb: str = "tag"
+) -> Measure:
     """To `sample` the memory, summed over the command and its workers, takes processor time."""
-    command = [*MAMBA_NER, "tag", str(source), "--dictionary", str(index), "-qo", str(output)]
+    command = [*MAMBA_NER, verb, str(source), "--dictionary", str(index), "-qo", str(output)]
     start, peak = time.perf_counter(), 0
     with subprocess.Popen([*command, *options]) as child:
         while sample and child.returncode is None:
@@ -55,6 +57,21 @@ def measure_rate(index: Path, folder: Path, copies: int, *, baseline: bool) -> N
         f"  against one copy: {all_.seconds / one.seconds:.1f} times the time;"
         f" {all_.private_megabytes:.0f} MB private against {one.private_megabytes:.0f} MB"
         f" ({all_.private_megabytes / one.private_megabytes:.2f} times)"
+    )
+
+
+def measure_associations(index: Path, folder: Path, copies: int) -> None:
+    """Follows `measure_rate`, which writes the copies."""
+    tagged = tag(index, abstracts_file(), folder / "out.tsv", sample=True)
+    between = "--between", "CHEMICAL", "DISEASE"
+    one, all_ = (
+        tag(index, source, folder / "out.tsv", *between, sample=True, verb="associate")
+        for source in (abstracts_file(), folder / "many.tsv.gz")
+    )
+    print(
+        f"associate: {one.seconds:.1f} s, {one.seconds / tagged.seconds:.2f} times tag's;"
+        f" {copies} copies take {all_.seconds / one.seconds:.1f} times as long,"
+        f" in {all_.private_megabytes:.0f} MB private"
     )
 
 
@@ -107,6 +124,7 @@ def main(dictionary: Path | None, copies: int, megabytes: int, baseline: bool) -
     index = dictionary or bench_index()
     with tempfile.TemporaryDirectory() as folder:
         measure_rate(index, Path(folder), copies, baseline=baseline)
+        measure_associations(index, Path(folder), copies)
         measure_long_document(index, Path(folder), megabytes)
         measure_dask(index, Path(folder), 3 * copies)
 

@@ -1,6 +1,5 @@
 """The code in the docs, run as it stands, with the starter dictionary."""
 
-import gzip
 import os
 import re
 import subprocess
@@ -9,8 +8,6 @@ from pathlib import Path
 
 import pytest
 
-from tests.jobs.mocks import pubmed_article
-from tests.pipeline.samples import pubmed_xml
 from tests.servers import ServerProcess
 from tests.shared_data import REPOSITORY
 
@@ -44,21 +41,30 @@ def outputs(blocks, folder, server=None):
     ]
 
 
-def test_from_pubmed_files_to_the_genes_of_a_disease(tmp_path):
-    pytest.importorskip("pyarrow")
-    baseline = pubmed_xml(
-        pubmed_article(1, "IL13 in asthma", "IL13 and TP53 were measured."),
-        pubmed_article(2, "Asthma", "IL-13 rose."),
-        pubmed_article(3, "TP53 in breast cancer"),
-        pubmed_article(4, "BRCA1 in asthma"),
-    )
-    (tmp_path / "pubmed").mkdir()
-    for number, xml in enumerate([baseline, pubmed_xml(deleted=[4])], 1):
-        path = tmp_path / "pubmed" / f"pubmed25n000{number}.xml.gz"
-        path.write_bytes(gzip.compress(xml.encode()))
-    first, _, genes = outputs(save_files("command-line.md", tmp_path), tmp_path)
+def test_the_page_on_the_command_line(tmp_path):
+    [first] = outputs(save_files("command-line.md", tmp_path), tmp_path)
     assert "NCBIGene:7157" in first
-    assert genes.splitlines() == ["2 IL13 NCBIGene:3596", "1 TP53 NCBIGene:7157"]
+    assert "MESH:D001249" in (tmp_path / "names.csv").read_text()
+
+
+def test_from_a_pubmed_export_to_a_table_and_a_plot(tmp_path):
+    pytest.importorskip("pandas")
+    pytest.importorskip("matplotlib")
+    titles = (
+        "Warfarin in patients with atrial fibrillation.",
+        "Stroke in patients treated with warfarin.",
+        "Amlodipine in the treatment of hypertension.",
+        "Salbutamol in the treatment of asthma.",
+    )
+    records = (f"PMID- {n}\nOWN - NLM\nTI  - {title}\n\n" for n, title in enumerate(titles, 1))
+    (tmp_path / "pubmed.txt").write_text("".join(records))
+    found, table, under, frame = outputs(save_files("associations.md", tmp_path), tmp_path)
+    assert "MESH:D002318" in found
+    rows = [line.lower().split()[1:3] for line in table.splitlines()[1:]]
+    assert rows == [["warfarin", "2"], ["amlodipine", "1"]]
+    assert (tmp_path / "drugs.png").read_bytes().startswith(b"\x89PNG")
+    assert under == "['stroke']\n"
+    assert "2020    TP53  NCBIGene:7157" in frame
 
 
 def test_the_pages_on_pipelines_and_other_tools(tmp_path):

@@ -37,8 +37,10 @@ def test_relatives_come_in_pages(server):
 
 
 def test_under_follows_a_curators_names(server):
-    edit = {"action": "add", "name": "heart attack", "id": "D:mi", "type": "DISEASE"}
-    added = server.post("/v1/dictionary/edits", json=edit, headers={"Authorization": "Bearer secret"})
+    edit = {"action": "add", "name": "heart attack", "entity_id": "D:mi"}
+    added = server.post(
+        "/v1/dictionary/edits", json=edit, headers={"Authorization": "Bearer secret"}
+    )
     assert added.status_code == 201, added.text
     asked = {"text": "A heart attack in asthma", "under": ["D:cardio"]}
     assert "asthma" not in (reply := server.post("/v1/annotate", json=asked).text)
