@@ -23,7 +23,7 @@ class Weights(NamedTuple):
 
 
 def weighted_pairs(
-    matches: Sequence[tuple[tuple[int, int], _Match]],
+    matches: Sequence[tuple[tuple[int, ...], _Match]],
     weights: Weights,
     pairs_in: Callable[[Iterable[_Match]], Iterable[_Pair]],
 ) -> Iterator[tuple[_Pair, float]]:

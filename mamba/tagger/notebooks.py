@@ -38,7 +38,8 @@ def frame_of(
 
 
 def highlighted(text: str, matches: Iterable[Match]) -> str:
-    pieces, position = [], 0
+    pieces: list[str] = []
+    position = 0
     for (start, end), same_span in groupby(matches, lambda match: match[:2]):
         if position <= start and end <= _LONGEST_SHOWN:
             pieces += escape(text[position:start]), _mark(list(same_span))
