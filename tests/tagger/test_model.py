@@ -169,3 +169,24 @@ def test_a_damaged_model_is_noticed(plain):
     data[start + 3] += 1  # The size of a table.
     with pytest.raises(DamagedIndexError):
         IndexTagger(Index(io.BytesIO(data)))
+
+
+@pytest.mark.parametrize(
+    ("type_", "text", "expected"),
+    [
+        ("DISEASE", "cancer of the breast", "D:1"),
+        ("DISEASE", "breast (BR) cancer", "D:1"),
+        ("DISEASE", "glaucomas", "D:3"),
+        ("DISEASE", "glaucomatous", None),
+        ("GENE", "TP53\n\nhTP53", "G:1"),
+        ("GENE", "BRCA1\n\nhTP53", None),
+        ("ORGANISM", "Bacillus\n\nB. fictus", "O:2"),
+        ("ORGANISM", "Bacillus\n\nC. fictus", None),
+    ],
+)
+def test_a_found_name_is_linked_if_a_rewording_is_listed(tmp_path, type_, text, expected):
+    more = [("glaucoma", "D:3", "DISEASE"), ("Bacillus", "O:1", "ORGANISM")]
+    plain = build(tmp_path / "x.mdx", [*NAMES, *more, ("Bacillus fictus", "O:2", "ORGANISM")])
+    part = opinionated_part([type_], begin=2, inside=6, end=2, single=1, verdict=100)
+    last = with_model(plain, part).tag(text, unlinked=True)[-1]
+    assert (last.text, last.ids) == (text.split("\n")[-1], (expected,) if expected else ())

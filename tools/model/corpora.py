@@ -71,5 +71,5 @@ def _without_people(example: Example) -> Example:
 def unlabelled_texts(data: Path) -> Iterator[str]:
     """Only which words stand beside which is taken from these."""
     yield from (document.text for document in read(data / "abstracts.tsv.gz", "tsv"))
-    for corpus in ("craft", "linnaeus", "bioid", "ncbi_disease"):
+    for corpus in ("craft", "bioid", "ncbi_disease"):
         yield from (document.text for document in documents_of(data, corpus, held_out=False))

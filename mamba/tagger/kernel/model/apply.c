@@ -27,7 +27,7 @@ static size_t take_listed(Scan *scan, const Piece *piece, size_t match) {
         const Meaning *meaning = meanings_of_match(scan, match);
         PUSH(scan, scan->offers,
              (Offer){.first = first, .last = last, .own_first = first, .own_last = last,
-                     .match = (uint32_t)match, .type = meaning->type,
+                     .match = (uint32_t)match, .entity = meaning->entity, .type = meaning->type,
                      .is_fixed = is_inner || hit->span.last >= piece->to || is_settled(hit, *meaning)});
     }
     return match;
@@ -35,6 +35,7 @@ static size_t take_listed(Scan *scan, const Piece *piece, size_t match) {
 
 static void run_parts(Scan *scan, Piece *piece, TermCursor *terms) {
     const TermCursor first_term = *terms;
+    const size_t listed_count = scan->offers.count;
     Bytes model = scan->options->model;
     while (model.size) {
         /* It was whole when it was opened, but the file may have been written to. */
@@ -46,6 +47,7 @@ static void run_parts(Scan *scan, Piece *piece, TermCursor *terms) {
         follow_chains(scan);
         weigh_listed(scan, piece, !model.size);
         offer_unlisted(scan, piece);
+        link_offers(scan, piece, listed_count);
         group_offers(scan, piece);
         judge_offers(scan, piece);
     }

@@ -2,6 +2,7 @@
 #ifndef MAMBA_EVIDENCE_H
 #define MAMBA_EVIDENCE_H
 
+#include "../rules.h"
 #include "model.h"
 
 static inline bool find_long_form(const Scan *scan, const Hit *hit, Span *long_form) {
@@ -16,17 +17,6 @@ static inline bool is_own(Meaning meaning) { return meaning.rules & RULE_OWN; }
 static inline bool is_settled(const Hit *hit, Meaning first) {
     return hit->listing == ALLOWED || hit->evidence & EVIDENCE_SETTLED || is_own(first) ||
            first.entity == PATTERN_ENTITY;
-}
-
-static inline bool is_closed(const Scan *scan, Span tokens) {
-    const Span *closed = scan->closed.items;
-    size_t low = 0, high = scan->closed.count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (closed[middle].last < tokens.first) low = middle + 1;
-        else high = middle;
-    }
-    return low < scan->closed.count && closed[low].first <= tokens.last;
 }
 
 /* A curator has said what this text is not, or is. */

@@ -65,7 +65,7 @@ static bool read_long_form(const Scan *scan, const Piece *piece, const Offer *of
 static void gather(Scan *scan, const Piece *piece, const Offer *offer, unsigned column,
                    Evidence *evidence) {
     const Word *first = piece->words + offer->own_first, *last = piece->words + offer->own_last;
-    const Listed listed = offer->kind == FOUND ? (Listed){0} : read_listed(scan, piece, offer);
+    const Listed listed = offer->kind == LISTED ? read_listed(scan, piece, offer) : (Listed){0};
     const Cohort *group = &scan->groups.items[offer->group];
     const uint32_t kind = first->shape & WORD_KIND, relation = offer->relation;
     const uint32_t size = bucket(span_key(scan, (Span){piece->from + offer->own_first,
@@ -78,7 +78,7 @@ static void gather(Scan *scan, const Piece *piece, const Offer *offer, unsigned 
     const unsigned bits = piece->part.judge_bits;
     unsigned n = 0;
 
-#define FLAG(value) (evidence->slots[n] = slot_for(n, (uint32_t)(value) * 4 + offer->kind, bits), n++)
+#define FLAG(value) (evidence->slots[n] = slot_for(n, (uint32_t)(value) * 2 + (offer->kind == FOUND), bits), n++)
 #define NUMBER(value, limit)                                                                  \
     (evidence->values[n - OFFER_FLAGS] = clamp(value, -(limit) * UNIT, (limit) * UNIT), FLAG(0))
     /* The first OFFER_PLAIN_FLAGS mean the same for any type, so they score the unlearned too. */
@@ -123,7 +123,7 @@ static void note_for_study(Scan *scan, const Piece *piece, const Offer *offer,
     const Span tokens = tokens_of_offer(piece, offer);
     const uint32_t head[OFFER_HEAD] = {
         scan->starts.items[tokens.first], scan->ends.items[tokens.last], offer->type, offer->kind,
-        offer->kind == FOUND ? 0 : meanings_of_match(scan, offer->match)->entity, offer->score,
+        offer->entity, offer->score,
     };
     for (unsigned n = 0; n < OFFER_HEAD; n++) PUSH(scan, scan->studied_offers, head[n]);
     for (unsigned n = 0; n < OFFER_FEATURES; n++) PUSH(scan, scan->studied_offers, evidence->slots[n]);
@@ -153,13 +153,12 @@ static void judge(Scan *scan, const Piece *piece, Offer *offer) {
 }
 
 /* What an offer needs to stay: for F1, about half of the F1 that can be had. */
-enum { LEAST_CHANCE = 350, LEAST_SCORE = 250, LEAST_UNLINKED = 400, LEAST_LINKED = 500 };
+enum { LEAST_CHANCE = 350, LEAST_SCORE = 250, LEAST_UNLINKED = 400 };
 
 static Fate fate_of(const Offer *offer, int chance, int score) {
     if (offer->kind == FOUND) return score >= LEAST_UNLINKED ? UNLINKED : DROPPED;
     if (offer->is_fixed) return KEPT;
-    if (chance >= LEAST_CHANCE && score >= (offer->kind == LINKED ? LEAST_LINKED : LEAST_SCORE))
-        return KEPT;
+    if (chance >= LEAST_CHANCE && score >= LEAST_SCORE) return KEPT;
     return chance >= 500 ? UNLINKED : DROPPED;
 }
 

@@ -51,6 +51,9 @@ void group_offers(Scan *scan, const Piece *piece);
 /* Whether its form, the rules and the block lists let these tokens be a name. */
 bool may_be_name(const Scan *scan, const Piece *piece, Span tokens);
 
+/* links.c: the first `listed` offers are the rules' matches */
+void link_offers(Scan *scan, const Piece *piece, size_t listed);
+
 /* judge.c */
 void judge_offers(Scan *scan, const Piece *piece);
 

@@ -40,9 +40,8 @@ bool may_be_name(const Scan *scan, const Piece *piece, Span tokens) {
 /* `p53` in `p53 protein`: a name may shrink only to another name of its entity. */
 static bool names_the_same(const Scan *scan, Span tokens, const Offer *offer) {
     const Hit *hit = hit_at(scan, scan->hits.count, tokens);
-    uint32_t entity = meanings_of_match(scan, offer->match)->entity;
     for (uint32_t k = 0; hit && k < hit->meanings.count; k++)
-        if (scan->meanings.items[hit->meanings.first + k].entity == entity) return true;
+        if (scan->meanings.items[hit->meanings.first + k].entity == offer->entity) return true;
     return false;
 }
 
@@ -166,14 +165,13 @@ void group_offers(Scan *scan, const Piece *piece) {
         if (!offer->is_due) continue;
         Span tokens = {piece->from + offer->own_first, piece->from + offer->own_last};
         uint32_t capitals = piece->words[offer->own_first].shape & CAPITAL_LATER;
-        uint32_t kind = (uint32_t)offer->type << 8 | capitals | (offer->kind == LISTED);
+        uint32_t kind = (uint32_t)offer->type << 8 | capitals | offer->kind;
         offer->group = group_for(scan, pair(hash_word(span_key(scan, tokens)), kind), i);
         Cohort *group = &scan->groups.items[offer->group];
         group->margins += clamp(offer->margin, -8 * UNIT, 8 * UNIT);
         group->count++;
         if (offer->kind == FOUND) continue;
-        uint32_t entity = scan->entities.items[scan->matches.items[offer->match].first_entity];
-        offer->entity_group = group_for(scan, ~entity, i);
+        offer->entity_group = group_for(scan, ~offer->entity, i);
         scan->groups.items[offer->entity_group].count += group->count == 1;
     }
 }

@@ -44,7 +44,7 @@ static bool is_second_type(const Scan *scan, const Offer *offer) {
 static void place_offers(Scan *scan, const Piece *piece) {
     Offer *offers = scan->offers.items, *end = offers + scan->offers.count;
     for (Offer *offer = offers; offer < end; offer++)
-        if (offer->fate && !(offer->relation & MEETS_LISTED))
+        if (offer->fate && !(offer->kind == FOUND && offer->relation & MEETS_LISTED))
             raise_to(piece, offer, strength_of(offer));
     for (Offer *offer = offers; offer < end; offer++) {
         if (!offer->fate) continue;
@@ -56,7 +56,8 @@ static void place_offers(Scan *scan, const Piece *piece) {
     for (Offer *offer = offers; offer < end; offer++) {
         if (!offer->fate || offer->is_placed || place_if_free(piece, offer)) continue;
         offer->is_placed = is_second_type(scan, offer);
-        if (offer->is_placed || offer->fate != KEPT) continue;
+        if (offer->is_placed || offer->fate != KEPT || !(offer->relation & MENDED)) continue;
+        offer->kind = LISTED;
         offer->first = offer->own_first;
         offer->last = offer->own_last;
         place_if_free(piece, offer);
@@ -111,12 +112,14 @@ static void write_offer(Scan *scan, const Piece *piece, const Offer *offer) {
     Match match = {.start = scan->starts.items[tokens.first], .end = scan->ends.items[tokens.last],
                    .type = offer->type, .score = (uint16_t)score_of(offer),
                    .first_entity = (uint32_t)scan->settled_entities.count};
-    if (offer->kind != FOUND) {
+    if (offer->kind == LINKED && offer->fate == KEPT) {
+        PUSH(scan, scan->settled_entities, offer->entity);
+        match.entity_count = 1;
+    } else if (offer->kind == LISTED) {
         const Match listed = scan->matches.items[offer->match];
-        if (offer->kind == LISTED && offer->first == offer->own_first) match.start = listed.start;
-        if (offer->kind == LISTED && offer->last == offer->own_last) match.end = listed.end;
+        if (offer->first == offer->own_first) match.start = listed.start;
+        if (offer->last == offer->own_last) match.end = listed.end;
         match.entity_count = offer->fate == KEPT ? listed.entity_count : 0;
-        limit_meanings(scan, scan->settled_entities.count);
         RESERVE(scan, scan->settled_entities, listed.entity_count);
         for (uint32_t k = 0; k < match.entity_count; k++)
             scan->settled_entities.items[scan->settled_entities.count++] =

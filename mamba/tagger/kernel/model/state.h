@@ -67,7 +67,8 @@ enum { STARTS_EARLIER = 1, ENDS_LATER = 2, STARTS_LATER = 4, ENDS_EARLIER = 8, M
 typedef struct {
     uint16_t first, last;
     uint16_t own_first, own_last; /* before its boundaries were mended */
-    uint32_t match;               /* that has its entities, unless it is FOUND */
+    uint32_t match;               /* of the rules, if it is LISTED */
+    uint32_t entity;              /* its first, unless it is FOUND */
     uint32_t group, entity_group;
     int16_t margin, sum, rival, gain;
     uint16_t chance, score; /* in thousandths: that it is a name, and that it is right too */
