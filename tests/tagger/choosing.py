@@ -51,6 +51,10 @@ aspirin CHEMICAL 0 aspirin=14
 creatine CHEMICAL 0 creatine=12
 PGE2 CHEMICAL 0 PGE2=10
 B6 CHEMICAL 0 vitamin_B6=12
+B12 CHEMICAL 0 vitamin_B12=12
+T1D DISEASE 0 type_1_diabetes=12
+T2D DISEASE 0 type_2_diabetes=12
+T-DXd CHEMICAL 0 trastuzumab_deruxtecan=12
 B CHEMICAL 0 vitamin_B=9
 duchenne DISEASE 0 Duchenne_muscular_dystrophy=13 DMD=11
 als DISEASE 0 amyotrophic_lateral_sclerosis=13 ALS=11
@@ -118,6 +122,12 @@ ORGANISMS = [
     ("In Bacillus subtilis, CDC42 is absent.", "subtilis"),
     ("Helicobacter pylori infection lowers p53.", "pylori TP53"),
     ("The human immunodeficiency virus binds CD4.", "HIV CD4"),
+    ("Helicobacter pylori activates EGFR.", "pylori EGFR"),
+    (
+        "EGFR rose. It did. So it is. A zebrafish extract had no effect. We end. So.",
+        "EGFR zebrafish",
+    ),
+    ("Mice carry hPTEN and pEGFR.", "mouse PTEN EGFR"),
     ("The URA3 gene was used.", "y:URA3"),
     ("Patients had URA3.", ""),
 ]
@@ -139,6 +149,7 @@ DEFINITIONS = [
     ("Creatine kinase (CK) rose.", ""),
     ("A choline-specific kinase (CK) rose.", "CHKA"),
     ("Kirsten rat sarcoma (KRAS) is common. KRAS", "KRAS KRAS"),
+    ("Trastuzumab deruxtecan (T-DXd)", "T-DXd T-DXd"),
     ("Metastatic breast cancer (mBC). mBC recurs.", "breast-cancer breast-cancer breast-cancer"),
 ]
 FRAGMENTS = [
@@ -154,7 +165,9 @@ PLACES = [
     ("Write to jun@example.org on doi:10.1000/egfr.1", ""),
     ("Jun et al. found Jun (Jun, 2019; Li and Jun 2020).", "JUN"),
     ("Jun K, Li AB, et al.", ""),
-    ("On Oct 4 and by Oct 4, 2019, Oct 4 rose.", "POU5F1"),
+    ("On Oct 4 and by Oct 4, 2019, Oct 4 protein rose.", "POU5F1"),
+    ("We met Oct 4.", ""),
+    ("1. Jun S, Kit AB. On EGFR. Nature. 2019;5:1.", "EGFR"),
     ("Figures 2B and S3A show S3A.", "RPS3A"),
     ("5'-GCA TGT GGT-3' binds GCA.", "GCA"),
     ("PATIENTS WHO MET THE CRITERIA FOR ASTHMA", "asthma"),
@@ -173,6 +186,8 @@ COORDINATION = [
     ("hepatitis B or C", "hepatitis-B hepatitis-C"),
     ("hepatitis B and C-reactive protein", "hepatitis-B"),
     ("lung, breast, and ovarian cancer", "lung-cancer breast-cancer ovarian-cancer"),
+    ("Vitamins B6 and B12; vitamin B12 or B6", "B6 B12 B12 B6"),
+    ("type 1 and 2 diabetes", "T1D T2D"),
     ("asthma and lung cancer", "asthma lung-cancer"),
 ]
 TYPOGRAPHY = [

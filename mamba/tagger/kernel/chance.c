@@ -44,9 +44,9 @@ static Types unlikely_types(const Scan *scan, const Hit *hit) {
     const uint32_t first = hit->span.first, last = hit->span.last;
     const Bytes word = written_at(scan, first);
     if (first == last) {
-        /* `eGFR` is not EGFR. */
+        /* `eGFR` is not EGFR, but `hDaxx` is the human Daxx. */
         const bool has_prefix = word.size > 2 && is_lower(word.data[0]) && is_upper(word.data[1]) &&
-                                !(clues_at(scan, first) & CLUE_DIGIT);
+                                !strchr("hmr", word.data[0]) && !(clues_at(scan, first) & CLUE_DIGIT);
         return has_prefix ? symbol_types(scan) & types_in_other_case(scan, hit) : 0;
     }
     if (word.size == 1 && byte_at(scan, first + 1) == '.' &&
@@ -79,8 +79,8 @@ void drop_chance_hits(Scan *scan) {
             flags_at(scan, first) & WORD_ORDINARY &&
             is_among_capitals(scan, first)) {
             if (hit->evidence & EVIDENCE_NEEDS_CASE && !has_own_word(scan, hit))
-                hit->meanings.count = 0;
-            else drop_guesses(scan, hit, symbol_types(scan));
+                hit->meanings = only_types(scan, hit->meanings, types_in_other_case(scan, hit));
+            drop_guesses(scan, hit, symbol_types(scan));
         }
         if (!may_guess(scan) || !hit->meanings.count) continue;
         const Types unlikely = unlikely_types(scan, hit);

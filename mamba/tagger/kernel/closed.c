@@ -2,7 +2,7 @@
    sequences. */
 #include "rules.h"
 
-enum { LONGEST_LIST = 24, SHORTEST_SEQUENCE = 3 };
+enum { LONGEST_LIST = 24, LONGEST_REFERENCE = 60, SHORTEST_SEQUENCE = 3 };
 
 static void close_span(Scan *scan, Span span) {
     while (scan->closed.count && scan->closed.items[scan->closed.count - 1].last >= span.first) {
@@ -96,12 +96,43 @@ static void close_authors_of(Scan *scan, uint32_t year) {
         close_span(scan, (Span){first, year});
 }
 
+static bool same_word(const Scan *scan, uint32_t one, uint32_t other) {
+    const Bytes a = token_key(scan, one), b = token_key(scan, other);
+    return a.size == b.size && !memcmp(a.data, b.data, a.size);
+}
+
+/* `Jun S` and the mark after it: the token that follows them, or 0. */
+static uint32_t after_author(const Scan *scan, uint32_t surname) {
+    const uint8_t mark = byte_at(scan, surname + 2);
+    return is_capitalized(scan, surname) && is_initials(scan, surname + 1) &&
+           (mark == ',' || mark == '.') ? surname + 3 : 0;
+}
+
+/* `Jun S, Ren B. A title. Nature 2019`: the last run of authors before a year. `Cyclin A, Cyclin B`
+   repeats its word. */
+static void close_reference(Scan *scan, uint32_t year) {
+    if (byte_at(scan, year + 1) != ';' && byte_at(scan, year - 1) != '.' &&
+        byte_at(scan, year - 1) != '(')
+        return;
+    const uint32_t floor = scan->closed.count ? scan->closed.items[scan->closed.count - 1].last : 0;
+    for (uint32_t last = year; last > floor + 3 && year - last < LONGEST_REFERENCE; last--) {
+        if (byte_at(scan, last - 1) != ',' || !after_author(scan, last)) continue;
+        uint32_t first = last;
+        while (last - first < LONGEST_REFERENCE && byte_at(scan, first - 1) == ',' &&
+               after_author(scan, first - 3) && !same_word(scan, first, first - 3))
+            first -= 3;
+        if (first == last) continue;
+        close_span(scan, (Span){first, last + 1});
+        return;
+    }
+}
+
 static bool is_day(const Scan *scan, uint32_t token) {
     const Bytes key = key_at(scan, token);
     return key.size <= 2 && is_all(key, is_digit) && (key.size == 1 || key.data[0] <= '3');
 }
 
-/* `Oct 4` alone may be the gene. */
+/* `Oct 4` alone may be the gene, in a text on genes or cells. */
 static void close_date(Scan *scan, uint32_t month) {
     if (!starts_with_capital(scan, month)) return;
     Span span = {month, month};
@@ -116,7 +147,7 @@ static void close_date(Scan *scan, uint32_t month) {
     else if (clues_at(scan, span.first - 1) & CLUE_BEFORE_DATE &&
              !(clues_at(scan, span.last + 1) & CLUE_GENE_HEAD))
         span.first--;
-    else if (day_follows) return;
+    else if (day_follows && scan->all_clues & (CLUE_MOLECULAR | CLUE_CELL_HEAD)) return;
     close_span(scan, span);
 }
 
@@ -168,7 +199,7 @@ static void close_sequence(Scan *scan, uint32_t first) {
     close_span(scan, span);
 }
 
-/* A name that takes in a whole place is no part of it. */
+/* A name that takes in a whole place is no part of it, unless that is a date. */
 bool is_closed(const Scan *scan, Span span) {
     const Span *closed = scan->closed.items;
     size_t low = 0, high = scan->closed.count;
@@ -178,7 +209,8 @@ bool is_closed(const Scan *scan, Span span) {
         else high = middle;
     }
     return low < scan->closed.count && closed[low].first <= span.last &&
-           (closed[low].first < span.first || closed[low].last > span.last);
+           (closed[low].first < span.first || closed[low].last > span.last ||
+            (same_span(closed[low], span) && clues_at(scan, span.first) & CLUE_MONTH));
 }
 
 void close_places(Scan *scan) {
@@ -194,7 +226,7 @@ void close_places(Scan *scan) {
         else if (clues & CLUE_MONTH) close_date(scan, token);
         else if (clues & CLUE_LABEL) close_labels(scan, token);
         else if (clues & CLUE_RESIDUE) close_sequence(scan, token);
-        else close_authors_of(scan, token);
+        else close_reference(scan, token), close_authors_of(scan, token);
     }
     for (size_t i = 0; scan->closed.count && i < scan->hits.count; i++) {
         Hit *hit = &scan->hits.items[i];

@@ -7,13 +7,14 @@
 /* The low bits of a token's clues: the organism that it speaks of. */
 typedef enum {
     OF_NONE, OF_HUMAN, OF_MOUSE, OF_RAT, OF_FLY, OF_YEAST, OF_OTHER, OF_MICROBE, OF_MANY,
+    OF_MAMMAL, HINTS_AT_HUMAN, HINTS_AT_MOUSE,
     CLUE_ORGANISM = 15,
 } OrganismClue;
 
 /* clues.py has these in the same order. */
 enum {
     CLUE_GENE_HEAD = 1 << 4, CLUE_DISEASE_HEAD = 1 << 5, CLUE_CELL_HEAD = 1 << 6,
-    CLUE_PROTEIN_HEAD = 1 << 7, CLUE_LINKER = 1 << 8, CLUE_BODY = 1 << 9, CLUE_VIRUS = 1 << 10,
+    CLUE_PROTEIN_HEAD = 1 << 7, CLUE_LINKER = 1 << 8, CLUE_BODY = 1 << 9, CLUE_ACTS = 1 << 10,
     CLUE_REAGENT = 1 << 11, CLUE_GRAFT = 1 << 12, CLUE_INFECTION = 1 << 13,
     CLUE_EXPRESSED = 1 << 14, CLUE_MOLECULAR = 1 << 15, CLUE_COUNTED = 1 << 16,
     CLUE_CONJUNCTION = 1 << 17, CLUE_DESIGNATOR = 1 << 18, CLUE_MONTH = 1 << 19,

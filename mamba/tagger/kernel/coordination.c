@@ -4,14 +4,15 @@
 
 enum { LONGEST_LIST = 12 };
 
-typedef enum { NO_SIGN, NUMBER, LETTER, GREEK_OR_ROMAN } Sign;
+typedef enum { NO_SIGN, NUMBER, CODE, LETTER, GREEK_OR_ROMAN } Sign;
 
-/* What tells a name from its siblings: `2`, `2A`, `B`, `β`, `II`. */
+/* What tells a name from its siblings: `2`, `2A`, `B12`, `B`, `β`, `II`. */
 static Sign sign_of(const Scan *scan, uint32_t token) {
     const Bytes key = key_at(scan, token), word = written_at(scan, token);
     if (!key.size) return NO_SIGN;
     if (is_digit(key.data[0]))
-        return key.size <= 4 && count_of(key, is_digit) + 1 >= key.size ? NUMBER : NO_SIGN;
+        return word.size <= 4 && count_of(word, is_digit) + 1 >= word.size ? NUMBER : NO_SIGN;
+    if (word.size <= 3 && is_all((Bytes){word.data + 1, word.size - 1}, is_digit)) return CODE;
     if (key.size == 1) return is_lower(key.data[0]) ? LETTER : NO_SIGN;
     const bool is_greek = key.size > 3 || word.size == 1;
     return clues_at(scan, token) & CLUE_DESIGNATOR && (is_greek || is_upper(word.data[0]))
@@ -30,6 +31,7 @@ static uint32_t stem_end(const Scan *scan, Span name, uint32_t sibling) {
         while (at > start && is_digit(ascii[at - 1])) at--;
         return at > scan->starts.items[name.first] ? at : 0;
     }
+    if (sign == CODE) return name.first < name.last && own > NUMBER && own <= LETTER ? start : 0;
     if (name.first < name.last && own > NUMBER)
         return sign != LETTER || is_upper(initial) == is_upper(ascii[start]) ? start : 0;
     if (end - start < 2) return 0;
@@ -43,6 +45,8 @@ static uint32_t stem_end(const Scan *scan, Span name, uint32_t sibling) {
 }
 
 static bool add_if_named(Scan *scan, const Phrase *phrase, Span span, Types types) {
+    const Hit *known = hit_at(scan, scan->hits.count, span);
+    if (known && known->evidence & EVIDENCE_SETTLED && known->meanings.count) return false;
     const Range meanings = only_types(scan, look_up_phrase(scan, phrase), types);
     if (meanings.count && !is_closed(scan, span)) add_settled(scan, span, meanings);
     return meanings.count;
@@ -114,12 +118,13 @@ static uint32_t add_sibling_before(Scan *scan, uint32_t last, Span name, Types t
     if (!is_word_at(scan, last) || (flags_at(scan, last) & WORD_FUNCTION &&
                                     !is_upper(written_at(scan, last).data[0])))
         return last + 1;
+    if (byte_at(scan, last - 1) == '\'' && is_word_at(scan, last - 2)) first -= 2; /* `Crohn's` */
     if (gap_at(scan, first) != GAP_BREAK && is_word(scan, first - 1) &&
            !(flags_at(scan, first - 1) & WORD_FUNCTION))
         first--;
     if (ends_a_name(scan, (Span){first, last}, types)) return last + 1;
     for (; first <= last; first++)
-        for (uint32_t shared = name.first + 1; shared <= name.last && shared <= name.first + 2;
+        for (uint32_t shared = name.first + 1; shared <= name.last && shared <= name.first + 3;
              shared++) {
             if (!is_word(scan, shared) || key_at(scan, shared).size < 3) continue;
             Phrase phrase;
@@ -147,6 +152,41 @@ static void add_siblings_before(Scan *scan, Span name, Types types) {
     }
 }
 
+/* `vitamins A, C and E`, `type 1 and 2 diabetes`: signs between a word and perhaps another, where
+   the first name is not spelled out either. */
+static void add_between(Scan *scan, uint32_t conjunction) {
+    const uint32_t last = conjunction + 1;
+    uint32_t first = conjunction - 1 - (byte_at(scan, conjunction - 1) == ',');
+    const Sign sign = sign_of(scan, last);
+    if (!sign || sign_of(scan, first) != sign || token_is(scan, last, "a")) return;
+    while (last - first < 2 * LONGEST_LIST && byte_at(scan, first - 1) == ',' &&
+           sign_of(scan, first - 2) == sign)
+        first -= 2;
+    const uint32_t word = first - 1;
+    const Bytes key = key_at(scan, word);
+    if (key.size < 4 || spans_break(scan, (Span){word, last}) ||
+        clues_at(scan, last + 1) & CLUE_COUNTED)
+        return;
+    const bool is_plural = key.data[key.size - 1] == 's' && key.data[key.size - 2] != 'i';
+    const bool may_have_tail = key_at(scan, last + 1).size > 3 && gap_at(scan, last + 1) == GAP_SPACE;
+    for (int has_tail = may_have_tail; has_tail >= !is_plural; has_tail--) {
+        const size_t before = scan->added.count;
+        for (uint32_t token = first; token <= last; token++) {
+            if (token == conjunction || first_byte(scan, token) == ',') continue;
+            Phrase phrase;
+            phrase.length = 0;
+            append_text(scan, &phrase, scan->starts.items[word], scan->ends.items[word] - is_plural);
+            append_character(&phrase, ' ');
+            append_text(scan, &phrase, scan->starts.items[token], scan->ends.items[token]);
+            if (has_tail) append_text(scan, &phrase, scan->ends.items[last], scan->ends.items[last + 1]);
+            const Span span = {token == first ? word : token, token + (has_tail && token == last)};
+            add_if_named(scan, &phrase, span, ~(Types)0);
+        }
+        if (scan->added.count > before + 1) return;
+        scan->added.count = before;
+    }
+}
+
 static inline bool is_joint(const Scan *scan, uint32_t token) {
     return (byte_at(scan, token) == '/') | ((clues_at(scan, token) & CLUE_CONJUNCTION) != 0);
 }
@@ -155,8 +195,8 @@ static inline bool is_joint(const Scan *scan, uint32_t token) {
 static inline bool may_have_sign_after(const Scan *scan, uint32_t last) {
     const uint32_t clues = clues_at(scan, last + 2);
     return (is_joint(scan, last + 1) | (byte_at(scan, last + 1) == ',')) &
-           (is_digit(byte_at(scan, last + 2)) | (key_at(scan, last + 2).size == 1) |
-            ((clues & (CLUE_DESIGNATOR | CLUE_CONJUNCTION)) != 0));
+           ((key_at(scan, last + 2).size == 1) |
+            ((clues & (CLUE_DIGIT | CLUE_DESIGNATOR | CLUE_CONJUNCTION)) != 0));
 }
 
 static bool is_inside_another(const Scan *scan, size_t number) {
@@ -168,6 +208,10 @@ static bool is_inside_another(const Scan *scan, size_t number) {
 }
 
 void expand_coordination(Scan *scan) {
+    for (size_t i = 0; i < scan->marked.count; i++)
+        if (scan->clues.items[scan->marked.items[i]] & CLUE_CONJUNCTION)
+            add_between(scan, scan->marked.items[i]);
+    if (scan->added.count) merge_added(scan);
     for (size_t i = 0; i < scan->hits.count; i++) {
         const Span name = scan->hits.items[i].span;
         const bool leads = may_have_sign_after(scan, name.last);

@@ -45,15 +45,18 @@ bool fits_long_form(Scan *scan, Meaning meaning, Span short_form, Span long_form
     if (dictionary_entity(scan->dictionary, meaning.entity, &entity)) fail(scan, STATUS_DAMAGED);
     if (names_in_part(scan, long_form, meaning.entity)) return true;
     const Bytes key = span_key(scan, short_form);
-    const bool has_number = count_of(key, is_digit), is_own = meaning.prior >= OWN_NAME_PRIOR;
+    const bool has_number = count_of(key, is_digit);
     if (!(gene_types(scan) & type_bit(meaning.type)))
         return fits_type && (is_described(scan, &entity, long_form) ||
                              (key.size >= 4 && meaning.prior >= PLAIN_PRIOR));
     if (is_described(scan, &entity, long_form)) return true;
     if (has_number && key.size >= 4) return fits_type || meaning.prior >= PLAIN_PRIOR;
     if (key.size >= 4 && meaning.prior >= RENOWNED_PRIOR && meaning.same_case) return true;
-    return fits_type && (has_number || (key.size >= 4 && meaning.prior >= PLAIN_PRIOR) ||
-                         (key.size == 3 && is_own));
+    /* `IDO` for IDO1 */
+    const bool starts_symbol = entity.name.size >= key.size &&
+                               has_stem((Bytes){entity.name.data, key.size}, key);
+    const bool is_likely = meaning.prior >= (key.size >= 4 ? PLAIN_PRIOR : USUAL_PRIOR);
+    return fits_type && (has_number || (key.size >= 3 && (is_likely || starts_symbol)));
 }
 
 static bool lists(const Scan *scan, Range range, uint32_t entity) {
@@ -66,7 +69,18 @@ static bool is_shared(const Scan *scan, Range range, const Hit *other, uint32_t 
     return lists(scan, other->meanings, scan->meanings.items[range.first + k].entity);
 }
 
-/* Where the short form is listed for a type of the long form's, it has no other type. */
+static bool is_own_symbol(const Scan *scan, const Hit *listed) {
+    for (uint32_t k = 0; k < listed->meanings.count; k++) {
+        const Meaning meaning = scan->meanings.items[listed->meanings.first + k];
+        if (meaning.type == GENE && meaning.prior >= OWN_NAME_PRIOR && meaning.same_case &&
+            is_active(meaning))
+            return true;
+    }
+    return false;
+}
+
+/* Where the short form is listed for a type of the long form's, it has no other type. A gene's
+   own symbol stays the gene in `superoxide dismutase (SOD1)` and `Wilms tumor 1 (WT1) gene`. */
 Range shared_meanings(Scan *scan, Range of_long_form, Span short_form) {
     const Hit *listed = hit_at(scan, scan->hits.count, short_form);
     if (!listed || of_long_form.count > MOST_RIVALS || listed->meanings.count > MOST_RIVALS)
@@ -78,6 +92,12 @@ Range shared_meanings(Scan *scan, Range of_long_form, Span short_form) {
         if (is_active(meaning) && is_shared(scan, of_long_form, listed, k))
             shared |= type_bit(meaning.type);
     }
+    const Types named = types_in(scan, of_long_form);
+    if (!(named & type_bit(GENE)) && is_own_symbol(scan, listed) &&
+        (named & gene_types(scan) ? !shared
+                                  : clues_at(scan, short_form.last + 2) & CLUE_GENERIC &&
+                                        is_closing(byte_at(scan, short_form.last + 1))))
+        return only_types(scan, listed->meanings, type_bit(GENE));
     return shared ? only_types(scan, of_long_form, shared) : of_long_form;
 }
 

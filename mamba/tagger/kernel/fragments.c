@@ -27,16 +27,19 @@ static Types cut_short(const Scan *scan, uint32_t last) {
     if (!continues(scan, next)) return 0;
     const Types genes = gene_types(scan), others = ~genes & ~type_bit(ORGANISM);
     const uint32_t clues = clues_at(scan, next);
-    if (clues & CLUE_VIRUS) return others;
+    if (token_is(scan, next, "virus") || token_is(scan, next, "viruses")) return others;
     if (is_protein_head(scan, next))
         return is_sign(scan, next + 1) && continues(scan, next + 1) ? others : type_bit(CHEMICAL);
     if (clues & CLUE_BODY && is_capitalized(scan, next) && starts_with_capital(scan, last))
         return ~(Types)0;
     const uint32_t second = clues_at(scan, next + 1);
     if (!continues(scan, next + 1)) return 0;
-    if (second & CLUE_VIRUS && !(flags_at(scan, next) & WORD_FUNCTION) &&
-        token_is(scan, next + 1, "virus") && gap_at(scan, next) == GAP_SPACE)
+    if (token_is(scan, next + 1, "virus") && !(flags_at(scan, next) & WORD_FUNCTION) &&
+        gap_at(scan, next) == GAP_SPACE)
         return type_bit(ORGANISM) | type_bit(TISSUE);
+    if ((token_is(scan, next, "protein") || token_is(scan, next, "antigen")) &&
+        is_sign(scan, next + 1))
+        return others;
     if (second & CLUE_BODY && is_capitalized(scan, next + 1) && is_capitalized(scan, next) &&
         starts_with_capital(scan, last))
         return ~(Types)0;
@@ -48,13 +51,14 @@ static Types cut_short(const Scan *scan, uint32_t last) {
     return is_sign(scan, next) ? others : 0;
 }
 
-/* `complex 1` in `mTOR complex 1`. */
+/* `complex 1` in `mTOR complex 1`, and `X receptor` in `farnesoid X receptor`. */
 static bool lacks_its_start(const Scan *scan, Span span) {
     const Bytes before = written_at(scan, span.first - 1);
-    return span.last == span.first + 1 &&
-           clues_at(scan, span.first) & (CLUE_GENERIC | CLUE_PROTEIN_HEAD) &&
-           is_sign(scan, span.last) && gap_at(scan, span.first) != GAP_BREAK &&
-           count_of(before, is_upper) >= 2;
+    if (span.last != span.first + 1 || gap_at(scan, span.first) == GAP_BREAK) return false;
+    if (key_at(scan, span.first).size == 1 && clues_at(scan, span.last) & CLUE_PROTEIN_HEAD)
+        return before.size > 4 && !flags_at(scan, span.first - 1);
+    return clues_at(scan, span.first) & (CLUE_GENERIC | CLUE_PROTEIN_HEAD) &&
+           is_sign(scan, span.last) && count_of(before, is_upper) >= 2;
 }
 
 /* The names inside a fragment are fragments too. */
@@ -73,6 +77,8 @@ static void drop_parts_of_genes(Scan *scan) {
         const Types types = types_in(scan, definition->meanings);
         Span words = definition->long_form;
         if (definition->implied || !types || types & ~gene_types(scan)) continue;
+        const Bytes key = span_key(scan, words);
+        if (memchr(key.data, ')', key.size) || memchr(key.data, ',', key.size)) continue;
         const Hit *whole = hit_at(scan, scan->hits.count, words);
         if (whole && types_in(scan, whole->meanings)) continue;
         words.first += (clues_at(scan, words.first) & CLUE_ORGANISM) != 0;

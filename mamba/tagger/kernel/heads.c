@@ -13,6 +13,7 @@ static Types head_types(const Scan *scan, Span span) {
         if (clues & CLUE_DISEASE_HEAD) return type_bit(DISEASE);
         return optional_type(scan->dictionary->guide.cell_line);
     }
+    if (token_is(scan, span.first - 1, "gene")) return gene_types(scan);
     /* `patients with ALS` */
     const bool is_illness = clues_at(scan, span.first - 2) & CLUE_PERSON &&
                             token_is(scan, span.first - 1, "with");
@@ -29,13 +30,16 @@ static Types listed_types(const Scan *scan, const Hit *hit) {
 /* `Duchenne muscular dystrophy (DMD)` leaves `the DMD gene` a gene. */
 bool outlasts_definition(const Scan *scan, const Hit *listed, const Hit *use) {
     const Types defined = types_in(scan, use->meanings);
-    if (!(defined & type_bit(DISEASE)) || defined & gene_types(scan)) return false;
-    if (!(head_types(scan, use->span) & types_in(scan, listed->meanings) & type_bit(GENE)))
-        return false;
+    const Types either = type_bit(GENE) | type_bit(DISEASE);
+    const Types pointed = defined & either ? head_types(scan, use->span) : 0;
+    if (!(pointed & either) || pointed & defined) return false;
     /* `the CF gene` is the gene of a disease, and `HCC gene expression` that of a tumour. */
     for (uint32_t k = 0; k < listed->meanings.count; k++) {
         const Meaning meaning = scan->meanings.items[listed->meanings.first + k];
-        if (meaning.type == GENE && (!is_guess(meaning) || meaning.prior >= USUAL_PRIOR)) return true;
+        const uint8_t least = meaning.type == GENE ? USUAL_PRIOR : PLAIN_PRIOR;
+        if (type_bit(meaning.type) & pointed & either && is_active(meaning) &&
+            (!is_guess(meaning) || meaning.prior >= least))
+            return true;
     }
     return false;
 }
@@ -75,7 +79,9 @@ void follow_head_words(Scan *scan) {
     for (size_t i = 0; i < scan->hits.count; i++) {
         Hit *hit = &scan->hits.items[i];
         const uint32_t after = clues_at(scan, hit->span.last + 1) | clues_at(scan, hit->span.last + 2);
-        if (!((after & HEADS) | (clues_at(scan, hit->span.first - 2) & CLUE_PERSON))) continue;
+        if (!((after & HEADS) | (clues_at(scan, hit->span.first - 1) & CLUE_GENERIC) |
+              (clues_at(scan, hit->span.first - 2) & CLUE_PERSON)))
+            continue;
         const Types pointed = head_types(scan, hit->span);
         if (!(pointed & listed_types(scan, hit))) continue;
         if (!(pointed & types_in(scan, hit->meanings))) {
@@ -98,7 +104,8 @@ void follow_head_words(Scan *scan) {
         const Bytes text = written(scan, hit->span);
         for (unsigned k = 0; k < count && !(hit->evidence & EVIDENCE_DEFINED); k++)
             if (confirmed[k].text.size == text.size &&
-                !memcmp(confirmed[k].text.data, text.data, text.size))
+                !memcmp(confirmed[k].text.data, text.data, text.size) &&
+                !(head_types(scan, hit->span) & type_bit(DISEASE)))
                 activate(scan, hit, confirmed[k].types);
     }
 }

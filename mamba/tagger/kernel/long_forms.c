@@ -144,6 +144,20 @@ static bool has_initials(const Scan *scan, const ShortForm *form, Span words) {
     return true;
 }
 
+/* `trastuzumab deruxtecan (T-DXd)`: capitals for the words' initials, and other letters of theirs
+   in any order. */
+static bool abridges(const Scan *scan, const ShortForm *form, Span words) {
+    if (words.first == words.last || first_byte(scan, words.first) != form->key[0]) return false;
+    const Bytes key = span_key(scan, words);
+    uint32_t token = words.first;
+    for (uint32_t at = 0; at < form->size; at++) {
+        if (!memchr(key.data, form->key[at], key.size)) return false;
+        token += token <= words.last && form->capitals >> at & 1 &&
+                 form->key[at] == first_byte(scan, token);
+    }
+    return token > words.last;
+}
+
 static bool share_entity(const Scan *scan, const Hit *name, const Hit *short_form) {
     const Meaning *meant = scan->meanings.items + name->meanings.first;
     const Meaning *listed = scan->meanings.items + short_form->meanings.first;
@@ -165,7 +179,8 @@ static const Hit *unaligned_name(const Scan *scan, const ShortForm *form, Span s
         if (name->span.last != window.last || !has_active_meaning(scan, name) ||
             repeats(scan, form, name->span))
             continue;
-        if (has_initials(scan, form, name->span) || (own && share_entity(scan, name, own)))
+        if (has_initials(scan, form, name->span) || (own && share_entity(scan, name, own)) ||
+            (!own && is_guided(scan) && abridges(scan, form, name->span)))
             return name;
     }
     return NULL;

@@ -50,8 +50,23 @@ static bool is_reagent(const Scan *scan, Span span, uint32_t taxon) {
            (token_is(scan, span.first - 1, "in") && token_is(scan, span.first - 2, "raised"));
 }
 
+/* `Kirsten rat sarcoma (KRAS)`. Definitions are in the order of the text, bar the implied. */
+static bool is_inside_long_form(const Scan *scan, uint32_t token) {
+    const Definition *definitions = scan->definitions.items;
+    size_t low = 0, high = scan->definitions.count;
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+        if (!definitions[middle].implied && definitions[middle].long_form.last < token)
+            low = middle + 1;
+        else high = middle;
+    }
+    return low < scan->definitions.count && !definitions[low].implied &&
+           definitions[low].long_form.first < token &&
+           types_in(scan, definitions[low].meanings) & gene_types(scan);
+}
+
 static void add_cue(Scan *scan, Span span, uint32_t taxon, bool only_beside) {
-    if (!taxon || is_reagent(scan, span, taxon)) return;
+    if (!taxon || is_reagent(scan, span, taxon) || is_inside_long_form(scan, span.first)) return;
     if (taxon == MOUSE || taxon == RAT) /* They only carry the graft. */
         only_beside |= (scan->all_clues & CLUE_GRAFT) &&
                        (clues_near(scan, span.first - 1, -1, 8) |
@@ -82,15 +97,17 @@ static void add_named_organism(Scan *scan, const Hit *hit, Meaning meaning) {
             add_cue(scan, span, taxon, false);
         return;
     }
-    if (clue == OF_MANY || has_part(entity.name, "vir") || has_part(entity.name, "phage")) return;
+    if (clue == OF_MANY || clue == OF_MAMMAL || has_part(entity.name, "vir") || has_part(entity.name, "phage")) return;
     if (span.first == span.last && clue && clue < OF_OTHER) {
         add_cue(scan, span, TAXA[clue], false);
         return;
     }
-    if (!clue) clue = clues_at(scan, span.last) & CLUE_ORGANISM;
+    if (!clue || clue > OF_MANY) clue = clues_at(scan, span.last) & CLUE_ORGANISM;
     const bool is_subject = (clue && clue <= OF_OTHER) || taxon == HUMAN || !meaning.prior;
     if (!is_subject && gap_at(scan, span.last + 1) == GAP_HYPHEN) return; /* `H. pylori-induced` */
-    add_cue(scan, span, taxon, !is_subject && scan->all_clues & (CLUE_INFECTION | CLUE_PERSON));
+    const bool has_host = scan->all_clues & (CLUE_INFECTION | CLUE_PERSON) ||
+                          clues_near(scan, span.last + 1, 1, 2) & CLUE_ACTS;
+    add_cue(scan, span, taxon, !is_subject && has_host);
 }
 
 /* The likeliest organism or cell line that a hit names, if that is what it likeliest is. */

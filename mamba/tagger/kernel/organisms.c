@@ -3,7 +3,11 @@
 
 enum { MOST_TAXA = 24, CUES_IN_REACH = 6 };
 /* What speaks for an organism, in points. A cue beside the name outweighs all the rest. */
-enum { BESIDE = 1000, SENTENCE = 90, NEAREST = 10, TITLE = 30, REST = 45, CASE = 60, CAPITALS = 12 };
+enum {
+    BESIDE = 1000, SENTENCE = 90, NEAREST = 20, TITLE = 30, REST = 22, CAPITALS = 12, CASE = 10,
+    RODENT_SYMBOL = 10, HINT = 8, BY_DEFAULT = 3,
+};
+enum { MOST_HINTS = 4, SENTENCES_OF_AN_ABSTRACT = 4 };
 
 typedef struct {
     uint32_t taxon, count;
@@ -17,6 +21,7 @@ typedef struct {
 typedef struct {
     Rival items[MOST_TAXA];
     unsigned count;
+    uint32_t of_mammals; /* how often the text speaks of them in general */
 } Rivals;
 
 static bool is_mammal(uint32_t taxon) { return taxon == HUMAN || taxon == MOUSE || taxon == RAT; }
@@ -37,12 +42,50 @@ static Rival *rival_of(Rivals *rivals, uint32_t taxon) {
     return &rivals->items[rivals->count++];
 }
 
-static void weigh_document(const Scan *scan, Rivals *rivals) {
-    rivals->count = 0;
-    rival_of(rivals, HUMAN)->in_document = 3;
+/* `Pten`, where the human gene is never so written. */
+static bool is_rodent_symbol(Scan *scan, const Hit *match) {
+    if (match->span.first != match->span.last || !is_lower(written_at(scan, match->span.first).data[1]) ||
+        match->evidence & EVIDENCE_DEFINED)
+        return false;
+    const Meaning *meanings = meanings_of(scan, match);
+    bool is_rodents = false;
+    for (uint32_t k = 0; k < match->meanings.count && meanings[k].type == GENE; k++) {
+        if (!meanings[k].same_case || meanings[k].prior < PLAIN_PRIOR) continue;
+        const uint32_t taxon = organism_of(scan, meanings[k]);
+        if (taxon == HUMAN) return false;
+        is_rodents |= taxon == MOUSE && meanings[k].prior >= OWN_NAME_PRIOR;
+    }
+    return is_rodents;
+}
+
+static int at_most(size_t count, size_t most) { return (int)(count < most ? count : most); }
+
+/* Words such as `knockout` and `cohort` name no organism, but tip the scale between two. */
+static void weigh_hints(Scan *scan, Rivals *rivals) {
+    size_t hints[CLUE_ORGANISM + 1] = {0}, symbols = 0;
+    for (size_t i = 0; i < scan->marked.count; i++)
+        hints[scan->clues.items[scan->marked.items[i]] & CLUE_ORGANISM]++;
+    for (size_t i = 0; i < scan->chosen.count && symbols < MOST_HINTS; i++)
+        symbols += is_rodent_symbol(scan, &scan->chosen.items[i]);
+    Rival *human = rival_of(rivals, HUMAN);
+    rivals->of_mammals = (uint32_t)hints[OF_MAMMAL];
+    for (const Rival *rival = rivals->items; rival < rivals->items + rivals->count; rival++)
+        if (rival->count && !is_mammal(rival->taxon)) return;
+    const Rival *rat = rival_of(rivals, RAT), *mouse = rival_of(rivals, MOUSE);
+    const bool has_rodents = rat->count + mouse->count + hints[HINTS_AT_MOUSE];
+    rival_of(rivals, rat->count > mouse->count ? RAT : MOUSE)->in_document +=
+        HINT * at_most(hints[HINTS_AT_MOUSE], MOST_HINTS) +
+        RODENT_SYMBOL * at_most(symbols, has_rodents ? MOST_HINTS : 1);
+    const bool only_rodents = !human->count && rat->count + mouse->count;
+    human->in_document += HINT * at_most(hints[HINTS_AT_HUMAN], only_rodents ? 1 : MOST_HINTS);
+}
+
+static void weigh_document(Scan *scan, Rivals *rivals) {
+    rivals->count = rivals->of_mammals = 0;
+    rival_of(rivals, HUMAN)->in_document = BY_DEFAULT;
     const Bytes asked = scan->options->organisms;
     for (size_t at = 0; at + 4 <= asked.size && rivals->count < MOST_TAXA / 2; at += 4)
-        rival_of(rivals, species_of(load32(asked.data + at)))->in_document = at ? 4 : 5;
+        rival_of(rivals, species_of(load32(asked.data + at)))->in_document = BY_DEFAULT + 1 + !at;
     const uint32_t title_end = scan->section_tokens.count ? scan->section_tokens.items[0] : 0;
     uint32_t most = 1;
     for (size_t i = 0; i < scan->organism_cues.count; i++) {
@@ -58,6 +101,19 @@ static void weigh_document(const Scan *scan, Rivals *rivals) {
         rival->in_title |= cue.span.first < title_end;
         if (++rival->count > most) most = rival->count;
     }
+    /* One word of another organism, well into an abstract, is in passing. */
+    for (size_t i = 0; i < scan->organism_cues.count && may_guess(scan); i++) {
+        OrganismCue *cue = &scan->organism_cues.items[i];
+        for (Rival *rival = rivals->items; rival < rivals->items + rivals->count; rival++)
+            if (rival->taxon == cue->taxon && rival->count == 1 && !is_mammal(cue->taxon) &&
+                scan->sentences.count >= SENTENCES_OF_AN_ABSTRACT && !cue->only_beside &&
+                cue->span.first > scan->sentences.items[2] &&
+                !token_is(scan, cue->span.first - 1, "in")) {
+                cue->only_beside = true;
+                rival->count = 0;
+            }
+    }
+    if (may_guess(scan)) weigh_hints(scan, rivals);
     for (Rival *rival = rivals->items; rival < rivals->items + rivals->count; rival++) {
         rival->is_cued = rival->count;
         rival->in_document += rival->in_title * TITLE + (int)((uint64_t)REST * rival->count / most);
@@ -137,6 +193,8 @@ static void weigh_name(Scan *scan, Rivals *rivals, const Hit *match, uint32_t ge
     const bool is_symbol = match->span.first == match->span.last &&
                            !(match->evidence & EVIDENCE_DEFINED && !is_short(scan, match->span));
     const bool has_small = is_symbol && count_of(word, is_lower);
+    if (word.size > 3 && word.data[0] == 'h' && is_upper(word.data[1]))
+        rivals->items[0].points += SENTENCE + NEAREST; /* `hTERT` */
     uint32_t in_case = 0;
     for (uint32_t k = 0; k < genes; k++) {
         const uint32_t taxon = species_of(organism_of(scan, meanings[k]));
@@ -149,11 +207,12 @@ static void weigh_name(Scan *scan, Rivals *rivals, const Hit *match, uint32_t ge
             in_case |= UINT32_C(1) << (rival - rivals->items);
     }
     if (has_small && in_case & 1) return; /* The first rival is the human. */
+    const int points = has_small ? CASE : CAPITALS;
     for (unsigned i = 0; i < rivals->count; i++) {
         Rival *rival = &rivals->items[i];
         if (!(in_case >> i & 1)) continue;
         const bool is_likely = rival->is_cued || is_mammal(rival->taxon);
-        rival->points += !is_likely ? 0 : has_small ? CASE : CAPITALS;
+        rival->points += is_likely ? points : 0;
         if (has_small && !rival->is_cued) rival->basis = BASIS_CASE;
     }
 }
@@ -220,11 +279,13 @@ static void keep_genes(Scan *scan, Hit *match, uint32_t genes, uint32_t taxon, u
 
 /* Whether a gene of `listed` may be meant where the text is about `subject`. */
 static bool may_stand_in(const Scan *scan, const Hit *match, const Rival *subject,
-                         const Rival *listed) {
+                         const Rival *listed, uint32_t of_mammals) {
     if (scan->options->organisms.size || listed == subject) return true;
     if (is_mammal(subject->taxon) && is_mammal(listed->taxon)) return true;
     if (subject->basis == BASIS_BESIDE) return false;
-    if (listed->is_cued) return true;
+    const uint32_t count = listed->count + (is_mammal(listed->taxon) ? of_mammals : 0);
+    if (listed->basis == BASIS_SENTENCE || (count && is_mammal(subject->taxon))) return true;
+    if (count && (subject->basis == BASIS_SENTENCE ? 1 : 3) * count > subject->count) return true;
     /* With no word of any organism, a symbol such as `URA3` speaks for itself. */
     const Meaning *meanings = meanings_of(scan, match);
     for (uint32_t k = 0; !subject->is_cued && k < match->meanings.count; k++)
@@ -250,7 +311,7 @@ static void choose_for(Scan *scan, Hit *match, uint32_t genes, const Rivals *in_
     } else if (subject && listed != subject && is_mammal(subject->taxon) &&
                add_orthologue(scan, match, genes, subject->taxon)) {
         taxon = subject->taxon;
-    } else if (listed && may_stand_in(scan, match, subject, listed)) {
+    } else if (listed && may_stand_in(scan, match, subject, listed, in_document->of_mammals)) {
         taxon = listed->taxon;
     }
     const bool has_partner = taxon && taxon == subject->taxon && is_asked(scan, subject->partner);

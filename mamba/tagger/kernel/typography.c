@@ -236,6 +236,26 @@ static void mend_subscript(Scan *scan, uint32_t opening) {
         FOR_HITS_ENDING_AT(hit, opening - 1) drop_guesses(scan, hit, ~(Types)0);
 }
 
+/* `hTERT`, `mPer2`, `pSTAT3`: a small letter for the organism, or for phosphorylated. */
+static void add_prefixed_genes(Scan *scan) {
+    const uint8_t *ascii = scan->ascii.items;
+    for (uint32_t token = 0; token < token_count(scan); token++) {
+        const uint32_t start = scan->starts.items[token], end = scan->ends.items[token];
+        if (!(is_lower(ascii[start]) & is_upper(ascii[start + 1])) || end - start < 5 ||
+            !strchr("hmrp", ascii[start]))
+            continue;
+        const Span span = {token, token};
+        const Hit *listed = hit_at(scan, scan->hits.count, span);
+        if (listed && (listed->listing || types_in(scan, listed->meanings))) continue;
+        Phrase symbol;
+        symbol.length = 0;
+        append_text(scan, &symbol, start + 1, end);
+        const Range genes = only_types(scan, look_up_phrase(scan, &symbol), gene_types(scan));
+        if (genes.count && best_prior(scan->meanings.items + genes.first, genes.count) >= USUAL_PRIOR)
+            PUSH(scan, scan->added, (Hit){.span = span, .meanings = genes});
+    }
+}
+
 /* The last token that starts at or before a character, or 0. */
 static uint32_t token_around(const Scan *scan, uint32_t at) {
     size_t row = 0;
@@ -272,5 +292,6 @@ void mend_typography(Scan *scan) {
         if (character == SHARP_S) reread(scan, (Span){token, token});
         else if (is_wrapped(scan, token + 1)) drop_syllables(scan, token + 1);
     }
+    if (may_guess(scan)) add_prefixed_genes(scan);
     if (scan->added.count) merge_added(scan);
 }
