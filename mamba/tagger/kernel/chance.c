@@ -39,19 +39,47 @@ static Types types_in_other_case(const Scan *scan, const Hit *hit) {
     return ~same;
 }
 
+static inline bool ends_in_capital(const Scan *scan, uint32_t token) {
+    return token < token_count(scan) && is_upper(scan->ascii.items[scan->ends.items[token] - 1]);
+}
+
+/* The fly's `Cdk4/6` must not hide CDK4 and CDK6 in a text that has no flies. */
+static bool is_of_unnamed_organism(Scan *scan, const Hit *hit) {
+    if (scan->names_other_organisms || scan->options->organisms.size) return false;
+    for (uint32_t k = 0; k < hit->meanings.count; k++) {
+        const Meaning meaning = scan->meanings.items[hit->meanings.first + k];
+        if (meaning.type != GENE) return k;
+        const uint32_t taxon = organism_of(scan, meaning);
+        if (meaning.prior >= OWN_NAME_PRIOR || (taxon != FLY && taxon != YEAST && taxon != WORM))
+            return false;
+    }
+    return true;
+}
+
 /* The types that a hit is unlikely to have, by how it is written. */
-static Types unlikely_types(const Scan *scan, const Hit *hit) {
+static Types unlikely_types(Scan *scan, const Hit *hit) {
     const uint32_t first = hit->span.first, last = hit->span.last;
     const Bytes word = written_at(scan, first);
     if (first == last) {
-        /* `eGFR` is not EGFR, but `hDaxx` is the human Daxx. */
-        const bool has_prefix = word.size > 2 && is_lower(word.data[0]) && is_upper(word.data[1]) &&
-                                !strchr("hmr", word.data[0]) && !(clues_at(scan, first) & CLUE_DIGIT);
-        return has_prefix ? symbol_types(scan) & types_in_other_case(scan, hit) : 0;
+        if (word.size < 3 || !(is_upper(word.data[1]) | is_upper(word.data[word.size - 1])) ||
+            clues_at(scan, first) & CLUE_DIGIT)
+            return 0;
+        /* `eGFR` is not EGFR, but `hDaxx` is the human Daxx. `PUMA` and `minK` are no animals. */
+        Types types = is_lower(word.data[0]) && is_upper(word.data[1]) && !strchr("hmr", word.data[0])
+                          ? symbol_types(scan) : 0;
+        if (types_in(scan, hit->meanings) & type_bit(ORGANISM) && !ends_in_capital(scan, first - 1) &&
+            !ends_in_capital(scan, first + 1) && flags_at(scan, first) & WORD_ORDINARY)
+            types |= type_bit(ORGANISM);
+        return types ? types & types_in_other_case(scan, hit) : 0;
     }
-    if (word.size == 1 && byte_at(scan, first + 1) == '.' &&
-        (is_lower(word.data[0]) ? byte_at(scan, first - 1) == '.' : is_capitalized(scan, last)))
-        return type_bit(ORGANISM); /* `i.e. colon`, `vitamin E. Coli` */
+    if (word.size == 1 && byte_at(scan, first + 1) == '.') {
+        /* `i.e. colon`, `for 2 h. Medium`, `vitamin E. Colon`; but some write `E. Coli`. */
+        const bool is_small = is_lower(word.data[0]);
+        if (is_capitalized(scan, last) ? is_small || flags_at(scan, last) & WORD_ORDINARY
+                                       : is_small && byte_at(scan, first - 1) == '.')
+            return type_bit(ORGANISM);
+    }
+    if (is_of_unnamed_organism(scan, hit)) return type_bit(GENE);
     if (!is_digit(first_byte(scan, last)) || gap_before(scan, last) != GAP_SPACE) return 0;
     /* The number counts what follows it, or is the start of a longer one. */
     const uint8_t next = byte_at(scan, last + 1);
@@ -64,11 +92,12 @@ static Types unlikely_types(const Scan *scan, const Hit *hit) {
     return 0;
 }
 
-static inline bool ends_in_capital(const Scan *scan, uint32_t token) {
-    return token < token_count(scan) && is_upper(scan->ascii.items[scan->ends.items[token] - 1]);
-}
-
 void drop_chance_hits(Scan *scan) {
+    bool has_others = false;
+    for (size_t i = 0; may_guess(scan) && i < scan->marked.count; i++)
+        has_others |= (scan->clues.items[scan->marked.items[i]] & CLUE_ORGANISM) - OF_FLY <=
+                      OF_OTHER - OF_FLY;
+    scan->names_other_organisms = has_others;
     for (size_t i = 0; i < scan->hits.count; i++) {
         Hit *hit = &scan->hits.items[i];
         if (!hit->meanings.count || hit->listing == ALLOWED || hit->evidence & EVIDENCE_SETTLED)

@@ -199,14 +199,6 @@ static inline bool may_have_sign_after(const Scan *scan, uint32_t last) {
             ((clues & (CLUE_DIGIT | CLUE_DESIGNATOR | CLUE_CONJUNCTION)) != 0));
 }
 
-static bool is_inside_another(const Scan *scan, size_t number) {
-    const Hit *hits = scan->hits.items;
-    for (size_t i = number; i-- && number - i <= LONGEST_LIST;)
-        if (hits[i].span.last >= hits[number].span.first && types_in(scan, hits[i].meanings))
-            return true;
-    return false;
-}
-
 void expand_coordination(Scan *scan) {
     for (size_t i = 0; i < scan->marked.count; i++)
         if (scan->clues.items[scan->marked.items[i]] & CLUE_CONJUNCTION)

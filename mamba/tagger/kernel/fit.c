@@ -1,7 +1,7 @@
 /* Which meanings of a defined short form fit its long form. */
 #include "rules.h"
 
-enum { STEM = 5, LONGEST_DESCRIPTION = 200, RENOWNED_PRIOR = 14 };
+enum { STEM = 5, LONGEST_DESCRIPTION = 200 };
 
 static bool has_stem(Bytes text, Bytes word) {
     const size_t size = word.size < STEM ? word.size : STEM;

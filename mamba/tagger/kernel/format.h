@@ -48,7 +48,8 @@ typedef enum {
 enum { MEANING_SIZE = 6, DOCUMENT_SIZE = 8 };
 enum { RULE_EXACT_CASE = 1, RULE_DEFINED_ONLY = 2, RULE_FALLBACK = 4, RULE_OWN = 8 };
 enum { PRIOR_SHIFT = 4 }; /* The top half of the rules byte is the meaning's prior. */
-enum { PLAIN_PRIOR = 5, USUAL_PRIOR = 11, OWN_NAME_PRIOR = 12 }; /* the lowest of each band */
+/* The lowest prior of each band, as dictionary/priors.py has them. */
+enum { PLAIN_PRIOR = 5, USUAL_PRIOR = 11, OWN_NAME_PRIOR = 12, RENOWNED_PRIOR = 14 };
 
 /* A slot: 40 bits of record offset plus one, 23 bits of the hash, and a bit to say that a later
    slot has the same 23 bits, so that a probe can usually stop at its first fit. */

@@ -194,7 +194,7 @@ static void weigh_name(Scan *scan, Rivals *rivals, const Hit *match, uint32_t ge
                            !(match->evidence & EVIDENCE_DEFINED && !is_short(scan, match->span));
     const bool has_small = is_symbol && count_of(word, is_lower);
     if (word.size > 3 && word.data[0] == 'h' && is_upper(word.data[1]))
-        rivals->items[0].points += SENTENCE + NEAREST; /* `hTERT` */
+        rivals->items[0].points += BESIDE; /* `hTERT` */
     uint32_t in_case = 0;
     for (uint32_t k = 0; k < genes; k++) {
         const uint32_t taxon = species_of(organism_of(scan, meanings[k]));

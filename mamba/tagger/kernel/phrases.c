@@ -1,6 +1,8 @@
 /* Looks up a phrase that a rule has put together, and changes the list of hits. */
 #include "rules.h"
 
+enum { NEAREST_HITS = 12 };
+
 void append_character(Phrase *phrase, uint32_t character) {
     if (phrase->length < LONGEST_PHRASE) phrase->characters[phrase->length] = character;
     phrase->length += phrase->length <= LONGEST_PHRASE;
@@ -62,6 +64,14 @@ Range only_types(Scan *scan, Range range, Types types) {
 
 void drop_guesses(Scan *scan, Hit *hit, Types types) {
     if (hit->listing != ALLOWED) hit->meanings = copy_without(scan, hit->meanings, types, true);
+}
+
+bool is_inside_another(const Scan *scan, size_t number) {
+    const Hit *hits = scan->hits.items;
+    for (size_t i = number; i-- && number - i <= NEAREST_HITS;)
+        if (hits[i].span.last >= hits[number].span.first && types_in(scan, hits[i].meanings))
+            return true;
+    return false;
 }
 
 void add_settled(Scan *scan, Span span, Range meanings) {

@@ -58,9 +58,10 @@ static void rank(Scan *scan, Hit *match) {
         const uint8_t type = meanings[first].type;
         first += group.count;
         if (!scan->options->wanted[type]) continue;
-        /* A name is a gene's or its family's, not both. */
+        /* A name is a gene's or its family's. It is both if it is usual for both: `Akt`. */
         const bool yields = chooses && (is_outweighed(group.weight / 2, best, is_short_form) ||
-                                        (type == GENE && of_family > of_gene) ||
+                                        (type == GENE && of_family > of_gene &&
+                                         of_gene < USUAL_PRIOR) ||
                                         (family && type == family && of_gene >= of_family));
         for (uint32_t k = group.first; k < first; k++) {
             const bool fits = weight_of(meanings[k]) == group.weight || !chooses ||

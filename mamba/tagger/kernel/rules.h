@@ -5,7 +5,7 @@
 
 #include "clues.h"
 
-enum { HUMAN = 9606, MOUSE = 10090, RAT = 10116, FLY = 7227, YEAST = 4932 };
+enum { HUMAN = 9606, MOUSE = 10090, RAT = 10116, FLY = 7227, YEAST = 4932, WORM = 6239 };
 /* Rules that compare each meaning of a name with each other one pass over names with more. */
 enum { MOST_RIVALS = 64 };
 
@@ -19,6 +19,8 @@ void append_character(Phrase *phrase, uint32_t character);
 void append_text(const Scan *scan, Phrase *phrase, uint32_t start, uint32_t end);
 /* Adds its active meanings to scan->meanings, which may move. */
 Range look_up_phrase(Scan *scan, const Phrase *phrase);
+/* Whether an earlier hit with a meaning overlaps the hit of this number. */
+bool is_inside_another(const Scan *scan, size_t number);
 /* Notes a hit. `merge_added` puts it before any hit of the same span. */
 void add_settled(Scan *scan, Span span, Range meanings);
 void merge_added(Scan *scan);
@@ -124,6 +126,11 @@ static inline uint8_t best_prior(const Meaning *meanings, uint32_t count) {
     uint8_t best = 0;
     for (uint32_t k = 0; k < count; k++) best = meanings[k].prior > best ? meanings[k].prior : best;
     return best;
+}
+
+static inline uint8_t prior_of(const Scan *scan, const Hit *hit) {
+    return hit->meanings.count
+               ? best_prior(scan->meanings.items + hit->meanings.first, hit->meanings.count) : 0;
 }
 
 /* A symbol or an abbreviation, as against words. */

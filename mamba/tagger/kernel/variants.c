@@ -13,7 +13,10 @@ static uint32_t first_token(const Scan *scan, uint32_t position) {
 static bool may_be_position(const Scan *scan, uint32_t token) {
     const Bytes word = written_at(scan, token);
     const uint8_t *after = word.data + word.size;
-    if (!is_digit(word.data[0])) return word.size >= 3;
+    if (!is_digit(word.data[0]))
+        return word.size >= 3 && (!is_digit(after[-1]) || word.size >= 5 || word.data[0] == NOT_ASCII ||
+                                  *after == '*' || *after == '_' || *after == '=' ||
+                                  first_byte(scan, token) == 'i');
     if (!is_digit(after[-1])) return word.size >= 2;
     return *after == '_' || ((*after == '+' || *after == '-') && is_digit(after[1])) ||
            (*after == ' ' && (after[1] == 'd' || is_upper(after[1])) && !is_lower(after[3] | 0x20)) ||
