@@ -16,6 +16,7 @@ VARIANTS = [
     *((text, "HGVS:c.35del") for text in ("c.35delG", "35delG")),
     ("p.Asp46_Gln48delinsGlu", "HGVS:p.D46_Q48delinsE"),
     ("G12C", "HGVS:p.G12C"),
+    ("A315T", "HGVS:p.A315T"),
     ("p.M1V", "HGVS:p.M1V"),
     ("-31T>C", "HGVS:c.-31T>C"),
     ("c.88+1G>A", "HGVS:c.88+1G>A"),
@@ -55,6 +56,11 @@ def test_every_way_out_has_the_computed_id(tagger):
     ]
     assert matches.entities(1) == (Entity("dbSNP:rs429358", "VARIANT", "rs429358"),)
     assert matches.characters() == sum(len(m.text + m.type + m.ids[0] + m.name) for m in matches)
+
+
+def test_a_short_form_does_not_take_a_variants_place(tagger):
+    assert found(tagger.tag("Val600Glu (VG) or VG")) == "HGVS:p.V600E"
+    assert found(tagger.tag("Val600Glu (V600E), V600E")) == " ".join(["HGVS:p.V600E"] * 3)
 
 
 def test_a_callers_term_comes_before_the_pattern(tagger):

@@ -127,6 +127,10 @@ static uint32_t add_sibling_before(Scan *scan, uint32_t last, Span name, Types t
         for (uint32_t shared = name.first + 1; shared <= name.last && shared <= name.first + 3;
              shared++) {
             if (!is_word(scan, shared) || key_at(scan, shared).size < 3) continue;
+            /* `acute and chronic kidney disease` has no acute disease. */
+            if (shared > name.first + 1 && is_word(scan, name.first + 1) && first == last &&
+                !hit_at(scan, scan->hits.count, (Span){first, last}))
+                continue;
             Phrase phrase;
             phrase.length = 0;
             append_text(scan, &phrase, scan->starts.items[first], scan->ends.items[last]);

@@ -68,7 +68,8 @@ static void activate(Scan *scan, Hit *hit, Types types) {
 static bool confirms(const Scan *scan, const Hit *hit) {
     const Bytes text = written(scan, hit->span);
     const uint32_t head = hit->span.last + 1;
-    if (clues_at(scan, hit->span.first) & CLUE_DESIGNATOR) return false;
+    if (clues_at(scan, hit->span.first) & (CLUE_DESIGNATOR | CLUE_MOLECULAR | CLUE_ORGANISM))
+        return false; /* `class II gene`, `KD cells` */
     if (text.size < 2 || !(clues_at(scan, head) & (CLUE_GENERIC | CLUE_CELL_HEAD))) return false;
     return count_of(text, is_lower) + 1 < text.size ||
            !(word_flags(scan, span_key(scan, hit->span)) & WORD_ORDINARY);

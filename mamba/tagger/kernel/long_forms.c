@@ -197,6 +197,8 @@ bool define(Scan *scan, const ShortForm *form, Span short_form, Span window) {
     if (name) long_form = name->span;
     if (name && is_guided(scan)) defined = shared_meanings(scan, defined, short_form);
     if (!defined.count && is_guided(scan)) defined = modified_name(scan, form, long_form);
+    /* A variant's id is read from its own text, so no short form can stand for it. */
+    if (defined.count && scan->meanings.items[defined.first].entity == PATTERN_ENTITY) return false;
     PUSH(scan, scan->definitions, (Definition){*form, defined, false, long_form});
     return true;
 }

@@ -288,9 +288,14 @@ static bool may_stand_in(const Scan *scan, const Hit *match, const Rival *subjec
     if (count && (subject->basis == BASIS_SENTENCE ? 1 : 3) * count > subject->count) return true;
     /* With no word of any organism, a symbol such as `URA3` speaks for itself. */
     const Meaning *meanings = meanings_of(scan, match);
-    for (uint32_t k = 0; !subject->is_cued && k < match->meanings.count; k++)
-        if (meanings[k].same_case && meanings[k].prior >= OWN_NAME_PRIOR &&
-            clues_at(scan, match->span.last) & CLUE_DIGIT && scan->all_clues & CLUE_MOLECULAR)
+    const Span span = match->span;
+    if (subject->is_cued || !(clues_at(scan, span.last) & CLUE_DIGIT) ||
+        !(scan->all_clues & CLUE_MOLECULAR) ||
+        (span.first < span.last && gap_at(scan, span.last) == GAP_SPACE))
+        return false;
+    for (uint32_t k = 0; k < match->meanings.count; k++)
+        if (meanings[k].type == GENE && meanings[k].prior >= OWN_NAME_PRIOR &&
+            (meanings[k].same_case || starts_with_capital(scan, span.first)))
             return true;
     return false;
 }

@@ -184,7 +184,8 @@ void clear_table(Scan *scan, Numbers *table, size_t count);
 /* Real text has about one meaning in ten characters. A text that repeats a name of thousands of
    entities must not take all memory. */
 static inline void limit_meanings(Scan *scan, size_t count) {
-    if (count > (size_t)scan->text.length + (1 << 22)) fail(scan, STATUS_TOO_AMBIGUOUS);
+    const size_t length = (size_t)scan->text.length + scan->aside.text.length;
+    if (count > length + (1 << 22)) fail(scan, STATUS_TOO_AMBIGUOUS);
 }
 
 /* tokens.c */

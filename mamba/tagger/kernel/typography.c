@@ -233,10 +233,11 @@ static void mend_subscript(Scan *scan, uint32_t opening) {
     if (!closing || reread(scan, (Span){opening - 1, closing})) return;
     /* `vitamin B(99)` is not vitamin B, nor `FEV(1)` the gene FEV. A famous one may have a citation. */
     const bool is_letter = key_at(scan, opening - 1).size == 1;
-    FOR_HITS_ENDING_AT(hit, opening - 1)
+    FOR_HITS_ENDING_AT(hit, opening - 1) {
         if (is_letter) drop_guesses(scan, hit, ~(Types)0);
         else if (key_at(scan, opening + 1).size == 1 && prior_of(scan, hit) < RENOWNED_PRIOR)
             drop_guesses(scan, hit, symbol_types(scan));
+    }
 }
 
 /* `hTERT`, `mPer2`, `pSTAT3`: a small letter for the organism, or for phosphorylated. */

@@ -142,13 +142,18 @@ static bool read_base_change(Reader *reader, uint8_t sequence) {
     return copy_bases(reader) || copy_digits(reader);
 }
 
-/* `C677T`. At a low position it is more often a change of residue: `G12C`, `A53T`. */
+/* `C677T`. It is more often a change of residue at a low position, `G12A`, or if that change is a
+   common one, `A315T`. */
 static bool read_old_base_change(Reader *reader) {
     const uint8_t from = *reader->at;
     if (!is_base(from)) return false;
     reader->at++;
     put(reader, "HGVS:c.");
-    if (*reader->at == '0' || copy_digits(reader) < 3 || *reader->at == from) return false;
+    const unsigned digits = *reader->at == '0' ? 0 : copy_digits(reader);
+    const char change[] = {(char)from, (char)*reader->at, 0};
+    if (digits < 3 || *reader->at == from || strchr(change, 'U') ||
+        (digits == 3 && strstr("AT TA CA GC", change)))
+        return false;
     put(reader, (const char[]){(char)from, '>', 0});
     return copy_bases(reader) == 1 && !is_lower(*reader->at | 0x20);
 }

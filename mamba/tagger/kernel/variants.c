@@ -43,6 +43,8 @@ static uint32_t add_variant(Scan *scan, uint32_t first) {
     while (scan->ends.items[span.last] < start + size && span.last + 1 < token_count(scan))
         span.last++;
     if (scan->ends.items[span.last] != start + size || spans_break(scan, span)) return 0;
+    copy[size] = 0; /* Its id will be read from the mention alone. */
+    if (read_variant(copy, &id, &id_size) != size) return 0;
 
     /* `T47D` and `S100P` are names. */
     const Hit *listed = hit_at(scan, scan->hits.count, span);
