@@ -231,9 +231,33 @@ static void drop_syllables(Scan *scan, uint32_t second) {
 static void mend_subscript(Scan *scan, uint32_t opening) {
     const uint32_t closing = subscript_end(scan, opening);
     if (!closing || reread(scan, (Span){opening - 1, closing})) return;
-    /* `vitamin B(99)` is not vitamin B. */
-    if (key_at(scan, opening - 1).size == 1)
-        FOR_HITS_ENDING_AT(hit, opening - 1) drop_guesses(scan, hit, ~(Types)0);
+    /* `vitamin B(99)` is not vitamin B, nor `FEV(1)` the gene FEV. A famous one may have a citation. */
+    const bool is_letter = key_at(scan, opening - 1).size == 1;
+    FOR_HITS_ENDING_AT(hit, opening - 1) {
+        if (is_letter) drop_guesses(scan, hit, ~(Types)0);
+        else if (key_at(scan, opening + 1).size == 1 && prior_of(scan, hit) < RENOWNED_PRIOR)
+            drop_guesses(scan, hit, symbol_types(scan));
+    }
+}
+
+/* `hTERT`, `mPer2`, `pSTAT3`: a small letter for the organism, or for phosphorylated. */
+static void add_prefixed_genes(Scan *scan) {
+    const uint8_t *ascii = scan->ascii.items;
+    for (uint32_t token = 0; token < token_count(scan); token++) {
+        const uint32_t start = scan->starts.items[token], end = scan->ends.items[token];
+        if (!(is_lower(ascii[start]) & is_upper(ascii[start + 1])) || end - start < 5 ||
+            !strchr("hmrp", ascii[start]))
+            continue;
+        const Span span = {token, token};
+        const Hit *listed = hit_at(scan, scan->hits.count, span);
+        if (listed && (listed->listing || types_in(scan, listed->meanings))) continue;
+        Phrase symbol;
+        symbol.length = 0;
+        append_text(scan, &symbol, start + 1, end);
+        const Range genes = only_types(scan, look_up_phrase(scan, &symbol), gene_types(scan));
+        if (genes.count && best_prior(scan->meanings.items + genes.first, genes.count) >= USUAL_PRIOR)
+            PUSH(scan, scan->added, (Hit){.span = span, .meanings = genes});
+    }
 }
 
 /* The last token that starts at or before a character, or 0. */
@@ -272,5 +296,6 @@ void mend_typography(Scan *scan) {
         if (character == SHARP_S) reread(scan, (Span){token, token});
         else if (is_wrapped(scan, token + 1)) drop_syllables(scan, token + 1);
     }
+    if (may_guess(scan)) add_prefixed_genes(scan);
     if (scan->added.count) merge_added(scan);
 }

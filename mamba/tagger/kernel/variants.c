@@ -13,7 +13,10 @@ static uint32_t first_token(const Scan *scan, uint32_t position) {
 static bool may_be_position(const Scan *scan, uint32_t token) {
     const Bytes word = written_at(scan, token);
     const uint8_t *after = word.data + word.size;
-    if (!is_digit(word.data[0])) return word.size >= 3;
+    if (!is_digit(word.data[0]))
+        return word.size >= 3 && (!is_digit(after[-1]) || word.size >= 5 || word.data[0] == NOT_ASCII ||
+                                  *after == '*' || *after == '_' || *after == '=' ||
+                                  first_byte(scan, token) == 'i');
     if (!is_digit(after[-1])) return word.size >= 2;
     return *after == '_' || ((*after == '+' || *after == '-') && is_digit(after[1])) ||
            (*after == ' ' && (after[1] == 'd' || is_upper(after[1])) && !is_lower(after[3] | 0x20)) ||
@@ -40,6 +43,8 @@ static uint32_t add_variant(Scan *scan, uint32_t first) {
     while (scan->ends.items[span.last] < start + size && span.last + 1 < token_count(scan))
         span.last++;
     if (scan->ends.items[span.last] != start + size || spans_break(scan, span)) return 0;
+    copy[size] = 0; /* Its id will be read from the mention alone. */
+    if (read_variant(copy, &id, &id_size) != size) return 0;
 
     /* `T47D` and `S100P` are names. */
     const Hit *listed = hit_at(scan, scan->hits.count, span);
