@@ -59,7 +59,9 @@ def entities_of(matches: Iterable[Match | tuple[Any, ...]]) -> list[Annotation]:
     entities = []
     for match in found:
         hold("the annotations", BYTES_PER_ANNOTATION + _BYTES_PER_ID * len(match.ids))
-        entities.append(entity(match.start, match.end, match.type, match.ids, match.name, match.score))
+        entities.append(
+            entity(match.start, match.end, match.type, match.ids, match.name, match.score)
+        )
     return entities
 
 

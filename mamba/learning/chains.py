@@ -13,12 +13,11 @@ from mamba.tagger.model import PLACES, Sizes
 
 BEGIN, INSIDE, END, SINGLE, OUTSIDE, UNREACHABLE = range(6)
 
-import os
-P = lambda k, d: float(os.environ.get(k, d))
 # Words are trusted less than classes of words, which carry over better to other corpora.
-_CLASS_SPREAD = P("CS", 0.3)
-_WORD_SPREAD = P("WS", 0.4)
-_STEPS = int(P("STEPS", 28))
+_CLASS_SPREAD = 0.3
+_WORD_SPREAD = 0.4
+_STEPS = 28
+_LEAST_OUTSIDE_NAMES = 8
 # A feature's four weights share what it says of being in a name, of starting and of ending one.
 _CAUSES = np.array([[1, 1, 1, 1], [1, 0, 0, 1], [0, 0, 1, 1], *0.5 * np.eye(PLACES)])
 _MIXING = np.linalg.cholesky(_CAUSES.T @ _CAUSES).T
@@ -102,7 +101,9 @@ def train_chain(documents: Iterable[Tokens], start: Reals, sizes: Sizes) -> Real
     rows = tokens.rows[likelihood.order]
     # A row that no name has teaches something only if it is common.
     in_names = np.bincount(tokens.rows[tokens.places != OUTSIDE].ravel(), minlength=sizes.rows)
-    is_used = (in_names > 0) | (np.bincount(rows.ravel(), minlength=sizes.rows) >= P("MINC", 8))
+    is_used = (in_names > 0) | (
+        np.bincount(rows.ravel(), minlength=sizes.rows) >= _LEAST_OUTSIDE_NAMES
+    )
     used, present = np.flatnonzero(is_used), is_used[rows]
     columns = (np.cumsum(is_used, dtype=np.int32) - 1)[rows[present]]
     ends = np.concatenate([[0], np.cumsum(present.sum(axis=1))]).astype(np.int32)

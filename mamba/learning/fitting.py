@@ -27,7 +27,8 @@ def fit(
     spread = spreads.astype(np.float32)[:, None]
 
     def standard(point: Reals) -> Reals:
-        return point.astype(np.float32).reshape(len(spreads), -1) * damping
+        numbers: Reals = point.astype(np.float32).reshape(len(spreads), -1) * damping
+        return numbers
 
     def objective(point: Reals) -> tuple[float, Reals]:
         numbers = standard(point)

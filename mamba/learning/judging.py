@@ -18,10 +18,8 @@ from mamba.tagger._kernel import OFFER_PLAIN_FLAGS
 from mamba.tagger.model import LANES, UNIT, Plan
 
 UNKNOWN = -1
-import os
-P = lambda k, d: float(os.environ.get(k, d))
-_SHARED_SPREAD = P("JS", 0.2)
-_OWN_SPREAD = P("JO", 0.15)
+_SHARED_SPREAD = 0.2
+_OWN_SPREAD = 0.15
 _BIAS_SPREAD = 3.0
 # Ids are judged in a corpus only if this share of the tagger's are of a kind that it has.
 _LEAST_COMPARABLE = 0.5

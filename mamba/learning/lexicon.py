@@ -18,8 +18,6 @@ from mamba.tagger._kernel import word_hash
 from mamba.tagger.layout import encode
 from mamba.tagger.model import CODES, Plan
 
-import os
-P = lambda k, d: float(os.environ.get(k, d))
 QUIET, WEAK, SEED = range(3)
 _PRINT_SHIFT, _GATE_SHIFT, _PROFILE_SHIFT = 18, 16, 8
 _ENDING, _SHORTEST_WITH_ENDING = 4, 6
@@ -30,6 +28,8 @@ _LEAST_TO_CLUSTER = 4
 _CONTEXT_WORDS = 2000
 _DIMENSIONS = 48
 _MOST_NAMES = 4_000_000
+# Of a word's uses: as the longest word of a name, and anywhere in one.
+_SEED_SHARE, _WEAK_SHARE = 0.02, 0.004
 
 
 def _words(text: str) -> list[str]:
@@ -48,7 +48,9 @@ def cluster_words(texts: Iterable[str], seed: int) -> tuple[dict[str, int], Coun
     frequencies = Counter(dict(zip(words, counts[order].tolist(), strict=True)))
     size = int((counts >= _LEAST_TO_CLUSTER).sum())
     if size < 4 * _CLUSTERS:
-        return {word: rank + 1 for rank, word in enumerate(words[: min(size, _CLUSTERS)])}, frequencies
+        return {
+            word: rank + 1 for rank, word in enumerate(words[: min(size, _CLUSTERS)])
+        }, frequencies
 
     vectors = _word_vectors(stream, size, seed)[_OWN_CLUSTERS:]
     rng = np.random.default_rng(seed)
@@ -146,11 +148,11 @@ def gate_words(examples: Sequence[Example]) -> dict[str, int]:
                 leading[max(words[first:stop], key=len)] += 1
     gates = {}
     for word, count in seen.items():
-        if leading[word] > P("G1", 0.02) * count:
+        if leading[word] > _SEED_SHARE * count:
             gates[word] = SEED
-        elif inside[word] > P("G2", 0.004) * count:
+        elif inside[word] > _WEAK_SHARE * count:
             gates[word] = WEAK if count >= 8 else SEED
-        elif count >= 6 and is_english_word(word) or count >= 60:
+        elif (count >= 6 and is_english_word(word)) or count >= 60:
             gates[word] = QUIET if count >= 20 else WEAK
     return gates
 

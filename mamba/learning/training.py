@@ -22,11 +22,10 @@ from mamba.tagger.model import (
     pack_model,
 )
 
-import os
-P = lambda k, d: float(os.environ.get(k, d))
-# The share of each document's listed names that the chains do not see as hits.
-_HIDDEN = P("HID", 0.08)
-_FOLDS = int(P("FOLDS", 2))
+# The share of each document's listed names that the chains do not see as hits. Patterns find most
+# variants, which would leave too few to learn the others from.
+_HIDDEN, _HIDDEN_VARIANTS = 0.08, 0.5
+_FOLDS = 2
 
 Report = Callable[[str], None]
 
@@ -49,7 +48,8 @@ def with_rows(part: Part, weights: Reals) -> Part:
 
 def judge_weights(part: Part) -> Reals:
     """By column, slot and question."""
-    return np.frombuffer(part.judge, "<i2").reshape(LANES + 1, -1, 2) / JUDGE_UNIT
+    weights: Reals = np.frombuffer(part.judge, "<i2").reshape(LANES + 1, -1, 2) / JUDGE_UNIT
+    return weights
 
 
 def with_judge(part: Part, weights: Reals) -> Part:
@@ -87,11 +87,12 @@ def train_chains(
     packed = pack_model([start], tagger.type_names)
     weights = np.stack([row_weights(start)] * (_FOLDS + 1))
     for lane, name in enumerate(start.plan.learned):
+        hidden = _HIDDEN_VARIANTS if name == "VARIANT" else _HIDDEN
         folds: list[tuple[int, Tokens]] = []
         for example in examples:
             if name in example.labels:
                 number = _hash(example, seed)
-                words, _ = study(tagger, example, packed, _HIDDEN, number)
+                words, _ = study(tagger, example, packed, hidden, number)
                 tokens = label_tokens(words, example.labels[name], example.weight)
                 folds.append((number % _FOLDS, tokens))
         if not folds:

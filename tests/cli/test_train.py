@@ -66,7 +66,11 @@ def trained(folder):
 
 
 TEXT = "We implanted a zorbex stent in each. Some had asthma as well. TP53 rose."
-EXPECTED = [("zorbex stent", "DEVICE", ()), ("asthma", "DISEASE", ("D:2",)), ("TP53", "GENE", ("G:1",))]
+EXPECTED = [
+    ("zorbex stent", "DEVICE", ()),
+    ("asthma", "DISEASE", ("D:2",)),
+    ("TP53", "GENE", ("G:1",)),
+]
 
 
 def found(tagger, text=TEXT):
@@ -76,7 +80,9 @@ def found(tagger, text=TEXT):
 def test_a_type_that_a_file_does_not_mark_is_not_learned_as_absent(trained):
     _, tagger = trained
     assert found(tagger) == EXPECTED
-    assert all(match.score > 0.8 for match in tagger.tag(TEXT, ["DEVICE", "DISEASE"], unlinked=True))
+    assert all(
+        match.score > 0.8 for match in tagger.tag(TEXT, ["DEVICE", "DISEASE"], unlinked=True)
+    )
 
 
 def test_a_false_hit_is_dropped(trained):
@@ -94,7 +100,9 @@ def test_held_out_scores_are_reported(trained):
 def test_a_second_training_keeps_what_the_first_learned(folder):
     steps = ("names", "diseases.pubtator", "first"), ("first", "devices.xml", "second")
     for base, gold, out in (*steps, ("second", "diseases.pubtator", "third")):
-        result = train(folder / gold, "--dictionary", folder / f"{base}.mdx", "-o", folder / f"{out}.mdx")
+        result = train(
+            folder / gold, "--dictionary", folder / f"{base}.mdx", "-o", folder / f"{out}.mdx"
+        )
         assert result.exit_code == 0, result.output
     tagger = Tagger(folder / "third.mdx")
     assert found(tagger) == EXPECTED

@@ -3,6 +3,7 @@
 import io
 import json
 import random
+from itertools import pairwise
 
 import pytest
 
@@ -60,7 +61,7 @@ def test_unlinked_and_min_score_only_filter(tagger):
     for text in texts():
         everything = tagger.tag(text, unlinked=True)
         assert tagger.tag(text) == [match for match in everything if match.ids]
-        assert all(a.end <= b.start for a, b in zip(everything, everything[1:], strict=False))
+        assert all(a.end <= b.start for a, b in pairwise(everything))
         for least in {match.score for match in everything[:3]}:
             kept = tagger.tag(text, unlinked=True, min_score=least)
             assert kept == [match for match in everything if match.score >= least]
@@ -75,7 +76,9 @@ def test_the_kernel_writes_what_python_would(tagger):
         objects = [match.as_object() | {"ids": list(match.ids)} for match in matches]
         assert json.loads(matches.to_json()) == objects
         rows = (("d", *map(str, m[:4]), "|".join(m.ids), m.name, str(m.score)) for m in matches)
-        assert matches.to_plain_tsv("d", True).decode() == "".join("\t".join(r) + "\n" for r in rows)
+        assert matches.to_plain_tsv("d", True).decode() == "".join(
+            "\t".join(r) + "\n" for r in rows
+        )
 
 
 def test_only_the_types_asked_for_are_found(tagger):

@@ -17,7 +17,7 @@ TYPES = ["GENE", "CHEMICAL", "DISEASE", "DEVICE"]
 NAMES = [("TP53", "G1", "GENE"), ("breast cancer", "D1", "DISEASE"), ("aspirin", "C1", "CHEMICAL")]
 WORDS = ["TP53", "breast cancer", "aspirin", "the", "of", "12", "(", ")", "α-actin", "Xy7", "rose."]
 BEGIN, INSIDE, END, SINGLE = range(4)
-MARGIN = 22  # Its place among an offer's features.
+MARGIN = 23  # Its place among an offer's features.
 
 
 def records(data, numbers):

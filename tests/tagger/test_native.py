@@ -12,9 +12,9 @@ from pathlib import Path
 import pytest
 
 from mamba.tagger import IndexTagger
-from mamba.tagger.rewriting import copy_with_model
 from mamba.tagger.clues import guide
 from mamba.tagger.layout import PROFILES, TYPES
+from mamba.tagger.rewriting import copy_with_model
 from tests.shared_data import REPOSITORY
 from tests.tagger import choosing
 from tests.tagger.building import build

@@ -10,8 +10,8 @@ from mamba.learning.lexicon import build_lexicon
 from mamba.learning.training import blank_part, tagger_with_types, train_part
 from mamba.live.starter import starter_index
 from mamba.tagger import Index
-from mamba.tagger.rewriting import copy_with_model
 from mamba.tagger.model import Plan, Sizes, write_model
+from mamba.tagger.rewriting import copy_with_model
 from tools.model import corpora
 from tools.model.names import compile_for_training
 
@@ -23,9 +23,7 @@ _PATH = click.Path(path_type=Path)
 @click.option("--without", multiple=True, metavar="CORPUS", help="Leave this corpus out.")
 @click.option("-o", "--output", type=_PATH, help="Write an index, and keep the shipped model.")
 @click.option("--seed", default=0)
-def rebuild(
-    data: Path, without: tuple[str, ...], output: Path | None, seed: int
-) -> None:
+def rebuild(data: Path, without: tuple[str, ...], output: Path | None, seed: int) -> None:
     """DATA holds gold/CORPUS.pubtator.gz and abstracts.tsv.gz."""
     examples = list(corpora.examples(data, without))
     names = tuple(dict.fromkeys(example.corpus for example in examples))

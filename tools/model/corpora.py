@@ -40,10 +40,13 @@ LESSONS = (
     # Its few long papers repeat their genes, and would outweigh a thousand abstracts.
     Lesson("craft", (GENE,), weight=0.3, every=2),
 )
-# BioRED marks these as the species, and we do not.
-_PEOPLE = re.compile(
-    r"(?i)(in|out)?patients?|(wo)?m[ae]n|child(ren)?|boys?|girls?|persons?|people|participants?"
-)
+# Marked in BioRED and CRAFT, but not what we mean by these types: people, and stages of life.
+_NOT_NAMES = {
+    ORGANISM: re.compile(
+        r"(?i)(in|out)?patients?|(wo)?m[ae]n|child(ren)?|boys?|girls?|persons?|people"
+    ),
+    TISSUE: re.compile(r"(?i)life|life[- ]?(span|time|cycle|long)|live[sd]?|death|die[sd]?"),
+}
 
 
 def documents_of(data: Path, corpus: str, *, held_out: bool) -> list[Document]:
@@ -57,15 +60,15 @@ def examples(data: Path, without: Collection[str] = ()) -> Iterator[Example]:
     for corpus, types, weight, every in LESSONS:
         documents = documents_of(data, corpus, held_out=False)[::every]
         kept = (document for document in documents if document.id not in unseen)
-        yield from map(_without_people, examples_of(kept, types, LEARNED, corpus, weight))
+        yield from map(_as_we_mean_it, examples_of(kept, types, LEARNED, corpus, weight))
 
 
-def _without_people(example: Example) -> Example:
-    if ORGANISM not in example.labels:
-        return example
-    text = example.document.text
-    kept = [it for it in example.labels[ORGANISM] if not _PEOPLE.fullmatch(text[it.start : it.end])]
-    return replace(example, labels=example.labels | {ORGANISM: kept})
+def _as_we_mean_it(example: Example) -> Example:
+    text, labels = example.document.text, dict(example.labels)
+    for name in labels.keys() & _NOT_NAMES:
+        fits = _NOT_NAMES[name].fullmatch
+        labels[name] = [it for it in labels[name] if not fits(text[it.start : it.end])]
+    return replace(example, labels=labels)
 
 
 def unlabelled_texts(data: Path) -> Iterator[str]:

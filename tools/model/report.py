@@ -39,7 +39,7 @@ _UNSEEN = {
     "craft": (ORGANISM, DISEASE, CHEMICAL),
     "anatem": (TISSUE, COMPONENT),
 }
-_MODES = {"model": False}, {}, {"unlinked": True}
+_MODES: tuple[dict[str, bool], ...] = {"model": False}, {}, {"unlinked": True}
 
 
 def _f1(score: Score) -> str:
@@ -50,7 +50,9 @@ def _row(*cells: object) -> None:
     click.echo(f"| {' | '.join(map(str, cells))} |")
 
 
-def _scores(tagger: IndexTagger, data: Path, corpus: str, types: tuple[str, ...], held: bool) -> None:
+def _scores(
+    tagger: IndexTagger, data: Path, corpus: str, types: tuple[str, ...], held: bool
+) -> None:
     documents = documents_of(data, corpus, held_out=held)
     runs = [evaluate(tagger, documents, types, together=True, **mode) for mode in _MODES]
     for name in types:

@@ -77,8 +77,8 @@ typedef struct {
 /* A scan for training notes each scored token as its start, end, whether it opens an island, and
    its rows; and each offer as OFFER_HEAD numbers (start, end, type, kind, first entity, score),
    its slots and their values. All are 32 bits. */
-enum { MODEL_VERSION = 1, WORD_FEATURES = 26 };
-enum { OFFER_HEAD = 6, OFFER_PLAIN_FLAGS = 9, OFFER_FLAGS = 22, OFFER_FEATURES = 30 };
+enum { MODEL_VERSION = 1, WORD_FEATURES = 24 };
+enum { OFFER_HEAD = 6, OFFER_PLAIN_FLAGS = 9, OFFER_FLAGS = 23, OFFER_FEATURES = 31 };
 typedef struct {
     unsigned hidden, seed; /* the model is kept from seeing `hidden` names in 256 */
 } Study;

@@ -4,7 +4,7 @@
 #include "lanes.h"
 #include "model.h"
 
-enum { NEVER = -16000, LIKELY = -5 * UNIT / 2 };
+enum { NEVER = -16000, LIKELY = -2 * UNIT };
 
 /* From one side of a token to the other. `starting` and `ending` are seen from that side. */
 static inline Lanes step(Lanes open, const Cell *cell, unsigned starting, unsigned ending) {

@@ -2,7 +2,19 @@
 #include "lanes.h"
 #include "model.h"
 
-enum { BATCH = 16 }; /* of tokens, whose rows are fetched together */
+enum { BATCH = 8 }; /* of tokens, whose rows are fetched together */
+enum { LISTINGS = 6 };
+
+/* `657del5` and `35del12` are alike, and so are `CD4` and `CD45`. */
+static uint32_t without_numbers(Bytes key) {
+    uint32_t hash = 1;
+    for (size_t at = 0; at < key.size && at < 16; at++) {
+        bool is_number = is_digit(key.data[at]);
+        if (!is_number || !at || !is_digit(key.data[at - 1]))
+            hash = hash * 131 + (is_number ? 0u : key.data[at]);
+    }
+    return hash;
+}
 
 __attribute__((always_inline))
 static inline void extract(const Scan *scan, const Piece *piece, uint32_t number, uint32_t *rows) {
@@ -18,41 +30,47 @@ static inline void extract(const Scan *scan, const Piece *piece, uint32_t number
     const Word *head_word = piece->words - 1 + word->long_form; /* blank, unless it is a short form */
     unsigned n = 0;
 
-    /* Those with few values have a table of their own, where no rare word can land on them. */
-#define CLASS(value) (rows[n] = slot_for(n, value, class_bits), n++)
-#define WORD(value) (rows[n] = (UINT32_C(1) << class_bits) + slot_for(n, value, word_bits), n++)
+    /* Waiting for rows takes most of the time, so those that are used together lie together. The
+       features with a few hundred values have a row for each. The other classes have a table of
+       their own, where no rare word can land on them. A word has four rows side by side. */
+    const uint32_t class_mask = (UINT32_C(1) << class_bits) - 1, words = class_mask + 1;
+#define LISTING(table, value) (rows[n++] = ((table) << 8 | (value)) & class_mask)
+#define CLASS(value) (rows[n] = slot_for(n, value, class_bits - 1) + words / 2, n++)
+#define WORD(value) (rows[n] = words + slot_for(n, value, word_bits), n++)
+#define OF_WORD(hash, row) (rows[n++] = words + ((hash) >> (32 - word_bits) ^ (row)))
+    LISTING(0u + !listed, word->cluster);
+    LISTING(2u + !listed, word->profile);
+    LISTING(4 + gap, before->cluster);
+    LISTING(8 + next_gap, after->cluster);
+    LISTING(12u, before->profile);
+    LISTING(13u, after->profile);
     CLASS(in_hit + word->shape);
     CLASS(pair(in_hit + gap, before->listed));
     CLASS(pair(in_hit + next_gap, after->listed));
     CLASS(in_hit + word->nested);
     CLASS(pair(in_hit + piece->topic, kind));
     CLASS(pair(piece->listed_words[word->hash % LISTED_WORDS], kind << 1 | !listed));
-    CLASS(word->cluster << 1 | !listed);
-    CLASS(word->profile << 1 | !listed);
     CLASS(((uint32_t)word->pattern << 8 | word->shape) << 1 | !listed);
-    CLASS((uint32_t)before->cluster << 2 | gap);
-    CLASS((uint32_t)after->cluster << 2 | next_gap);
-    CLASS(before->profile);
-    CLASS(after->profile);
     CLASS((before->shape & WORD_KIND) << 10 | (uint32_t)word->shape << 2 | gap);
     CLASS((after->shape & WORD_KIND) << 7 | kind << 2 | next_gap);
     CLASS(pair(head_word->listed, head_word->profile << 1 | !listed));
-    CLASS(pair(after->listed, word->cluster));
-    WORD(word->profile << 8 | after->profile);
-    WORD(word->hash);
-    WORD(before->hash);
-    WORD(after->hash);
-    WORD(in_hit + (listed ? word->name : word->hash + kind));
-    WORD(pair(after->hash, listed));
-    WORD((uint32_t)(tail >> 48) << 8 | kind);
+    OF_WORD(word->hash, 0);
+    OF_WORD(before->hash, 1);
+    OF_WORD(after->hash, 2u + !listed);
+    WORD(pair(after->listed, word->cluster));
+    WORD((uint32_t)word->profile << 8 | after->profile);
+    WORD(listed ? in_hit + word->name : (uint32_t)(tail >> 48) << 8 | kind);
     WORD((uint32_t)(tail >> 40));
-    WORD((uint32_t)head);
+    WORD(kind & HAS_DIGIT ? without_numbers(key) : (uint32_t)head);
+#undef LISTING
 #undef CLASS
 #undef WORD
+#undef OF_WORD
 }
 
 static void add_rows(const uint8_t *table, const uint32_t *rows, Cell *cell) {
     Lanes zero = lanes_of(0), early = zero, inside = zero, late = zero, single = zero;
+#pragma GCC unroll 32
     for (unsigned n = 0; n < WORD_FEATURES; n++) {
         const uint8_t *row = table + (size_t)rows[n] * ROW_SIZE;
         Lanes first = lanes_at(row), second = lanes_at(row + ROW_SIZE / 2);
@@ -86,7 +104,9 @@ void weigh_features(Scan *scan, const Piece *piece) {
             cells[k].opens = !word[-1].cell | (word->gap == GAP_BREAK);
             cells[k].closes = !word[1].cell | (word[1].gap == GAP_BREAK);
             extract(scan, piece, cells[k].word, rows[k]);
-            for (unsigned n = 0; n < WORD_FEATURES; n++)
+            /* The listings are so few that they stay in the cache. */
+#pragma GCC unroll 32
+            for (unsigned n = LISTINGS; n < WORD_FEATURES; n++)
                 __builtin_prefetch(table + (size_t)rows[k][n] * ROW_SIZE);
         }
         for (size_t k = 0; k < size; k++) add_rows(table, rows[k], &cells[k]);

@@ -22,10 +22,10 @@ static uint16_t chance_of(int odds) {
 
 /* What the dictionary and the rules say of a match. */
 typedef struct {
-    uint32_t prior, lead, meanings, evidence, basis, organism, is_preferred, other_types, names;
+    uint32_t prior, lead, meanings, evidence, basis, organism, other_types, names;
 } Listed;
 
-static Listed read_listed(Scan *scan, const Piece *piece, const Offer *offer) {
+static Listed read_listed(Scan *scan, const Offer *offer) {
     const Hit *hit = hit_of_match(scan, offer->match);
     const Meaning *meanings = meanings_of_match(scan, offer->match);
     const uint32_t count = scan->matches.items[offer->match].entity_count;
@@ -39,16 +39,7 @@ static Listed read_listed(Scan *scan, const Piece *piece, const Offer *offer) {
         .other_types = hit->meanings.count > count,
         .names = bucket(scan->groups.items[offer->entity_group].count),
     };
-    Entity entity;
-    if (dictionary_entity(scan->dictionary, meanings[0].entity, &entity)) return listed;
-    if (offer->type == GENE) listed.organism = entity.organism;
-    /* Near enough, and it takes no folding. */
-    uint32_t start = scan->starts.items[piece->from + offer->own_first];
-    uint32_t length = scan->ends.items[piece->from + offer->own_last] - start;
-    const uint8_t *text = scan->ascii.items + start, *name = entity.name.data;
-    if (length && entity.name.size == length && !((name[0] ^ text[0]) & ~32) &&
-        !((name[length / 2] ^ text[length / 2]) & ~32))
-        listed.is_preferred = 1u + (name[length / 2] == text[length / 2]);
+    if (offer->type == GENE) listed.organism = organism_of(scan, meanings[0]);
     return listed;
 }
 
@@ -65,7 +56,7 @@ static bool read_long_form(const Scan *scan, const Piece *piece, const Offer *of
 static void gather(Scan *scan, const Piece *piece, const Offer *offer, unsigned column,
                    Evidence *evidence) {
     const Word *first = piece->words + offer->own_first, *last = piece->words + offer->own_last;
-    const Listed listed = offer->kind == LISTED ? read_listed(scan, piece, offer) : (Listed){0};
+    const Listed listed = offer->kind == LISTED ? read_listed(scan, offer) : (Listed){0};
     const Cohort *group = &scan->groups.items[offer->group];
     const uint32_t kind = first->shape & WORD_KIND, relation = offer->relation;
     const uint32_t size = bucket(span_key(scan, (Span){piece->from + offer->own_first,
@@ -86,7 +77,7 @@ static void gather(Scan *scan, const Piece *piece, const Offer *offer, unsigned 
     FLAG(listed.prior);
     FLAG(listed.lead << 3 | listed.meanings);
     FLAG(listed.evidence);
-    FLAG(listed.is_preferred << 1 | listed.other_types);
+    FLAG(listed.other_types);
     FLAG(size << 3 | bucket(offer->own_last - offer->own_first));
     FLAG(kind << 1 | (size > 4));
     FLAG(listed.names);
@@ -104,7 +95,8 @@ static void gather(Scan *scan, const Piece *piece, const Offer *offer, unsigned 
     FLAG(added_before | first[-1].cluster);
     FLAG(added_after | last[1].cluster);
     FLAG(added_before ? 256u | first[-1].profile : 0);
-    FLAG(added_after ? (uint32_t)last[1].shape << 1 | 1 : 0);
+    FLAG(added_after ? 256u | last[1].shape : 0);
+    FLAG(added_after ? 256u | last[1].profile : 0);
 
     NUMBER(offer->margin, 8);
     NUMBER(offer->margin, 2);
@@ -141,6 +133,7 @@ static void judge(Scan *scan, const Piece *piece, Offer *offer) {
     gather(scan, piece, offer, column, &evidence);
 
     int32_t is_name = 0, is_right = 0;
+#pragma GCC unroll 32
     for (unsigned n = 0; n < OFFER_FEATURES; n++) {
         const uint8_t *weights = table + evidence.slots[n] * JUDGE_SLOT_SIZE;
         int32_t value = n < OFFER_FLAGS ? UNIT : evidence.values[n - OFFER_FLAGS];
@@ -152,13 +145,28 @@ static void judge(Scan *scan, const Piece *piece, Offer *offer) {
     if (scan->options->study) note_for_study(scan, piece, offer, &evidence);
 }
 
-/* What an offer needs to stay: for F1, about half of the F1 that can be had. */
-enum { LEAST_CHANCE = 350, LEAST_SCORE = 250, LEAST_UNLINKED = 400 };
+/* What an offer needs to stay. For the best F1, that is a little under half of it. */
+enum { LEAST_CHANCE = 350, LEAST_SCORE = 200, LEAST_UNLINKED = 400 };
+/* A longer name is often another entity's: `plasminogen activator`. In percent of its chance. */
+enum { LEAST_WHEN_EXTENDED = 60 };
 
-static Fate fate_of(const Offer *offer, int chance, int score) {
+/* Corpora leave `bone` or `zinc` unmarked for reasons of their own. That lowers the score, but a
+   user would miss such a name. */
+static bool is_plainly_named(const Scan *scan, const Piece *piece, const Offer *offer) {
+    return offer->kind == LISTED && meanings_of_match(scan, offer->match)->prior >= USUAL_PRIOR &&
+           !is_short(scan, tokens_of_offer(piece, offer));
+}
+
+static Fate fate_of(const Scan *scan, const Piece *piece, const Offer *offer) {
+    const Cohort *group = &scan->groups.items[offer->group];
+    const int chance = group->chances / (int)group->count, score = group->scores / (int)group->count;
     if (offer->kind == FOUND) return score >= LEAST_UNLINKED ? UNLINKED : DROPPED;
     if (offer->is_fixed) return KEPT;
-    if (chance >= LEAST_CHANCE && score >= LEAST_SCORE) return KEPT;
+    if (offer->kind == LISTED && offer->last > offer->own_last && offer->chance >= 500 &&
+        offer->score * 100 < offer->chance * LEAST_WHEN_EXTENDED)
+        return UNLINKED;
+    if ((chance >= LEAST_CHANCE && score >= LEAST_SCORE) || is_plainly_named(scan, piece, offer))
+        return KEPT;
     return chance >= 500 ? UNLINKED : DROPPED;
 }
 
@@ -173,9 +181,7 @@ void judge_offers(Scan *scan, const Piece *piece) {
     }
     for (Offer *offer = offers; offer < end; offer++) {
         if (!offer->is_due) continue;
-        const Cohort *group = &scan->groups.items[offer->group];
-        const int count = (int)group->count;
-        offer->fate = (uint8_t)fate_of(offer, group->chances / count, group->scores / count);
+        offer->fate = (uint8_t)fate_of(scan, piece, offer);
         if (offer->kind == LISTED && is_own(*meanings_of_match(scan, offer->match)))
             offer->chance = offer->score = FULL_SCORE;
         offer->is_judged = true;

@@ -45,11 +45,16 @@ static bool names_the_same(const Scan *scan, Span tokens, const Offer *offer) {
     return false;
 }
 
-/* Two listed names of a type never become one: `BCR-ABL`. */
+/* Two listed names of a type never become one: `BCR-ABL`. Nor is an organism lost in a name whose
+   id says nothing of it: `Helicobacter pylori infection`. */
 static bool takes_in_another(const Piece *piece, const Offer *offer, Span words, unsigned lane) {
-    for (uint32_t i = words.first; i <= words.last; i++)
-        if ((i < offer->first || i > offer->last) && piece->words[i].offered >> lane & 1)
+    const uint32_t organism = offer->type == ORGANISM ? 0 : 1u << code_of(&piece->part, ORGANISM);
+    for (uint32_t i = words.first; i <= words.last; i++) {
+        const Word *word = &piece->words[i];
+        if ((i < offer->first || i > offer->last) &&
+            (word->offered >> lane & 1 || word->listed & organism))
             return true;
+    }
     return false;
 }
 

@@ -8,6 +8,7 @@ enum { PRINT_SHIFT = 18, GATE_SHIFT = 16, PROFILE_SHIFT = 8 };
 enum { ENDING = 4, SHORTEST_WITH_ENDING = 6 };
 /* How many WEAK words a name may have beyond a SEED. */
 enum { REACH = 2 };
+_Static_assert((int)REACH <= MARGIN, "list_cells reads that far past a piece");
 /* Word.listed: the codes of the leftmost longest hit that has it, and these. */
 enum { PLACE_SHIFT = CODES, IN_HIT = 1 << 18, INACTIVE = 1 << 19, SHORT_FORM = 1 << 20 };
 
@@ -142,19 +143,19 @@ static uint8_t gap_of(const Scan *scan, uint32_t token) {
 static void list_cells(Scan *scan, Piece *piece) {
     Word *words = piece->words;
     const uint32_t count = piece->to - piece->from;
-    for (uint32_t i = count, reach = 0; i--;) {
-        reach = words[i].gate >= SEED ? REACH + 1 : (reach - (reach > 0)) & -(uint32_t)words[i].gate;
-        words[i].cell = (uint16_t)reach;
-    }
     scan->scored.count = 0;
     RESERVE(scan, scan->scored, count + 1);
     uint32_t *scored = scan->scored.items, cells = 0;
-    for (uint32_t i = 0, reach = 0; i < count; i++) {
-        reach = words[i].gate >= SEED ? REACH + 1 : (reach - (reach > 0)) & -(uint32_t)words[i].gate;
-        uint32_t is_scored = (reach | words[i].cell) != 0;
-        scored[cells] = i;
+    /* A bit for each word from two after this one, downwards, to two before it. */
+    unsigned seeds = 0, open = 0;
+    for (uint32_t i = 0; i < count + REACH; i++) {
+        seeds = seeds << 1 | words[i].gate >> 1;
+        open = open << 1 | (words[i].gate != QUIET);
+        unsigned near = seeds >> 1 | seeds >> 2 | seeds >> 3;
+        uint32_t is_scored = open >> 2 & (near | (open >> 1 & seeds) | (open >> 3 & seeds >> 4)) & 1;
+        scored[cells] = i - REACH;
         cells += is_scored;
-        words[i].cell = (uint16_t)(cells & -is_scored);
+        (words + i - REACH)->cell = (uint16_t)(cells & -is_scored);
     }
 
     /* Cell 0 stands for none. */
