@@ -142,7 +142,7 @@ struct Scan {
 
     Numbers clues;  /* for each token; see clues.h */
     Numbers marked; /* the tokens whose clues set a rule off */
-    uint32_t all_clues;
+    uint32_t all_clues, rereadings;
     bool names_other_organisms; /* than human, mouse and rat */
     VECTOR(Cut) cuts;
     VECTOR(Span) closed; /* where no name can be, ascending */

@@ -3,6 +3,7 @@
 #include "rules.h"
 
 enum { SHARP_S = 0xdf, BETA = 0x3b2, SOFT_HYPHEN = 0xad, REACH = 3, LONGEST_WORD = 40 };
+enum { SPARE_REREADINGS = 200 };
 
 /* Whether a hyphen at a line's end parts this token from the letters before it. A copy often has
    a space where the line ended. */
@@ -169,6 +170,8 @@ static bool may_edge(const Scan *scan, uint32_t token) {
 
 /* Finds the leftmost longest name around `core`, as it was meant to be written. */
 static bool reread(Scan *scan, Span core) {
+    /* It costs a dozen look-ups, and no real text needs so many. */
+    if (scan->rereadings++ > SPARE_REREADINGS + scan->text.length / 64) return false;
     Span reach = core;
     while (core.first - reach.first < REACH && gap_at(scan, reach.first) != GAP_BREAK &&
            may_edge(scan, reach.first - 1))
@@ -274,6 +277,7 @@ static uint32_t token_around(const Scan *scan, uint32_t at) {
 void mend_typography(Scan *scan) {
     if (!scan->hits.items) RESERVE(scan, scan->hits, 1);
     if (!token_count(scan)) return;
+    scan->rereadings = 0;
     for (size_t i = 0; i < scan->cuts.count; i++)
         if (scan->cuts.items[i].clues) judge_cut(scan, scan->cuts.items[i].token + (uint32_t)i + 1);
 
