@@ -116,7 +116,7 @@ sources:
       gnormplus: {name: "GNormPlus (Wei, Kao and Lu 2015)", licence: MIT, types: [GENE]}
       biored: {name: "BioRED (Luo et al. 2022)", licence: MIT, types: [GENE, DISEASE, CHEMICAL]}
       s1000: {name: "S1000 (Luoma et al. 2023)", licence: "open, by its paper", types: [ORGANISM]}
-      craft: {name: "CRAFT (Bada et al. 2012)", licence: CC BY 3.0, types: [TISSUE_AND_ORGAN, SUBCELLULAR_STRUCTURE]}
+      craft: {name: "CRAFT (Bada et al. 2012)", licence: CC BY 3.0, types: [TISSUE_AND_ORGAN, SUBCELLULAR_STRUCTURE], without_ids: [GENE, CHEMICAL]}
       bioid: {name: "BioCreative VI Bio-ID", licence: MIT, types: [CELL_LINE]}
 
 adjectives: curation/adjectives.tsv
@@ -128,8 +128,11 @@ drop:
   - {type: DISEASE, file: curation/stop_diseases.tsv}
   - {type: TISSUE_AND_ORGAN, file: curation/stop_tissues.tsv}
   - {type: SUBCELLULAR_STRUCTURE, file: curation/stop_cell_components.tsv}
+  - {type: GENE_FAMILY, file: curation/stop_families.tsv}
 
 defined_only:
+  - {type: GENE_FAMILY, names: [ACC, MAC, TAC, SCAR, DDR, MRC, SCN, CAP, SOS, THR]}  # Mostly other things.
+  - {type: DISEASE, names: [starvation]}  # Mostly that of cultured cells.
   - {type: GENE, file: curation/defined_only_genes.tsv}
   - {type: ORGANISM, names: [RSV]}  # Three well-known viruses share it.
 

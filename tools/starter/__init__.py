@@ -23,7 +23,7 @@ from tools.starter.micrornas import add_micrornas
 from tools.starter.model_organisms import model_organism_genes
 from tools.starter.organisms import organisms
 from tools.starter.pinned import Packages, Pin
-from tools.starter.rivals import yield_to_other_types
+from tools.starter.rivals import yield_to_rivals
 from tools.starter.settling import settle
 from tools.starter.usage import Corpus, Usage, count_usage
 
@@ -71,7 +71,7 @@ def gather(packages: Packages, usage: Mapping[str, Mapping[str, Usage]]) -> dict
     entities = Entities(chain.from_iterable(drafts.values()))
     add_indra_groundings(packages, entities)
     divide_names(packages, drafts[FAMILY], drafts["GENE"])
-    yield_to_other_types(drafts)
+    yield_to_rivals(drafts)
     learn(entities, usage)
     add_everyday_names(entities)
     guard_against(drafts[CELL_LINE], [d for d in entities.drafts if d.type != CELL_LINE])

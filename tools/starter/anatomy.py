@@ -39,6 +39,7 @@ _QUALIFIERS = (
     ),  # But plasma is no plasma cell.
 )
 _ADJECTIVE = re.compile(r"[a-z-]+(?:al|ar|ic|ous|ary|oid|ate|ed|ing)")
+_LETTER_CELL = re.compile(r"[AC-SU-Z][ -]cells?", re.IGNORECASE)  # More often a figure's panel.
 _OTHER_ANIMALS = re.compile(r"UBERON:[2346]")  # Fish, amphibians and insects.
 _DISTINCTIVE = re.compile(r"(\S+ \S+ \S+) of \S+")  # outer nuclear layer of retina
 _NAMED_COMPLEX = re.compile(r"(\S{4,}) complex")
@@ -84,13 +85,15 @@ def cell_components(packages: Packages) -> list[Draft]:
     for identifier, name, synonyms in obo_names(packages.emboss("OBO/go.obo")):
         if draft := drafts.get(identifier):
             # Only this older release says which synonyms are exact.
-            for text, scope in ((name, "FORMER"), *synonyms):
-                if ", " in text or scope == "BROAD":
-                    continue
-                if scope == "EXACT" and text.lower().replace("-", " ") in draft.names:
+            for text, scope in ((name, "EXACT"), *synonyms):
+                spelling = text.lower().replace("-", " ")
+                if scope == "EXACT" and spelling in draft.names:
                     draft.add(text, Rank.SYNONYM)
-                elif not is_english_word(text):
-                    draft.add(text, Rank.BORROWED)
+                elif scope == "EXACT" or (scope != "BROAD" and _is_rewording(text, draft.name)):
+                    if ", " not in text and not is_english_word(text):
+                        draft.add(text, Rank.BORROWED)
+                elif spelling in draft.names and draft.names[spelling][0] > Rank.SYNONYM:
+                    del draft.names[spelling]  # Ribosomal RNA is no ribosome.
     for draft in drafts.values():
         for _, known in list(draft.names.values()):
             named = _NAMED_COMPLEX.fullmatch(known.text)
@@ -100,11 +103,18 @@ def cell_components(packages: Packages) -> list[Draft]:
     return list(drafts.values())
 
 
+def _is_rewording(synonym: str, label: str) -> bool:
+    """Its head is one of the label's words: `centromere` for `chromosome, centromeric region`."""
+    stem = synonym.lower().split()[-1][:7]
+    return any(word.startswith(stem) for word in label.lower().split())
+
+
 def _draft(term: Term, type_name: str) -> Draft:
     # Of two terms with one name, the shorter label is the plainer thing.
     draft = Draft(term.id, type_name, term.name, renown=-len(term.name))
     draft.add(term.name, Rank.LABEL)
     draft.add_all((name for name in term.synonyms if ", " not in name), Rank.SECONDARY)
+    draft.restrict(lambda _, name: _LETTER_CELL.fullmatch(name.text))
     # Anatomists say "the articular" for a fish's bone; everyone else means the adjective.
     is_exotic = bool(_OTHER_ANIMALS.match(term.id))
     draft.fame = 0 if is_exotic else 1

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from mamba.dictionary.readers.obo_syntax import quoted, stanzas
 from mamba.tagger import NameRule, fold, is_english_word
 from tools.starter.drafts import CELL_LINE, DEFINED, Draft, Rank
-from tools.starter.ncbi_genes import HUMAN, MOUSE, RAT
+from tools.starter.ncbi_genes import HUMAN, MAMMALS, MOUSE, RAT
 from tools.starter.ontologies import cellxgene_ontology, descendants, indra_ontology
 from tools.starter.pinned import Packages
 
@@ -79,7 +79,9 @@ def _add(draft: Draft, text: str, rank: Rank) -> None:
     words = re.findall(r"[A-Za-z]{2,}", text)
     is_wordy = bool(words) and all(map(is_english_word, words)) and not text.isupper()
     if text.isalpha():
-        is_distinct = bool(draft.fame) and length >= 4 and not is_english_word(text)
+        is_distinct = (
+            bool(draft.fame) and length >= 4 and not is_english_word(text) and not text.istitle()
+        )
     elif draft.fame:
         is_distinct = length >= 4 and not (is_wordy and length < 6)
     else:
@@ -102,7 +104,7 @@ def guard_against(lines: Sequence[Draft], others: Sequence[Draft]) -> None:
     }
     taken: set[str] = set()
     for draft in others:
-        if draft.type == "GENE" and draft.organism not in (HUMAN, MOUSE, RAT):
+        if draft.type == "GENE" and draft.organism not in MAMMALS:
             continue
         draft.restrict(lambda rank, name: rank > Rank.USUAL and fold(name.text) in known)
         taken.update(fold(name.text) for _, name in draft.names.values() if name.rules != DEFINED)

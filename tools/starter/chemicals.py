@@ -47,6 +47,7 @@ _FORMULA = re.compile(r"(?:[A-Z][a-z]?\d{0,2}){1,4}")
 _ATOM = re.compile(r"[A-Z][a-z]?\d*")
 # Others are more often something else: Hg in mm Hg, the surname Li, the receptor H2.
 _FAMILIAR_SYMBOLS = {"Ca", "Cd", "Cl", "Cu", "Fe", "Mg", "Mn", "Na", "Ni", "O2", "Pb", "Se", "Zn"}
+_OTHER_LETTERS = ("B", "C", "N", "O", "P", "S", "T", "D", "V")  # S+ is a genotype.
 _ION = re.compile(r"([A-Z][a-z]?)\((\d?[+-])\)")
 _CATION = re.compile(r"([a-z]+)\(\d\+\)")
 
@@ -191,7 +192,9 @@ def _add_chebi(packages: Packages, mesh: Mesh, drafts: dict[str, Draft]) -> None
             draft = drafts.setdefault(draft.id, draft)
             draft.xrefs.add(identifier)
         for name in (label, *names):
-            if (ion := _ION.fullmatch(name)) and draft.renown:  # Ca(2+) is also written Ca2+.
+            if (
+                (ion := _ION.fullmatch(name)) and draft.renown and ion[1] not in _OTHER_LETTERS
+            ):  # Ca(2+) is also written Ca2+.
                 draft.add(ion[1] + ion[2], Rank.SECONDARY, NameRule.EXACT_CASE)
                 draft.add(name, Rank.SECONDARY, NameRule.EXACT_CASE)
             elif _FORMULA.fullmatch(name) and draft.renown and _is_plain_formula(name, formulae):

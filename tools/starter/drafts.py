@@ -98,6 +98,8 @@ def is_acronym(text: str) -> bool:
 
 def _guard(text: str, *, trusted: bool) -> NameRule:
     """The shorter a name, the more other things it spells: `AS`, `Cat`, `ARMS`."""
+    if not text.isalpha() and text[-1].isupper() and is_english_word(fold(text)):
+        return NameRule.EXACT_CASE  # smooth ER is not smoother.
     if len(text) > 10:
         return NameRule.NONE
     length = len(fold(text))

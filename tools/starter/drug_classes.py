@@ -12,6 +12,7 @@ _ACTIONS = "D27.505."
 _TOP_LEVEL = len("D27.505.954")  # Therapeutic Uses, and the like.
 # Diagnostic aids, the body's own hormones, growth substances and nutrients.
 _NO_DRUGS = ("D27.505.259", "D27.505.696.399.472", "D27.505.696.377", "D27.505.696.494")
+_PROTEINS_AND_PREPARATIONS = ("D12.776", "D26.776", "D26.255")
 _DRUGS_AMONG_THOSE = re.compile("Inhibitors$")
 _REWORDINGS = [
     (re.compile(pattern, re.IGNORECASE), wordings)
@@ -42,6 +43,8 @@ def drug_classes(packages: Packages) -> list[Draft]:
 
 
 def _is_class(heading: Heading) -> bool:
+    if heading.under(*_PROTEINS_AND_PREPARATIONS):
+        return False
     if heading.under(*_NO_DRUGS) and not _DRUGS_AMONG_THOSE.search(heading.name):
         return False
     return any(tree.startswith(_ACTIONS) and len(tree) > _TOP_LEVEL for tree in heading.trees)
@@ -58,7 +61,7 @@ def _draft(heading: Heading) -> Draft:
         # "Antiviral" and "emetic" are mostly adjectives; their plurals are always drugs.
         if name.text.endswith(("ic", "ive", "al", "ory")) and " " not in name.text:
             del draft.names[spelling]
-        elif " " not in name.text and name.text.endswith(("ics", "ives", "als")):
+        elif " " not in name.text and name.text.endswith(("ics", "ives", "als", "ories")):
             draft.names[spelling] = rank, name._replace(as_given=True)
     return draft
 

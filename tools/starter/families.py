@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from mamba.tagger import NameRule, fold, is_english_word
 from tools.starter.drafts import DEFINED, FAME_OF_A_HEADING, FAMILY, Draft, Rank, is_acronym
 from tools.starter.mesh import descriptors, natural_order
-from tools.starter.ncbi_genes import HUMAN, MOUSE, RAT
+from tools.starter.ncbi_genes import HUMAN, MAMMALS
 from tools.starter.pinned import Packages
 from tools.starter.reading import rows
 
@@ -61,7 +61,7 @@ def _guard(text: str) -> NameRule:
 
 def divide_names(packages: Packages, of_families: Sequence[Draft], genes: Sequence[Draft]) -> None:
     """A family's name is no one member's, unless it is that gene's own."""
-    mammalian = [gene for gene in genes if gene.organism in (HUMAN, MOUSE, RAT)]
+    mammalian = [gene for gene in genes if gene.organism in MAMMALS]
     members = _members(packages, mammalian)
     own = {
         fold(name.text): gene

@@ -31,7 +31,8 @@ _DESCRIPTION = re.compile(
     r"(?:enzyme|protein|glycoprotein|antigen|molecule|gene|subunit|peptide|polypeptide|oncogene"
     r"|transporter|regulator|kinase|channel|receptor|factor|inhibitor)s?"
 )
-_ANY_ORGANISMS_RNA = re.compile(r"\d+S(?: ?rRNA| ribosomal RNA)?|tRNA.*")
+# Every organism's ribosomal and transfer RNAs, and Roman numbers.
+_NO_ONE_GENE = re.compile(r"\d+S(?: ?rRNA| ribosomal RNA)?|tRNA.*|[IVX]{1,4}")
 _BRACKETED = re.compile(r" \([^()]*\)")
 _SYMBOL = re.compile(r"[A-Z][A-Za-z][\w-]{1,6}")
 _NUMBERING = re.compile(r"[ -](?:\d+[A-Z]?|[A-Z]\d*)$")
@@ -51,7 +52,7 @@ def add_name(draft: Draft, text: str, rank: Rank) -> None:
     if rank != Rank.LABEL and (PLACEHOLDER.search(text) or _NO_PROTEIN.fullmatch(text)):
         return
     is_description = text.count(" ") == 1 and "-" not in text and _DESCRIPTION.fullmatch(text)
-    if rank != Rank.LABEL and (is_description or _ANY_ORGANISMS_RNA.fullmatch(text)):
+    if rank != Rank.LABEL and (is_description or _NO_ONE_GENE.fullmatch(text)):
         return
     if text.count(", ") > 1 or (rank != Rank.LABEL and text.count(" ") >= _MAX_WORDS):
         return
@@ -85,9 +86,7 @@ def _rules(text: str, rank: Rank, papers: int) -> NameRule | None:
         return NameRule.EXACT_CASE if len(key) == 3 and not official else NameRule.NONE
     familiar = papers >= _PAPERS_OF_A_SHORT_ALIAS
     if len(key) == 3:
-        is_sure = (
-            papers >= _PAPERS_OF_A_SHORT_SYMBOL if official else familiar and rank <= Rank.SYNONYM
-        )
+        is_sure = official and papers >= _PAPERS_OF_A_SHORT_SYMBOL
         return NameRule.EXACT_CASE if is_sure else DEFINED
     if len(key) == 4 and not official:
         is_sure = familiar if rank > Rank.SYNONYM else papers >= _PAPERS_OF_A_SHORT_SYMBOL

@@ -11,6 +11,8 @@ from tools.starter.ncbi_genes import HUMAN
 from tools.starter.pinned import Packages
 from tools.starter.reading import rows
 
+_FAME_OF_A_SURE_SYMBOL = 3
+
 
 class Entities:
     """All drafts, by their ids and cross-references."""
@@ -41,10 +43,8 @@ def add_indra_groundings(packages: Packages, entities: Entities) -> None:
             if gene and len(fold(text)) > 2 and not is_english_word(text):
                 is_sure = len(fold(text)) > 3 or not text.isalpha()
                 for each in entities.with_orthologues(gene):
-                    if is_sure:
+                    if is_sure or any(name.text == text for _, name in each.names.values()):
                         each.promote(text, case_rule(text))
-                    elif any(name.text == text for _, name in each.names.values()):
-                        each.promote(text, DEFINED)
 
     for text, database, key in _table(packages, "misgrounding_map.csv"):
         if database == "HGNC" and (gene := entities.find("GENE", f"HGNC:{key}")):
@@ -54,6 +54,8 @@ def add_indra_groundings(packages: Packages, entities: Entities) -> None:
     for draft in entities.drafts:
         if draft.type == "GENE":
             draft.restrict(lambda rank, name: rank > Rank.USUAL and name.text in ignored)
+            if draft.fame < _FAME_OF_A_SURE_SYMBOL:  # Ctrl is a control.
+                draft.restrict(lambda _, name: name.text.capitalize() in ignored)
 
 
 def _restrict_alias(gene: Draft, text: str) -> None:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from tools.starter.pinned import Packages
 from tools.starter.reading import items
 
-HUMAN, MOUSE, RAT = 9606, 10090, 10116
+MAMMALS = HUMAN, MOUSE, RAT = 9606, 10090, 10116
 FLY, YEAST, WORM, ZEBRAFISH = 7227, 4932, 6239, 7955
 
 

@@ -13,9 +13,10 @@ from tools.starter.pinned import Packages
 from tools.starter.taxonomy import Kind, Taxonomy
 
 _MESH_ORGANISMS = "B"
-_BACTERIA, _PHAGES, _VIRUSES = 0, 3, 9  # NCBI's divisions. The first holds archaea too.
+_BACTERIA, _PHAGES, _PLANTS_AND_FUNGI, _VIRUSES = 0, 3, 4, 9  # NCBI's divisions.
 _BINOMIAL = re.compile(r"(?:Candidatus )?[A-Z][a-z]+ (?!bacterium|archaeon|endosymb)[a-z-]{3,}")
-_UNINOMIAL = re.compile(r"[A-Z][a-z]{3,}")
+_UNINOMIAL = re.compile(r"[A-Z][a-z]{2,}")
+_EVERYDAY_TAXA = ("Bacteria", "Viruses", "Viroids")
 _RANKED = re.compile(r"(?:aceae|idae|inae|ales|formes|mycota|mycetes|phyta|oidea)$")
 _TRINOMIAL = re.compile(r"[A-Z][a-z]+ [a-z]{3,} (?:(?:subsp|pv|var)\. |serovar )?[A-Za-z][a-z]+")
 _STRAIN = re.compile(r"[A-Z][a-z]+ [a-z]{3,} (?:ATCC )?[A-Z][\w:-]{2,}")
@@ -57,6 +58,10 @@ def _higher_taxa(
         while number in taxonomy.taxa and number != (parent := taxonomy.taxa[number].parent):
             below[parent] += 1
             number = parent
+    # A new species is mostly described in a genus of fungi, plants or protists that has few.
+    for taxon in taxonomy.taxa.values():
+        if taxon.is_species and taxon.division == _PLANTS_AND_FUNGI:
+            below[taxon.parent] += 0
     for number, count in below.items():
         name = taxonomy.scientific.get(number, "")
         if not _UNINOMIAL.fullmatch(name) or taxonomy.taxa[number].is_species:
@@ -67,9 +72,11 @@ def _higher_taxa(
         is_microbe = taxonomy.taxa[number].division in (_BACTERIA, _PHAGES, _VIRUSES)
         # Genera are named like people, places and things: Paris, Cancer, Major, Electra. If
         # Wikipedia's article of that title is the taxon's, that is the word's main meaning.
-        is_main = taxonomy.articles.get(number) == name and (count > 1 or len(name) > 7)
+        title = taxonomy.articles.get(number, "")
+        is_main = title == name or (len(name) > 7 and "(" not in title)
         is_sure = heading or (len(name) > 5 and (is_microbe or is_main or _RANKED.search(name)))
-        if is_sure and (not is_english_word(name) or (heading and is_microbe and number > 2)):
+        is_genus_of_microbes = heading and is_microbe and name not in _EVERYDAY_TAXA
+        if is_sure and (not is_english_word(name) or is_genus_of_microbes):
             draft = Draft(f"NCBITaxon:{number}", "ORGANISM", name, number, obscure=True)
             draft.renown = count + _RENOWN_OF_A_HEADING * bool(heading and number in heading.taxa)
             # In lower case many are anatomy or plain Latin: lens, bursa, sinus, pontinus.
@@ -106,7 +113,7 @@ def _is_wanted(number: int, taxonomy: Taxonomy, in_mesh: bool) -> bool:
     parent = taxonomy.taxa.get(taxon.parent)
     if not parent or not parent.is_species:
         return False
-    if is_prokaryote and number < _EARLY_STRAINS and _STRAIN.fullmatch(name):
+    if in_mesh or (is_prokaryote and number < _EARLY_STRAINS and _STRAIN.fullmatch(name)):
         return True
     return (number in taxonomy.common or is_prokaryote) and bool(_TRINOMIAL.fullmatch(name))
 
@@ -165,7 +172,8 @@ def _add_other_names(draft: Draft, taxonomy: Taxonomy, in_mesh: bool) -> None:
         elif taxonomy.taxa[number].division in (_VIRUSES, _PHAGES) or _BINOMIAL.fullmatch(text):
             draft.add(text, Rank.SYNONYM)
     if _is_notable(number, taxonomy, in_mesh) and _is_common_name(title, draft.name):
-        draft.add(title, Rank.SECONDARY)
+        # In lower case it is not shortened like a Latin name: "M. scale" for mango scale.
+        draft.add(title[0].lower() + title[1:] if title[1:].islower() else title, Rank.SECONDARY)
 
 
 def _is_common_name(title: str, scientific: str) -> bool:

@@ -1,7 +1,8 @@
-"""Names that one vocabulary lists loosely, and that plainly mean a thing of another type."""
+"""Names that one vocabulary lists loosely, and that plainly mean something else."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
+from mamba.dictionary.respellings import respellings
 from mamba.tagger import fold
 from tools.starter.drafts import (
     COMPONENT,
@@ -13,7 +14,7 @@ from tools.starter.drafts import (
     Rank,
     is_acronym,
 )
-from tools.starter.ncbi_genes import HUMAN, MOUSE, RAT
+from tools.starter.ncbi_genes import HUMAN, MAMMALS, ZEBRAFISH
 
 # A type's names from this rank down yield to the sure names of those types.
 _YIELDS = {
@@ -22,39 +23,79 @@ _YIELDS = {
     # MONDO lists "pituitary" for hypophysitis.
     "DISEASE": (Rank.SECONDARY, (TISSUE, "ORGANISM", "CHEMICAL")),
     "CHEMICAL": (Rank.SECONDARY, ("DISEASE", TISSUE, "ORGANISM", DRUG_CLASS, FAMILY)),
-    TISSUE: (Rank.SECONDARY, (COMPONENT,)),
+    # Uberon lists "cilia" for the eyelashes.
+    TISSUE: (Rank.SECONDARY, (COMPONENT, "DISEASE")),
     "ORGANISM": (Rank.SYNONYM, (TISSUE, COMPONENT)),
-    COMPONENT: (Rank.BORROWED, ("GENE", TISSUE)),
+    COMPONENT: (Rank.SECONDARY, ("GENE", FAMILY, "DISEASE", "CHEMICAL")),
 }
 # A type's sure names are those down to this rank, or by default its labels and synonyms.
 _SURE = {TISSUE: Rank.SECONDARY}
 # With this many papers, a gene keeps a three-letter alias that a disease has too.
 _PAPERS_TO_KEEP_AN_ALIAS = 300
+_FAMOUS = 4
 
 
-def yield_to_other_types(drafts: Mapping[str, Sequence[Draft]]) -> None:
+def yield_to_rivals(drafts: Mapping[str, Sequence[Draft]]) -> None:
     """Take such names out of the drafts, which are given by type."""
-    sure = {
-        type_name: {
-            fold(name.text)
-            for draft in of_type
-            for rank, name in draft.names.values()
-            if rank <= _SURE.get(type_name, Rank.SYNONYM)
-            and (draft.organism in (HUMAN, MOUSE, RAT) if type_name == "GENE" else not name.rules)
-        }
-        for type_name, of_type in drafts.items()
-    }
+    sure = {name: set(_sure_names(of_type)) for name, of_type in drafts.items()}
     for type_name, (first_rank, rivals) in _YIELDS.items():
         taken = set().union(*(sure[rival] for rival in rivals))
         for draft in drafts[type_name]:
-            draft.names = {
-                spelling: (rank, name)
-                for spelling, (rank, name) in draft.names.items()
-                if rank < first_rank
-                or fold(name.text) not in taken
-                or (type_name == "GENE" and is_acronym(name.text) and len(name.text) < 5)
-            }
+            _yield(draft, first_rank, taken)
+    for draft in drafts[COMPONENT]:
+        _yield(draft, Rank.BORROWED, sure[TISSUE])
+    _drop_brands_that_are_words(drafts)
     _guard_disease_acronyms(drafts["GENE"], drafts["DISEASE"])
+    _guard_other_genes_symbols(drafts["GENE"])
+
+
+def _sure_names(drafts: Sequence[Draft]) -> Iterator[str]:
+    for draft in drafts:
+        for rank, name in draft.names.values():
+            counts = draft.organism in MAMMALS if draft.type == "GENE" else not name.rules
+            if counts and rank <= _SURE.get(draft.type, Rank.SYNONYM):
+                yield fold(name.text)
+                if rank == Rank.LABEL and draft.type in (COMPONENT, "DISEASE"):
+                    yield from map(fold, respellings(name.text, draft.type))
+
+
+def _yield(draft: Draft, first_rank: Rank, taken: set[str]) -> None:
+    draft.discard(
+        lambda rank, name: (
+            rank >= first_rank
+            and fold(name.text) in taken
+            and not (draft.type == "GENE" and is_acronym(name.text) and len(name.text) < 5)
+        )
+    )
+
+
+def _drop_brands_that_are_words(drafts: Mapping[str, Sequence[Draft]]) -> None:
+    """Luminal, Antral and Centrin are drugs, but far more often anatomy or a protein."""
+    anatomy, proteins = (
+        {
+            word
+            for type_name in types
+            for draft in drafts[type_name]
+            for rank, name in draft.names.values()
+            if rank <= last_rank and not name.rules
+            for word in name.text.lower().split()[:count]
+        }
+        for types, last_rank, count in (
+            ((TISSUE, COMPONENT), Rank.SECONDARY, None),
+            (("GENE",), Rank.LABEL, 1),
+        )
+    )
+    for chemical in drafts["CHEMICAL"]:
+        chemical.discard(
+            lambda rank, name: (
+                (rank >= Rank.SECONDARY and name.text.lower() in anatomy)
+                or (
+                    rank == Rank.BORROWED
+                    and name.text.endswith("in")
+                    and name.text.lower() in proteins
+                )
+            )
+        )
 
 
 def _guard_disease_acronyms(genes: Sequence[Draft], diseases: Sequence[Draft]) -> None:
@@ -66,3 +107,19 @@ def _guard_disease_acronyms(genes: Sequence[Draft], diseases: Sequence[Draft]) -
             official = rank <= Rank.USUAL or name.text.upper() == gene.name.upper()
             if name.text.upper() in acronyms and name.text.isalpha() and not (official or famous):
                 gene.names[spelling] = rank, name._replace(rules=DEFINED)
+
+
+def _guard_other_genes_symbols(genes: Sequence[Draft]) -> None:
+    """TP53 is never TP53BP1, and Gal4 is the yeast's before it is galectin 4."""
+    famous = {fold(g.name): g.group for g in genes if g.organism == HUMAN and g.fame >= _FAMOUS}
+    foreign = {fold(gene.name) for gene in genes if gene.organism not in (*MAMMALS, ZEBRAFISH)}
+    for gene in genes:
+        if gene.organism in MAMMALS:
+            for spelling, (rank, name) in list(gene.names.items()):
+                key = fold(name.text)
+                if rank <= Rank.USUAL or key == fold(gene.name):
+                    continue
+                if famous.get(key, gene.group) != gene.group and len(key) > 3:
+                    del gene.names[spelling]
+                elif key in foreign and gene.fame < _FAMOUS and key[:3] != fold(gene.name)[:3]:
+                    gene.names[spelling] = rank, name._replace(rules=DEFINED)
