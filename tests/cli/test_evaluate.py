@@ -164,3 +164,18 @@ def test_bad_input_gets_one_line(run, options, gold, cause):
     assert result.exit_code == 1
     (line,) = result.stderr.splitlines()
     assert cause in line
+
+
+def test_unlabelled_text_gives_the_commonest_pairs_with_their_sentences(index, tmp_path):
+    path = tmp_path / "texts.tsv"
+    path.write_text("1\tA title\tIt is gout. No asthma here. TP53 fell.\n2\tMore\tSevere asthma.\n")
+    arguments = ["evaluate", str(path), "--unlabelled", "--dictionary", str(index), "--top", "1"]
+    found = scores(CliRunner().invoke(main, [*arguments, "--json"]))
+    assert (found["DISEASE"]["mentions"], found["DISEASE"]["distinct_pairs"]) == (3, 2)
+    (pair,) = found["DISEASE"]["pairs"]
+    assert (pair["text"], pair["id"], pair["count"]) == ("asthma", "MESH:D1", 2)
+    assert pair["samples"][0] == "No [asthma] here."
+    assert pair["samples"][1].endswith("Severe [asthma].")
+    lines = CliRunner().invoke(main, [*arguments, "--samples", "1"]).output.splitlines()
+    assert "DISEASE: 3 mentions, 67% of them in these 1 pairs" in lines
+    assert [line.strip() for line in lines if "[" in line][1:] == ["[TP53] fell."]

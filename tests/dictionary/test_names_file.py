@@ -13,7 +13,7 @@ RECORDS = [
     Listed("SDS"),
     Listed("WAS", False, "123"),
     NamedEntity(
-        "X:1", "GENE", "TNF", [Name("TNF"), Name("TNF-α", GUARDED, True)], ["Y:1", "Z:2"], 9606
+        "X:1", "GENE", "TNF", [Name("TNF"), Name("TNF-α", GUARDED, True, 15)], ["Y:1", "Z:2"], 9606
     ),
     NamedEntity("X:2", "DISEASE", "Asthma", [Name("asthma")], [], note="A note."),
 ]
@@ -27,6 +27,6 @@ def test_records_and_sources_come_back(tmp_path):
 
 def test_a_newer_version_is_refused(tmp_path):
     path = tmp_path / "names.xz"
-    path.write_bytes(lzma.compress(b'{"format": "mamba-names", "version": 2}\n'))
-    with pytest.raises(InputError, match="version 2 of the names format"), read_names(path):
+    path.write_bytes(lzma.compress(b'{"format": "mamba-names", "version": 3}\n'))
+    with pytest.raises(InputError, match="version 3 of the names format"), read_names(path):
         pass

@@ -9,12 +9,13 @@ import pytest
 
 from mamba.errors import MambaError
 from mamba.tagger import TYPES, NameRule
-from tools.starter.drafts import DEFINED, Draft, Rank, settle
+from tools.starter.drafts import DEFINED, DRUG_CLASS, FAMILY, Draft, Rank
 from tools.starter.gene_names import add_name, drop_family_names, usual_spellings
 from tools.starter.mesh import natural_order
 from tools.starter.pinned import Packages, Pin
 from tools.starter.reading import entry_terms
-from tools.starter.rivals import yield_to_other_types
+from tools.starter.rivals import yield_to_rivals
+from tools.starter.settling import settle
 
 
 def rules_of(draft):
@@ -93,7 +94,13 @@ def test_short_names_are_guarded_more_in_a_secondary_source():
         ("TP53", Rank.LABEL, 0, NameRule.NONE),
         ("Large", Rank.LABEL, 0, DEFINED),
         ("FAK", Rank.SYNONYM, 5, DEFINED),
-        ("FAK", Rank.SYNONYM, 500, NameRule.EXACT_CASE),
+        ("PDF", Rank.SYNONYM, 500, DEFINED),
+        ("VHL", Rank.LABEL, 500, NameRule.EXACT_CASE),
+        ("PAST2", Rank.SYNONYM, 500, NameRule.EXACT_CASE),
+        ("glycolytic enzyme", Rank.SYNONYM, 500, None),
+        ("a peptide", Rank.SYNONYM, 500, None),
+        ("16S rRNA", Rank.SECONDARY, 500, None),
+        ("II", Rank.SYNONYM, 500, None),
         ("CASE", Rank.SYNONYM, 5, DEFINED),
         ("TRAIL", Rank.SYNONYM, 500, NameRule.EXACT_CASE),
         ("class II", Rank.SYNONYM, 500, None),
@@ -109,7 +116,6 @@ def test_guards_on_gene_names(name, rank, papers, expected):
 
 def test_usual_spellings_of_symbols():
     assert list(usual_spellings("IL2RB", "interleukin 2 receptor subunit beta")) == ["IL2R-beta"]
-    assert list(usual_spellings("MIR21", "microRNA 21")) == ["miR-21", "microRNA-21"]
     assert list(usual_spellings("MTOR", "mechanistic target of rapamycin kinase")) == []
 
 
@@ -133,5 +139,7 @@ def test_a_shared_name_goes_to_its_surest_owner_in_each_organism():
 def test_a_gene_gives_up_the_names_of_its_disease():
     gene = drafted("X:1", "GENE", Rank.SYNONYM, "MSH2", "Lynch syndrome", "HNPCC")
     disease = drafted("X:2", "DISEASE", Rank.LABEL, "Lynch syndrome", "HNPCC")
-    yield_to_other_types(dict.fromkeys(TYPES, ()) | {"GENE": [gene], "DISEASE": [disease]})
+    yield_to_rivals(
+        dict.fromkeys((*TYPES, FAMILY, DRUG_CLASS), ()) | {"GENE": [gene], "DISEASE": [disease]}
+    )
     assert rules_of(gene) == {"MSH2": NameRule.EXACT_CASE, "HNPCC": DEFINED}

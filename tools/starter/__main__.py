@@ -30,7 +30,9 @@ and under this project's licence.
 |---|---|---|---|---|
 """
 _CORPORA = """\
-Priors and some names are learned from the annotations of these corpora. None of their text is kept.
+Priors, some names and the weights in `starter.model.xz` are learned from the annotations of these
+corpora. The model's classes of words are counted in their texts and in 18,298 PubMed abstracts.
+None of the text is kept.
 
 | Corpus | Licence stated at its origin |
 |---|---|"""

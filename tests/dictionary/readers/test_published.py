@@ -72,7 +72,7 @@ def test_gene_info_filters_and_placeholders(start_of):
 
 def test_a_genes_alias_is_weaker_than_its_symbol(start_of):
     names = entities_of(start_of("Homo_sapiens.gene_info", 5))["NCBIGene:1"].names
-    assert {Name("A1BG"), Name("GAB", NameRule.FALLBACK)} <= set(names)
+    assert {Name("A1BG", prior=12), Name("GAB", NameRule.FALLBACK, prior=1)} <= set(names)
 
 
 def test_hgnc_leaves_out_withdrawn_genes(tmp_path):
