@@ -4,6 +4,7 @@ description: >
   Copy this file to choose other organisms.
 
 prefer: [STRING]
+guards: true
 
 sources:
   # Proteins: human

@@ -9,6 +9,7 @@ from typing import Any
 from mamba.dictionary.adjectives import Adjectives
 from mamba.dictionary.curation import Curation, Filter, NameSet
 from mamba.dictionary.downloads import is_url
+from mamba.dictionary.guards import starter_guards
 from mamba.dictionary.readers import reader_for
 from mamba.dictionary.recipe import NameList, Recipe, SourceSpec, TextList, load_recipe, validated
 from mamba.dictionary.records import Dropped, Listed, standard_type
@@ -91,7 +92,8 @@ class BuildPlan:
             defined_only=NameSet(defined_only) or None,
             as_given=not recipe.respell,
         )
-        scope = _Scope((*outer.recipes, path.resolve()), (own, *outer.filters), outer.extend_only)
+        filters = (own, *self._guards(recipe), *outer.filters)
+        scope = _Scope((*outer.recipes, path.resolve()), filters, outer.extend_only)
         self.prefer += recipe.prefer
         for number, entry in enumerate(recipe.sources):
             self._add_source(entry, folder, scope, f"{path}, sources[{number}]")
@@ -100,6 +102,14 @@ class BuildPlan:
         self.listed += _listed(recipe.allow, folder, blocked=False)
         for entity, adjective in _adjectives(recipe, folder):
             self.adjectives.add(entity, adjective)
+
+    def _guards(self, recipe: Recipe) -> list[Filter]:
+        if not recipe.guards:
+            return []
+        guards = starter_guards()
+        self.dropped += [each for each in guards.lists if isinstance(each, Dropped)]
+        self.listed += [each for each in guards.lists if isinstance(each, Listed)]
+        return [guards]
 
 
 def source_keys(argument: str, folder: Path = Path()) -> dict[str, Any]:

@@ -69,6 +69,7 @@ class Recipe(msgspec.Struct, forbid_unknown_fields=True, frozen=True):
     description: str = ""
     prefer: tuple[str, ...] = ()
     respell: bool = msgspec.field(default=True, name="variants")
+    guards: bool = False
     block: tuple[str | TextList, ...] = ()
     allow: tuple[str | TextList, ...] = ()
     drop: tuple[str | NameList, ...] = ()

@@ -73,7 +73,7 @@ def test_a_bad_row_warns_and_stops_a_strict_build(folder, index):
         ("build terms.csv -o .", "is a folder"),
         ("build terms.csv -o terms.csv", "exists and is no index"),
         ("build . -o x.mdx", "holds neither"),
-        ("build terms.csv -o x.mdx --format owl", "unknown format 'owl'"),
+        ("build terms.csv -o x.mdx --format rtf", "unknown format 'rtf'"),
         ("build terms.csv -o x.mdx --types ORGANISM", "no usable name"),
         ("build terms.csv", "--output"),
         ("info terms.csv", "terms.csv"),

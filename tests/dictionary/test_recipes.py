@@ -130,7 +130,7 @@ def test_what_a_recipe_says_of_a_source_is_recorded(cook):
         ("sources: [{path: terms.csv, scopes: [EXACT]}]", r"sources\[0\] \(table\).*`scopes`"),
         ("sources: [{url: 'http://127.0.0.1:1/a', format: obo, scopes: [X]}]", r"`scopes\[0\]`"),
         ("sources: [{path: terms.csv, variants: perhaps}]", "at `variants`"),
-        ("sources: [{path: terms.csv, format: owl}]", "unknown format 'owl'"),
+        ("sources: [{path: terms.csv, format: rtf}]", "unknown format 'rtf'"),
         ("sources: [{type: GENE}]", "needs one of `path`, `url` and `recipe`"),
         ("sources: [{path: terms.csv, exclude_names: '('}]", "`exclude_names` is no regular"),
         (f"sources: [{{path: terms.csv, sha256: {'0' * 64}}}]", "has the SHA-256 checksum"),

@@ -202,11 +202,18 @@ def test_the_null_device_is_an_empty_list():
     assert found("gout", flags=[f"--stopwords={os.devnull}"]) == ["1 gout 3"]
 
 
+def test_a_row_that_is_not_utf8_is_reported_and_the_rest_is_used():
+    Path("names.tsv").write_bytes(b"3\tcaf\xe9\n3\tgout\n")
+    result = run(lines("gout"))
+    assert "names.tsv, line 1: skipped a row with bytes that are not UTF-8" in result.stderr
+    assert "\tgout\t" in result.stdout
+
+
 def test_the_old_index_stays_if_compiling_fails(folder):
     run(lines("gout"))
     compiled = list(folder.glob("cache/*.mdx"))
-    Path("names.tsv").write_bytes(b"3\tcaf\xe9\n")
-    assert "names.tsv is not UTF-8" in run(lines("gout")).stderr
+    Path("names.tsv").write_bytes("3\tgout\n".encode("utf-16"))
+    assert "names.tsv, line 1: this is not UTF-8" in run(lines("gout")).stderr
     assert list(folder.glob("cache/*.mdx")) == compiled != []
 
 
