@@ -9,6 +9,7 @@ import click
 from loadtests.baseline import Finder
 from loadtests.inputs import abstracts
 from mamba import Tagger
+from mamba.tagger import Search
 
 # Runs over all abstracts, and returns how many names it found.
 Pass = Callable[[], int]
@@ -19,7 +20,7 @@ def finding(find: Finder) -> int:
     return sum(len(find(text)) for text in abstracts())
 
 
-def tagging(tagger: Tagger) -> int:
+def tagging(tagger: Tagger | Search) -> int:
     return sum(len(tagger.tag(text)) for text in abstracts())
 
 
@@ -37,13 +38,15 @@ def tagging_many(tagger: Tagger, threads: int) -> int:
     return sum(map(len, tagger.tag_many(abstracts(), threads=threads)))
 
 
-def best_rates(passes: dict[K, Pass], rounds: int) -> dict[K, float]:
+def best_rates(
+    passes: dict[K, Pass], rounds: int, clock: Callable[[], float] = time.perf_counter
+) -> dict[K, float]:
     """Abstracts a second. The passes take turns, so that a noisy minute hurts them all."""
     rates = dict.fromkeys(passes, 0.0)
     for _ in range(rounds):
         for name, run in passes.items():
-            started = time.perf_counter()
+            started = clock()
             if run() < len(abstracts()):
                 raise click.ClickException(f"{name} found next to nothing")
-            rates[name] = max(rates[name], len(abstracts()) / (time.perf_counter() - started))
+            rates[name] = max(rates[name], len(abstracts()) / (clock() - started))
     return rates

@@ -15,16 +15,14 @@ from mamba.tagger.model import (
     JUDGE_UNIT,
     LANES,
     PLACES,
-    UNIT,
-    WEIGHT_ZERO,
+    ROW_UNIT,
     Part,
     Plan,
     pack_model,
 )
 
-# The share of each document's listed names that the chains do not see as hits. Patterns find most
-# variants, which would leave too few to learn the others from.
-_HIDDEN, _HIDDEN_VARIANTS = 0.08, 0.5
+# The share of each document's listed names that the chains do not see as hits.
+_HIDDEN = 0.08
 _FOLDS = 2
 
 Report = Callable[[str], None]
@@ -32,17 +30,17 @@ Report = Callable[[str], None]
 
 def blank_part(plan: Plan, lexicon: bytes) -> Part:
     _, rows, judge = plan.sizes.in_bytes
-    return Part(plan, lexicon, bytes([WEIGHT_ZERO]) * rows, bytes(judge))
+    return Part(plan, lexicon, bytes(rows), bytes(judge))
 
 
 def row_weights(part: Part) -> Reals:
     """By row, lane and place."""
-    whole = np.frombuffer(part.rows, np.uint8).reshape(-1, 2, LANES, 2).transpose(0, 2, 1, 3)
-    return (whole.reshape(-1, LANES, PLACES).astype(np.float32) - WEIGHT_ZERO) / UNIT
+    whole = np.frombuffer(part.rows, np.int8).reshape(-1, 2, LANES, 2).transpose(0, 2, 1, 3)
+    return whole.reshape(-1, LANES, PLACES).astype(np.float32) / ROW_UNIT
 
 
 def with_rows(part: Part, weights: Reals) -> Part:
-    whole = (np.rint(weights * UNIT) + WEIGHT_ZERO).clip(0, 255).astype(np.uint8)
+    whole = np.rint(weights * ROW_UNIT).clip(-128, 127).astype(np.int8)
     return replace(part, rows=whole.reshape(-1, LANES, 2, 2).transpose(0, 2, 1, 3).tobytes())
 
 
@@ -87,12 +85,11 @@ def train_chains(
     packed = pack_model([start], tagger.type_names)
     weights = np.stack([row_weights(start)] * (_FOLDS + 1))
     for lane, name in enumerate(start.plan.learned):
-        hidden = _HIDDEN_VARIANTS if name == "VARIANT" else _HIDDEN
         folds: list[tuple[int, Tokens]] = []
         for example in examples:
             if name in example.labels:
                 number = _hash(example, seed)
-                words, _ = study(tagger, example, packed, hidden, number)
+                words, _ = study(tagger, example, packed, _HIDDEN, number)
                 tokens = label_tokens(words, example.labels[name], example.weight)
                 folds.append((number % _FOLDS, tokens))
         if not folds:

@@ -18,8 +18,8 @@ CODES = 16
 MOST_PARTS = 8
 PLACES = 4
 UNIT = 32
+ROW_UNIT = 16
 JUDGE_UNIT = 256
-WEIGHT_ZERO = 128
 # Version, lanes in use, the four sizes, each lane's type, each type's code.
 _HEAD = struct.Struct("<BB4B2x8s48x256s")
 

@@ -4,16 +4,16 @@ import random
 import struct
 
 from mamba.tagger import IndexTagger
-from mamba.tagger.model import LANES, UNIT, WEIGHT_ZERO, Part, Plan, Sizes
+from mamba.tagger.model import LANES, Part, Plan, Sizes
 from mamba.tagger.rewriting import copy_with_model
 
 SMALL = Sizes(lexicon_buckets=4, class_rows=7, word_rows=8, judge_slots=7)
 
 
-def random_part(seed, learned, spread=UNIT // 2):
+def random_part(seed, learned, spread=8):
     generator = random.Random(seed)
     lexicon, rows, judge = SMALL.in_bytes
-    weights = (WEIGHT_ZERO + generator.randint(-spread, spread - 2) for _ in range(rows))
+    weights = (generator.randint(-spread, spread - 1) % 256 for _ in range(rows))
     verdicts = [generator.randint(-80, 90) for _ in range(judge // 2)]
     return Part(
         Plan(tuple(learned), ("ORGANISM",), SMALL),
@@ -27,7 +27,7 @@ def opinionated_part(learned, *, begin=0, inside=0, end=0, single=0, verdict):
     """Every feature has these weights, so every token is alike. `verdict` is the judge's."""
     lexicon, rows, judge = SMALL.in_bytes
     halves = [[begin, inside] * LANES, [end, single] * LANES]
-    row = bytes(WEIGHT_ZERO + weight for half in halves for weight in half)
+    row = bytes(weight % 256 for half in halves for weight in half)
     return Part(
         Plan(tuple(learned), (), SMALL),
         bytes(lexicon),

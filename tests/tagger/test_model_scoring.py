@@ -9,7 +9,7 @@ from itertools import pairwise
 import pytest
 
 from mamba.tagger._kernel import OFFER_FEATURES, WORD_FEATURES
-from mamba.tagger.model import JUDGE_UNIT, LANES, UNIT, WEIGHT_ZERO, pack_model
+from mamba.tagger.model import JUDGE_UNIT, LANES, ROW_UNIT, UNIT, pack_model
 from tests.tagger.building import build
 from tests.tagger.models import SMALL, random_part, with_model
 
@@ -26,7 +26,8 @@ def records(data, numbers):
 
 def weight(part, rows, lane, place):
     at = place // 2 * 2 * LANES + lane * 2 + place % 2
-    return sum(part.rows[row * 4 * LANES + at] - WEIGHT_ZERO for row in rows)
+    weights = memoryview(part.rows).cast("b")
+    return sum(weights[row * 4 * LANES + at] for row in rows) * UNIT // ROW_UNIT
 
 
 def margins(part, island, lane):

@@ -14,6 +14,7 @@ static uint32_t end_of_piece(const Scan *scan, uint32_t from) {
 /* Returns the first match of the next piece. */
 static size_t take_listed(Scan *scan, const Piece *piece, size_t match) {
     scan->offers.count = 0;
+    RESERVE(scan, scan->offers, 1);
     for (uint32_t covered_to = 0; match < scan->matches.count; match++) {
         const Hit *hit = hit_of_match(scan, match);
         if (hit->span.first >= piece->to) break;
@@ -25,10 +26,11 @@ static size_t take_listed(Scan *scan, const Piece *piece, size_t match) {
         if (match + 1 == scan->matches.count || hit_of_match(scan, match + 1) != hit)
             covered_to = hit->span.last >= covered_to ? hit->span.last + 1 : covered_to;
         const Meaning *meaning = meanings_of_match(scan, match);
+        bool is_fixed = is_inner || hit->span.last >= piece->to || is_settled(hit, *meaning);
         PUSH(scan, scan->offers,
              (Offer){.first = first, .last = last, .own_first = first, .own_last = last,
                      .match = (uint32_t)match, .entity = meaning->entity, .type = meaning->type,
-                     .is_fixed = is_inner || hit->span.last >= piece->to || is_settled(hit, *meaning)});
+                     .is_fixed = is_fixed});
     }
     return match;
 }

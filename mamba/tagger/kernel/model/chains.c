@@ -13,22 +13,23 @@ static inline Lanes step(Lanes open, const Cell *cell, unsigned starting, unsign
     return minus(open, larger(closed, lanes_of(0)));
 }
 
+/* No name is open at the edge of an island. A branch here would often be guessed wrong. */
+static inline Lanes cut_if(bool is_edge, Lanes open) {
+    return larger(plus(open, lanes_of((int16_t)(is_edge * INT16_MIN))), lanes_of(NEVER));
+}
+
 void follow_chains(Scan *scan) {
-    static const int16_t CUT[2][LANES] = {
-        {0}, {INT16_MIN, INT16_MIN, INT16_MIN, INT16_MIN, INT16_MIN, INT16_MIN, INT16_MIN, INT16_MIN},
-    };
     Cell *cells = scan->cells.items;
     const size_t count = scan->cells.count;
-    const Lanes never = lanes_of(NEVER);
-    Lanes open = never;
+    Lanes open = lanes_of(NEVER);
     for (size_t k = 1; k < count; k++) {
-        open = larger(plus(open, lanes_at(CUT[cells[k].opens])), never);
+        open = cut_if(cells[k].opens, open);
         put_lanes(cells[k].before, open);
         open = step(open, &cells[k], BEGIN, END);
     }
     for (size_t k = count; --k;) {
         Cell *cell = &cells[k];
-        open = larger(plus(open, lanes_at(CUT[cell->closes])), never);
+        open = cut_if(cell->closes, open);
         put_lanes(cell->after, open);
         Lanes starts = larger(plus(open, lanes_at(cell->as[BEGIN])), lanes_at(cell->as[SINGLE]));
         Lanes goes_on = larger(plus(open, lanes_at(cell->as[INSIDE])), lanes_at(cell->as[END]));

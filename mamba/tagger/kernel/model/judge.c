@@ -69,7 +69,8 @@ static void gather(Scan *scan, const Piece *piece, const Offer *offer, unsigned 
     const unsigned bits = piece->part.judge_bits;
     unsigned n = 0;
 
-#define FLAG(value) (evidence->slots[n] = slot_for(n, (uint32_t)(value) * 2 + (offer->kind == FOUND), bits), n++)
+#define FLAG(value)                                                                           \
+    (evidence->slots[n] = slot_for(n, (uint32_t)(value) * 2 + (offer->kind == FOUND), bits), n++)
 #define NUMBER(value, limit)                                                                  \
     (evidence->values[n - OFFER_FLAGS] = clamp(value, -(limit) * UNIT, (limit) * UNIT), FLAG(0))
     /* The first OFFER_PLAIN_FLAGS mean the same for any type, so they score the unlearned too. */
@@ -118,7 +119,8 @@ static void note_for_study(Scan *scan, const Piece *piece, const Offer *offer,
         offer->entity, offer->score,
     };
     for (unsigned n = 0; n < OFFER_HEAD; n++) PUSH(scan, scan->studied_offers, head[n]);
-    for (unsigned n = 0; n < OFFER_FEATURES; n++) PUSH(scan, scan->studied_offers, evidence->slots[n]);
+    for (unsigned n = 0; n < OFFER_FEATURES; n++)
+        PUSH(scan, scan->studied_offers, evidence->slots[n]);
     for (unsigned n = 0; n < OFFER_FEATURES; n++)
         PUSH(scan, scan->studied_offers,
              (uint32_t)(n < OFFER_FLAGS ? UNIT : evidence->values[n - OFFER_FLAGS]));
@@ -159,7 +161,8 @@ static bool is_plainly_named(const Scan *scan, const Piece *piece, const Offer *
 
 static Fate fate_of(const Scan *scan, const Piece *piece, const Offer *offer) {
     const Cohort *group = &scan->groups.items[offer->group];
-    const int chance = group->chances / (int)group->count, score = group->scores / (int)group->count;
+    const int chance = group->chances / (int)group->count;
+    const int score = group->scores / (int)group->count;
     if (offer->kind == FOUND) return score >= LEAST_UNLINKED ? UNLINKED : DROPPED;
     if (offer->is_fixed) return KEPT;
     if (offer->kind == LISTED && offer->last > offer->own_last && offer->chance >= 500 &&

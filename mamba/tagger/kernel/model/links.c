@@ -44,7 +44,8 @@ static bool make_singular(const Scan *scan, Span name, Phrase *phrase) {
 /* `hTERT`, `rIL-2`, `pAkt` */
 static bool leave_out_prefix(const Scan *scan, Span name, Phrase *phrase) {
     const Bytes first = written_at(scan, name.first);
-    if (first.size < 3 || !memchr("hmrp", first.data[0], 4) || !is_upper(first.data[1])) return false;
+    if (first.size < 3 || !memchr("hmrp", first.data[0], 4) || !is_upper(first.data[1]))
+        return false;
     append_text(scan, phrase, scan->starts.items[name.first] + 1, scan->ends.items[name.last]);
     return true;
 }
@@ -58,7 +59,8 @@ static bool spell_out_genus(const Scan *scan, const Piece *piece, Span name, siz
     for (size_t i = listed_before; i-- && listed_before - i < LONGEST_LOOK_BACK;) {
         const uint32_t genus = piece->from + scan->offers.items[i].own_first;
         if (scan->offers.items[i].type != ORGANISM || !is_capitalized(scan, genus) ||
-            token_key(scan, genus).size < 4 || first_byte(scan, genus) != first_byte(scan, name.first))
+            token_key(scan, genus).size < 4 ||
+            first_byte(scan, genus) != first_byte(scan, name.first))
             continue;
         append_tokens(scan, phrase, genus, genus);
         append_tokens(scan, phrase, name.last, name.last);
@@ -107,9 +109,9 @@ void link_offers(Scan *scan, const Piece *piece, size_t listed) {
     Offer *offers = scan->offers.items;
     for (size_t i = 0, before = 0; i < scan->offers.count; i++) {
         if (!offers[i].is_due || offers[i].margin <= 0) continue;
-        if (i < listed && offers[i].relation & MENDED) link_offer(scan, piece, &offers[i], i, listed);
-        if (i < listed) continue;
-        while (before < listed && offers[before].own_first < offers[i].first) before++;
-        link_offer(scan, piece, &offers[i], before, listed);
+        if (i < listed && !(offers[i].relation & MENDED)) continue;
+        while (i >= listed && before < listed && offers[before].own_first < offers[i].first)
+            before++;
+        link_offer(scan, piece, &offers[i], i < listed ? i : before, listed);
     }
 }

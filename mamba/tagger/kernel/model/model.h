@@ -67,7 +67,8 @@ enum { HAS_LOWER = 1, HAS_DIGIT = 2, CAPITAL_FIRST = 4, CAPITAL_LATER = 8, DIGIT
 /* Of a word, or of a name's key. Keys are padded, so this may read past the end. */
 static inline uint32_t hash_word(Bytes key) {
     uint64_t first = load64(key.data) & FIRST_BYTES[key.size < 8 ? key.size : 8];
-    uint64_t last = load64(key.data + (key.size > 8 ? key.size - 8 : 0)) & -(uint64_t)(key.size > 8);
+    uint64_t last = load64(key.data + (key.size > 8 ? key.size - 8 : 0));
+    last &= -(uint64_t)(key.size > 8);
     uint64_t hash = (first + key.size) * UINT64_C(0x9e3779b97f4a7c15);
     return (uint32_t)((hash ^ hash >> 29 ^ last) * UINT64_C(0xd6e8feb86659fd93) >> 32);
 }

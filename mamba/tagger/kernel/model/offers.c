@@ -63,7 +63,8 @@ static void mend(const Scan *scan, const Piece *piece, Offer *offer, Span words,
     bool grows = !(offer->relation & (STARTS_LATER | ENDS_EARLIER));
     if (offer->is_fixed || piece->overlaps || offer->margin <= 0 ||
         offer->gain < MENDING_GAIN || !may_be_name(scan, piece, tokens) ||
-        (grows ? takes_in_another(piece, offer, words, lane) : !names_the_same(scan, tokens, offer)))
+        (grows ? takes_in_another(piece, offer, words, lane)
+               : !names_the_same(scan, tokens, offer)))
         return;
     offer->first = (uint16_t)words.first;
     offer->last = (uint16_t)words.last;
@@ -148,12 +149,12 @@ void offer_unlisted(Scan *scan, const Piece *piece) {
     }
 }
 
-static uint32_t group_for(Scan *scan, uint32_t key, uint32_t offer) {
+static uint32_t group_for(Scan *scan, uint32_t key) {
     const size_t mask = scan->group_slots.count - 1;
     for (size_t at = key * UINT32_C(0x9e3779b1) >> 8;; at++) {
         uint32_t *slot = &scan->group_slots.items[at & mask];
         if (!*slot) {
-            scan->groups.items[scan->groups.count++] = (Cohort){.key = key, .first = offer};
+            scan->groups.items[scan->groups.count++] = (Cohort){.key = key};
             *slot = (uint32_t)scan->groups.count;
         }
         if (scan->groups.items[*slot - 1].key == key) return *slot - 1;
@@ -171,12 +172,12 @@ void group_offers(Scan *scan, const Piece *piece) {
         Span tokens = {piece->from + offer->own_first, piece->from + offer->own_last};
         uint32_t capitals = piece->words[offer->own_first].shape & CAPITAL_LATER;
         uint32_t kind = (uint32_t)offer->type << 8 | capitals | offer->kind;
-        offer->group = group_for(scan, pair(hash_word(span_key(scan, tokens)), kind), i);
+        offer->group = group_for(scan, pair(hash_word(span_key(scan, tokens)), kind));
         Cohort *group = &scan->groups.items[offer->group];
         group->margins += clamp(offer->margin, -8 * UNIT, 8 * UNIT);
         group->count++;
         if (offer->kind == FOUND) continue;
-        offer->entity_group = group_for(scan, ~offer->entity, i);
+        offer->entity_group = group_for(scan, ~offer->entity);
         scan->groups.items[offer->entity_group].count += group->count == 1;
     }
 }

@@ -78,12 +78,14 @@ static void place_repeats(Scan *scan, const Piece *piece, size_t first_found) {
     clear_table(scan, &scan->group_slots, 8 * (count - first_found));
     const size_t mask = scan->group_slots.count - 1;
     uint32_t *slots = scan->group_slots.items, words = piece->to - piece->from;
+    bool is_any = false;
     for (size_t i = first_found; i < count; i++) {
         const Offer *offer = &scan->offers.items[i];
-        if (offer->is_placed && offer->score >= 500)
-            slots[piece->words[offer->first].hash & mask] = (uint32_t)i + 1;
+        if (!offer->is_placed || offer->score < 500) continue;
+        slots[piece->words[offer->first].hash & mask] = (uint32_t)i + 1;
+        is_any = true;
     }
-    for (uint32_t k = 1; k < scan->cells.count; k++) {
+    for (uint32_t k = 1; is_any && k < scan->cells.count; k++) {
         const uint32_t at = scan->cells.items[k].word, slot = slots[piece->words[at].hash & mask];
         if (!slot || piece->words[at].strength == TAKEN) continue;
         Offer repeat = scan->offers.items[slot - 1];
@@ -93,7 +95,8 @@ static void place_repeats(Scan *scan, const Piece *piece, size_t first_found) {
             continue;
         repeat.first = (uint16_t)at;
         repeat.last = (uint16_t)(at + more);
-        if (may_be_name(scan, piece, tokens_of_offer(piece, &repeat)) && place_if_free(piece, &repeat))
+        if (may_be_name(scan, piece, tokens_of_offer(piece, &repeat)) &&
+            place_if_free(piece, &repeat))
             PUSH(scan, scan->offers, repeat);
     }
 }

@@ -19,8 +19,8 @@ enum { COLUMNS = LANES + 1, IS_NAME = 0, IS_RIGHT = 1, QUESTIONS = 2 };
    PART_CODES each type's code. Then the lexicon, the rows and the judge. */
 enum { PART_TYPES = 8, PART_CODES = 64, PART_HEAD = PART_CODES + MAX_TYPES };
 enum { BUCKET_SIZE = 8, ROW_SIZE = LANES * PLACES, JUDGE_SLOT_SIZE = QUESTIONS * 2 };
-/* Log odds are counted in 32nds, and the judge's weights in 256ths. */
-enum { WEIGHT_ZERO = 128, UNIT = 32, JUDGE_UNIT = 256 };
+/* Log odds are counted in 32nds, a row's weights in 16ths and the judge's in 256ths. */
+enum { UNIT = 32, ROW_UNIT = 16, JUDGE_UNIT = 256 };
 
 typedef struct {
     unsigned lanes, lexicon_bits, class_bits, word_bits, judge_bits;
@@ -49,7 +49,7 @@ typedef struct {
    log odds against the token's being in no name. */
 typedef struct {
     int16_t as[PLACES][LANES];
-    int16_t before[LANES], after[LANES]; /* of the best start and the best end of a name through it */
+    int16_t before[LANES], after[LANES]; /* of the best start and end of a name through it */
     int16_t margin[LANES];               /* of the best name through it */
     uint32_t word;
     bool opens, closes; /* its island */
@@ -79,7 +79,7 @@ typedef struct {
 
 /* The offers of one text and type, or the texts of one entity. */
 typedef struct {
-    uint32_t key, count, first;
+    uint32_t key, count;
     int32_t margins, chances, scores;
 } Cohort;
 

@@ -25,8 +25,8 @@ void mark_terms(const Scan *scan, const Piece *piece, TermCursor *cursor) {
 static void claim_match(Scan *scan, Match match, Source source) {
     size_t first = scan->claims.count;
     for (uint32_t k = 0; k < match.entity_count; k++)
-        claim(scan, match.start, match.end, match.type, scan->entities.items[match.first_entity + k],
-              source);
+        claim(scan, match.start, match.end, match.type,
+              scan->entities.items[match.first_entity + k], source);
     if (!match.entity_count)
         PUSH(scan, scan->claims,
              (Claim){.start = match.start, .end = match.end, .type = match.type,
@@ -35,7 +35,8 @@ static void claim_match(Scan *scan, Match match, Source source) {
 }
 
 void claim_scored(Scan *scan) {
-    for (size_t i = 0; i < scan->matches.count; i++) claim_match(scan, scan->matches.items[i], SHOWN);
+    for (size_t i = 0; i < scan->matches.count; i++)
+        claim_match(scan, scan->matches.items[i], SHOWN);
 }
 
 /* Only what a shown match covers can be uncovered. The rest the model has dropped. */

@@ -50,10 +50,13 @@ static void look_up_words(const Scan *scan, Piece *piece) {
     }
 }
 
-/* Training hides some names, in all their places in a text, to learn what unlisted ones are like. */
-static bool is_hidden(const Scan *scan, uint32_t name) {
+/* Training hides some names, all through a text, to learn what unlisted ones are like. Patterns
+   find most variants, which would leave too few to learn the others from. */
+static bool is_hidden(const Scan *scan, const Hit *hit, uint32_t name) {
     const Study *study = scan->options->study;
-    return study && slot_for(0, pair(name, study->seed), 8) < study->hidden;
+    if (!study || !hit->meanings.count) return false;
+    bool is_pattern = scan->meanings.items[hit->meanings.first].entity == PATTERN_ENTITY;
+    return slot_for(0, pair(name, study->seed), 8) < study->hidden * (is_pattern ? 6 : 1);
 }
 
 static void mark_hit(Piece *piece, Span span, uint32_t listed, uint32_t name) {
@@ -63,7 +66,8 @@ static void mark_hit(Piece *piece, Span span, uint32_t listed, uint32_t name) {
         word->listed = listed | IN_HIT | place << PLACE_SHIFT;
         word->name = name;
         word->gate = SEED;
-        if (!(listed & INACTIVE)) piece->listed_words[word->hash % LISTED_WORDS] |= (uint16_t)listed;
+        if (!(listed & INACTIVE))
+            piece->listed_words[word->hash % LISTED_WORDS] |= (uint16_t)listed;
     }
 }
 
@@ -82,7 +86,7 @@ static void mark_hits(const Scan *scan, Piece *piece) {
             all |= bit;
             active |= is_active(meaning) ? bit : 0;
         }
-        if (is_hidden(scan, name)) active = all = 0;
+        if (is_hidden(scan, hit, name)) active = all = 0;
         Span long_form;
         bool is_short = find_long_form(scan, hit, &long_form);
         if (is_short) name = hash_word(token_key(scan, long_form.last));
@@ -107,6 +111,13 @@ static void mark_hits(const Scan *scan, Piece *piece) {
     }
 }
 
+/* A rule may have made a match where no hit is. */
+static void open_offers(const Scan *scan, Piece *piece) {
+    for (size_t k = 0; k < scan->offers.count; k++)
+        for (uint32_t i = scan->offers.items[k].first; i <= scan->offers.items[k].last; i++)
+            piece->words[i].gate = SEED;
+}
+
 static void find_topic(Piece *piece) {
     const uint16_t *counts = piece->hit_counts;
     unsigned first = CODES - 1;
@@ -120,7 +131,8 @@ static void read_shape(const Scan *scan, uint32_t token, Word *word) {
     const uint64_t each = UINT64_C(0x0101010101010101);
     uint32_t start = scan->starts.items[token], length = scan->ends.items[token] - start;
     /* Of its first eight characters. One beyond ASCII counts as a letter in lower case. */
-    uint64_t bytes = load64(scan->ascii.items + start), inside = FIRST_BYTES[length < 8 ? length : 8];
+    uint64_t bytes = load64(scan->ascii.items + start);
+    uint64_t inside = FIRST_BYTES[length < 8 ? length : 8];
     uint64_t letters = bytes >> 6 & each & inside, capitals = letters & ~(bytes >> 5);
     uint64_t digits = each & inside & ~letters & bytes >> 4;
     unsigned kind = (letters != capitals) * HAS_LOWER | (digits != 0) * HAS_DIGIT |
@@ -152,7 +164,8 @@ static void list_cells(Scan *scan, Piece *piece) {
         seeds = seeds << 1 | words[i].gate >> 1;
         open = open << 1 | (words[i].gate != QUIET);
         unsigned near = seeds >> 1 | seeds >> 2 | seeds >> 3;
-        uint32_t is_scored = open >> 2 & (near | (open >> 1 & seeds) | (open >> 3 & seeds >> 4)) & 1;
+        unsigned further = (open >> 1 & seeds) | (open >> 3 & seeds >> 4);
+        uint32_t is_scored = open >> 2 & (near | further) & 1;
         scored[cells] = i - REACH;
         cells += is_scored;
         (words + i - REACH)->cell = (uint16_t)(cells & -is_scored);
@@ -193,8 +206,7 @@ void read_words(Scan *scan, Piece *piece) {
     look_up_words(scan, piece);
     mark_hits(scan, piece);
     find_topic(piece);
-    for (const Offer *offer = scan->offers.items; offer < scan->offers.items + scan->offers.count; offer++)
-        for (uint32_t i = offer->first; i <= offer->last; i++) piece->words[i].gate = SEED;
+    open_offers(scan, piece);
     list_cells(scan, piece);
     mark_sections(scan, piece);
 }
