@@ -38,6 +38,8 @@ from mamba.tagger.table import empty_filter, empty_slots, shrunk
 from mamba.tagger.words import word_table
 
 _WRITE_SIZE = 1 << 20
+# Readers weigh own names and fallbacks, but only the starter has evidence for what lies between.
+_STARTERS_PRIORS = range(5, 12)
 _TYPE_BYTES = [bytes([number]) for number in range(MAX_TYPES)]
 
 
@@ -149,7 +151,7 @@ class IndexWriter:
         """Add a name. False means skipped: it has no letter or digit, or over 65,535 bytes."""
         if not 0 <= prior <= MAX_PRIOR:
             raise ValueError(f"a prior is between 0 and {MAX_PRIOR}, not {prior}")
-        self._has_priors |= prior > 0
+        self._has_priors |= prior in _STARTERS_PRIORS
         name = name.strip() if name.isprintable() else " ".join(name.split())
         if self._base and handle < EDIT_LAYER:
             number = self._type_numbers[self._base.entity(handle).type]

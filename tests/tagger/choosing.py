@@ -13,6 +13,7 @@ CDC42 GENE 9606 CDC42=14
 y:CDC42 GENE 4932 CDC42=13
 f:Cdc42 GENE 7227 Cdc42=13
 y:URA3 GENE 4932 URA3=13
+a:FLC GENE 3702 FLC=12
 EGFR GENE 9606 EGFR=15
 KRAS GENE 9606 KRAS=15
 BRAF GENE 9606 BRAF=15
@@ -129,6 +130,8 @@ ORGANISMS = [
     ),
     ("Mice carry hPTEN and pEGFR.", "mouse PTEN EGFR"),
     ("The URA3 gene was used.", "y:URA3"),
+    ("FLC delays flowering.", "a:FLC"),
+    ("Patients had FLC.", ""),
     ("Patients had URA3.", ""),
 ]
 PRIORS = [

@@ -5,7 +5,7 @@ from itertools import pairwise
 import pytest
 
 from mamba.errors import InputError
-from mamba.tagger import Meanings
+from mamba.tagger import IndexTagger, IndexWriter, Meanings
 from tests.tagger import building
 from tests.tagger.choosing import CASES, build, found
 
@@ -81,6 +81,14 @@ def test_a_dictionary_without_priors_gets_the_general_rules_and_no_guesses(tmp_p
     tagger = building.build(tmp_path / "x.mdx", [*terms, ("ab2", "2", "GENE")], (), (), {"E": 9606})
     assert found(tagger.tag("In zebrafish, liver X receptor, eGFR and V600E")) == "L E"
     assert found(tagger.tag("ab1/2 in li-\nver, at http://x.org/liver")) == "1 2 L"
+
+
+def test_the_priors_of_a_users_gene_file_bring_no_guesses(tmp_path):
+    with IndexWriter(tmp_path / "x.mdx") as writer:
+        writer.add_name(writer.add_entity("Z", "GENE", "shha", organism=7955), "shha", prior=12)
+    tagger = IndexTagger(tmp_path / "x.mdx")
+    assert found(tagger.tag("Patients lack shha and V600E.")) == "Z"
+    assert tagger.types == ("GENE",)
 
 
 def test_a_tally_tells_apart_the_meanings_of_one_text(tagger):

@@ -17,11 +17,13 @@ static inline void add_name(Scan *scan, Span span, Entry entry, bool guarded, ui
     *evidence |= (likeness >= SAME_CASE) * EVIDENCE_SAME_CASE |
                  (likeness == VERBATIM) * EVIDENCE_VERBATIM |
                  (entry.kind != NAME) * EVIDENCE_NEEDS_CASE;
+    const uint8_t weighed = may_guess(scan) ? UINT8_MAX : 0;
     uint8_t unmet = guarded && likeness < SAME_CASE ? RULE_EXACT_CASE : 0;
     RESERVE(scan, scan->meanings, entry.count);
     Meaning *out = scan->meanings.items + scan->meanings.count;
     for (const uint8_t *item = entry.items; entry.count--; item += MEANING_SIZE) {
         *out = meaning_at(item);
+        out->prior &= weighed;
         out->same_case = likeness >= SAME_CASE;
         if (!guarded) out->rules &= RULE_FALLBACK | RULE_OWN;
         out += !(item[5] & unmet);

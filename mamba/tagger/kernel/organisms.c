@@ -26,6 +26,10 @@ typedef struct {
 
 static bool is_mammal(uint32_t taxon) { return taxon == HUMAN || taxon == MOUSE || taxon == RAT; }
 
+static bool is_in_starter(uint32_t taxon) {
+    return is_mammal(taxon) || taxon == FLY || taxon == YEAST || taxon == WORM || taxon == ZEBRAFISH;
+}
+
 static bool is_asked(const Scan *scan, uint32_t taxon) {
     const Bytes asked = scan->options->organisms;
     for (size_t at = 0; at + 4 <= asked.size; at += 4)
@@ -260,7 +264,7 @@ static bool add_orthologue(Scan *scan, Hit *match, uint32_t genes, uint32_t taxo
 }
 
 /* Keeps the genes of one organism, or of none. A gene whose organism the dictionary does not give
-   cannot be ruled out, nor the user's own name for a gene of a related organism. */
+   cannot be ruled out, and the user's own name yields only to another of the user's. */
 static void keep_genes(Scan *scan, Hit *match, uint32_t genes, uint32_t taxon, uint32_t partner) {
     Meaning *meanings = meanings_of(scan, match);
     bool has_own = false;
@@ -270,7 +274,7 @@ static void keep_genes(Scan *scan, Hit *match, uint32_t genes, uint32_t taxon, u
     for (uint32_t k = 0; k < match->meanings.count; k++) {
         const uint32_t own = k < genes ? species_of(organism_of(scan, meanings[k])) : 0;
         const bool is_users = !has_own && is_asked(scan, own) &&
-                              (taxon ? meanings[k].rules & RULE_OWN && is_mammal(own)
+                              (taxon ? meanings[k].rules & RULE_OWN
                                      : !is_guess(meanings[k]));
         if (!own || own == taxon || own == partner || is_users) meanings[kept++] = meanings[k];
     }
@@ -286,13 +290,13 @@ static bool may_stand_in(const Scan *scan, const Hit *match, const Rival *subjec
     const uint32_t count = listed->count + (is_mammal(listed->taxon) ? of_mammals : 0);
     if (listed->basis == BASIS_SENTENCE || (count && is_mammal(subject->taxon))) return true;
     if (count && (subject->basis == BASIS_SENTENCE ? 1 : 3) * count > subject->count) return true;
-    /* With no word of any organism, a symbol such as `URA3` speaks for itself. */
+    /* With no word of any organism, a symbol such as `URA3` speaks for itself, and so does any of
+       an organism that the user has added. */
     const Meaning *meanings = meanings_of(scan, match);
     const Span span = match->span;
-    if (subject->is_cued || !(clues_at(scan, span.last) & CLUE_DIGIT) ||
-        !(scan->all_clues & CLUE_MOLECULAR) ||
-        (span.first < span.last && gap_at(scan, span.last) == GAP_SPACE))
-        return false;
+    const bool is_symbol = clues_at(scan, span.last) & CLUE_DIGIT && scan->all_clues & CLUE_MOLECULAR &&
+                           (span.first == span.last || gap_at(scan, span.last) != GAP_SPACE);
+    if (subject->is_cued || (!is_symbol && is_in_starter(listed->taxon))) return false;
     for (uint32_t k = 0; k < match->meanings.count; k++)
         if (meanings[k].type == GENE && meanings[k].prior >= OWN_NAME_PRIOR &&
             (meanings[k].same_case || starts_with_capital(scan, span.first)))

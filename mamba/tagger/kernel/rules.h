@@ -5,7 +5,7 @@
 
 #include "clues.h"
 
-enum { HUMAN = 9606, MOUSE = 10090, RAT = 10116, FLY = 7227, YEAST = 4932, WORM = 6239 };
+enum { HUMAN = 9606, MOUSE = 10090, RAT = 10116, FLY = 7227, YEAST = 4932, WORM = 6239, ZEBRAFISH = 7955 };
 /* Rules that compare each meaning of a name with each other one pass over names with more. */
 enum { MOST_RIVALS = 64 };
 
@@ -96,9 +96,6 @@ static inline Types types_in(const Scan *scan, Range range) {
     }
     return types;
 }
-
-/* An index gets the patterns of variants if, and only if, it has priors. */
-static inline bool may_guess(const Scan *scan) { return scan->dictionary->guide.variant; }
 
 static inline bool has_guess(const Scan *scan, const Hit *hit) {
     for (uint32_t k = 0; k < hit->meanings.count; k++)

@@ -296,7 +296,10 @@ static inline bool precedes(Span a, Span b) {
 /* Unless the document defines it, a name marked as needing that means nothing. */
 static inline bool is_active(Meaning meaning) { return !(meaning.rules & RULE_DEFINED_ONLY); }
 
-/* Only a dictionary with priors, as the starter is, has meanings that a guess may drop. */
+/* Priors count only in an index that includes the starter, which is one with patterns. */
+static inline bool may_guess(const Scan *scan) { return scan->dictionary->guide.variant; }
+
+/* Whether a guess may drop it. */
 static inline bool is_guess(Meaning meaning) {
     return meaning.prior && !(meaning.rules & RULE_OWN);
 }
