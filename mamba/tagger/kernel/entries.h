@@ -71,6 +71,11 @@ static inline Meaning meaning_at(const uint8_t *item) {
     return (Meaning){load32(item), item[4], rules, item[5] >> PRIOR_SHIFT, false};
 }
 
+/* JensenLab's rules rank no meaning above another. */
+static inline Meaning unweighed(Meaning meaning) {
+    return (Meaning){meaning.entity, meaning.type, meaning.rules & (uint8_t)~RULE_OWN, 0, false};
+}
+
 /* meanings.c: sorts the meanings from `first` on, which are the last, and leaves one per entity. */
 void merge_meanings(Scan *scan, uint32_t first);
 

@@ -99,7 +99,7 @@ static Range read_meanings(Scan *scan, Candidates span, const Text *text) {
             if (entry.kind >= BLOCK || !has_jensenlab_key(text, entry.text)) continue;
             for (const uint8_t *item = entry.items; entry.count--; item += MEANING_SIZE)
                 if (!(item[5] & RULE_EXACT_CASE) || is_written_as(text, entry.text))
-                    PUSH(scan, scan->meanings, meaning_at(item));
+                    PUSH(scan, scan->meanings, unweighed(meaning_at(item)));
         }
     return meanings_since(scan, first);
 }
