@@ -61,7 +61,8 @@ static Status report(const Dictionary *dictionary, const Text *text, const Resul
             Entity entity;
             VariantId room;
             uint32_t handle = result->entities[match.first_entity + k];
-            if (match_entity(dictionary, text, match, handle, &room, &entity)) return STATUS_DAMAGED;
+            if (match_entity(dictionary, text, match, handle, &room, &entity))
+                return STATUS_DAMAGED;
             fprintf(out, "%u %u ", match.start, match.end);
             fwrite(entity.id.data, 1, entity.id.size, out);
             fputc('\t', out);

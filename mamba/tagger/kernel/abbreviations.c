@@ -56,8 +56,10 @@ static bool is_spaced_alike(const ShortForm *defined, const ShortForm *used) {
 
 static void add_use(Scan *scan, Span span, uint32_t slot) {
     PUSH(scan, scan->uses,
-         (Hit){.span = span, .meanings = scan->definitions.items[slot - 1].meanings,
-               .evidence = EVIDENCE_DEFINED, .definition = slot <= UINT16_MAX ? (uint16_t)slot : 0});
+         (Hit){.span = span,
+               .meanings = scan->definitions.items[slot - 1].meanings,
+               .evidence = EVIDENCE_DEFINED,
+               .definition = slot <= UINT16_MAX ? (uint16_t)slot : 0});
 }
 
 /* Lists the uses in the order of hits. */

@@ -65,10 +65,13 @@ static Types unlikely_types(Scan *scan, const Hit *hit) {
             clues_at(scan, first) & CLUE_DIGIT)
             return 0;
         /* `eGFR` is not EGFR, but `hDaxx` is the human Daxx. `PUMA` and `minK` are no animals. */
-        Types types = is_lower(word.data[0]) && is_upper(word.data[1]) && !strchr("hmr", word.data[0])
-                          ? symbol_types(scan) : 0;
-        if (types_in(scan, hit->meanings) & type_bit(ORGANISM) && !ends_in_capital(scan, first - 1) &&
-            !ends_in_capital(scan, first + 1) && flags_at(scan, first) & WORD_ORDINARY)
+        Types types =
+            is_lower(word.data[0]) && is_upper(word.data[1]) && !strchr("hmr", word.data[0])
+                ? symbol_types(scan)
+                : 0;
+        if (types_in(scan, hit->meanings) & type_bit(ORGANISM) &&
+            !ends_in_capital(scan, first - 1) && !ends_in_capital(scan, first + 1) &&
+            flags_at(scan, first) & WORD_ORDINARY)
             types |= type_bit(ORGANISM);
         return types ? types & types_in_other_case(scan, hit) : 0;
     }
@@ -103,7 +106,8 @@ void drop_chance_hits(Scan *scan) {
         if (!hit->meanings.count || hit->listing == ALLOWED || hit->evidence & EVIDENCE_SETTLED)
             continue;
         const uint32_t first = hit->span.first;
-        const bool has_neighbour = ends_in_capital(scan, first - 1) | ends_in_capital(scan, first + 1);
+        const bool has_neighbour =
+            ends_in_capital(scan, first - 1) | ends_in_capital(scan, first + 1);
         if ((ends_in_capital(scan, first) & has_neighbour & (first == hit->span.last)) &&
             flags_at(scan, first) & WORD_ORDINARY &&
             is_among_capitals(scan, first)) {

@@ -13,7 +13,9 @@ static void close_span(Scan *scan, Span span) {
     PUSH(scan, scan->closed, span);
 }
 
-static bool is_joined(const Scan *scan, uint32_t token) { return gap_at(scan, token) <= GAP_HYPHEN; }
+static bool is_joined(const Scan *scan, uint32_t token) {
+    return gap_at(scan, token) <= GAP_HYPHEN;
+}
 
 static bool ends_address(uint8_t byte) { return byte && strchr("\"<>[]{}|,;", byte); }
 
@@ -22,9 +24,9 @@ static void close_address(Scan *scan, uint32_t token) {
     const uint8_t next = byte_at(scan, token + 1);
     Span span = {token, token};
     const bool is_mail = first_byte(scan, token) == '@';
-    const bool is_domain = byte_at(scan, token - 1) == '.' && is_joined(scan, token) &&
-                           is_joined(scan, token - 1) && is_lower(written_at(scan, token).data[0]) &&
-                           key_at(scan, token).size == 3;
+    const bool is_domain =
+        byte_at(scan, token - 1) == '.' && is_joined(scan, token) && is_joined(scan, token - 1) &&
+        is_lower(written_at(scan, token).data[0]) && key_at(scan, token).size == 3;
     if (token_is(scan, token, "doi")) {
         span.last += next == ':' || next == '.';
         if (!token_is(scan, ++span.last, "10") && !token_is(scan, span.last, "org")) return;
@@ -39,7 +41,8 @@ static void close_address(Scan *scan, uint32_t token) {
         has_dot |= byte_at(scan, span.last - 1) == '.' && is_lower(first_byte(scan, span.last));
     }
     if (is_mail && !has_dot) return; /* `DOX@ZIF-8` is a nanoparticle. */
-    while ((is_mail || is_domain) && token - span.first < LONGEST_LIST && is_joined(scan, span.first) &&
+    while ((is_mail || is_domain) && token - span.first < LONGEST_LIST &&
+           is_joined(scan, span.first) &&
            (is_word(scan, span.first - 1) || strchr("._", first_byte(scan, span.first - 1))))
         span.first--;
     close_span(scan, span);
@@ -169,7 +172,8 @@ static void close_labels(Scan *scan, uint32_t word) {
     while (last - word < LONGEST_LIST) {
         uint32_t next = last + 1 + (byte_at(scan, last + 1) == ',');
         next += (clues_at(scan, next) & CLUE_CONJUNCTION) != 0;
-        if ((next == last + 1 && gap_at(scan, next) != GAP_HYPHEN) || !is_label(scan, next, false) ||
+        if ((next == last + 1 && gap_at(scan, next) != GAP_HYPHEN) ||
+            !is_label(scan, next, false) ||
             (gap_at(scan, next + 1) == GAP_HYPHEN && !is_label(scan, next + 1, false)))
             break;
         last = next;
@@ -217,10 +221,12 @@ void close_places(Scan *scan) {
     enum { OPENS = CLUE_ADDRESS | CLUE_ET | CLUE_MONTH | CLUE_LABEL | CLUE_RESIDUE };
     for (size_t i = 0; i < scan->marked.count; i++) {
         const uint32_t token = scan->marked.items[i], clues = scan->clues.items[token];
-        const bool may_be_year = ((clues & CLUE_DIGIT) != 0) & (token_key(scan, token).size - 4 < 2) &
+        const bool may_be_year = ((clues & CLUE_DIGIT) != 0) &
+                                 (token_key(scan, token).size - 4 < 2) &
                                  (first_byte(scan, token) <= '2');
         if (!((clues & OPENS) | may_be_year) || !(clues & OPENS || is_year(scan, token))) continue;
-        if (scan->closed.count && scan->closed.items[scan->closed.count - 1].last >= token) continue;
+        if (scan->closed.count && scan->closed.items[scan->closed.count - 1].last >= token)
+            continue;
         if (clues & CLUE_ADDRESS) close_address(scan, token);
         else if (clues & CLUE_ET) close_authors_before(scan, token);
         else if (clues & CLUE_MONTH) close_date(scan, token);

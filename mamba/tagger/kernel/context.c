@@ -37,7 +37,8 @@ static bool collect_named(Scan *scan, size_t room) {
         const Hit *match = &scan->chosen.items[scan->ambiguous.items[i]];
         if (match->meanings.count) added += set_add(&scan->named, meanings_of(scan, match)->entity);
     }
-    /* An entity's own name counts, whatever else it can mean, and so does one that is spelled out. */
+    /* An entity's own name counts, whatever else it can mean, and so does one that is spelled out.
+     */
     for (size_t i = 0; scan->has_priors && i < scan->ambiguous.count; i++) {
         const Hit *match = &scan->chosen.items[scan->ambiguous.items[i]];
         const Meaning *meanings = meanings_of(scan, match);

@@ -38,7 +38,8 @@ static uint32_t stem_end(const Scan *scan, Span name, uint32_t sibling) {
     if (sign == LETTER) { /* `CDKN2A/B`, `Wnt5a/b`, `RhoA/C` */
         const uint8_t letter = ascii[end - 1], before = ascii[end - 2];
         const bool stands_out = is_digit(before) || (is_lower(before) && is_upper(letter));
-        return stands_out && (is_upper(initial) ? is_upper(letter) : is_lower(letter)) ? end - 1 : 0;
+        return stands_out && (is_upper(initial) ? is_upper(letter) : is_lower(letter)) ? end - 1
+                                                                                       : 0;
     }
     if (ascii[end - 1] == NOT_ASCII) return end - 1; /* `IKKα/β` */
     return end - start > 5 && !memcmp(ascii + end - 5, "alpha", 5) ? end - 5 : 0;
@@ -84,7 +85,8 @@ static void add_siblings_after(Scan *scan, Span name, Types types) {
         uint32_t sign = last + 1 + (mark == ',' || mark == '/');
         const bool is_last = clues_at(scan, sign) & CLUE_CONJUNCTION;
         sign += is_last;
-        if (sign == last + 1 || !sign_of(scan, sign) || spans_break(scan, (Span){last, sign})) break;
+        if (sign == last + 1 || !sign_of(scan, sign) || spans_break(scan, (Span){last, sign}))
+            break;
         const bool is_tied = has_hyphen_before(scan, sign) || (mark == '/' && !is_last);
         const uint32_t stem = stem_end(scan, name, sign);
         if (!stem || starts_something_else(scan, sign, is_tied)) break;
@@ -172,17 +174,20 @@ static void add_between(Scan *scan, uint32_t conjunction) {
         clues_at(scan, last + 1) & CLUE_COUNTED)
         return;
     const bool is_plural = key.data[key.size - 1] == 's' && key.data[key.size - 2] != 'i';
-    const bool may_have_tail = key_at(scan, last + 1).size > 3 && gap_at(scan, last + 1) == GAP_SPACE;
+    const bool may_have_tail =
+        key_at(scan, last + 1).size > 3 && gap_at(scan, last + 1) == GAP_SPACE;
     for (int has_tail = may_have_tail; has_tail >= !is_plural; has_tail--) {
         const size_t before = scan->added.count;
         for (uint32_t token = first; token <= last; token++) {
             if (token == conjunction || first_byte(scan, token) == ',') continue;
             Phrase phrase;
             phrase.length = 0;
-            append_text(scan, &phrase, scan->starts.items[word], scan->ends.items[word] - is_plural);
+            append_text(scan, &phrase, scan->starts.items[word],
+                        scan->ends.items[word] - is_plural);
             append_character(&phrase, ' ');
             append_text(scan, &phrase, scan->starts.items[token], scan->ends.items[token]);
-            if (has_tail) append_text(scan, &phrase, scan->ends.items[last], scan->ends.items[last + 1]);
+            if (has_tail)
+                append_text(scan, &phrase, scan->ends.items[last], scan->ends.items[last + 1]);
             const Span span = {token == first ? word : token, token + (has_tail && token == last)};
             add_if_named(scan, &phrase, span, ~(Types)0);
         }

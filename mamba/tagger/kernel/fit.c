@@ -29,7 +29,8 @@ static bool is_described(const Scan *scan, const Entity *entity, Span long_form)
 }
 
 static bool names_in_part(const Scan *scan, Span long_form, uint32_t entity) {
-    for (size_t i = hits_before(scan, scan->hits.count, long_form.first); i < scan->hits.count; i++) {
+    for (size_t i = hits_before(scan, scan->hits.count, long_form.first); i < scan->hits.count;
+         i++) {
         const Hit *hit = &scan->hits.items[i];
         if (hit->span.first > long_form.last) break;
         for (uint32_t k = 0; k < hit->meanings.count && hit->span.last <= long_form.last; k++)
@@ -104,7 +105,8 @@ Range shared_meanings(Scan *scan, Range of_long_form, Span short_form) {
 /* `metastatic breast cancer (mBC)` is breast cancer. Modifiers leave a disease or a tissue what
    it is. They make another gene or chemical, unless the short form marks them by a small letter. */
 Range modified_name(Scan *scan, const ShortForm *form, Span long_form) {
-    for (size_t i = hits_before(scan, scan->hits.count, long_form.first); i < scan->hits.count; i++) {
+    for (size_t i = hits_before(scan, scan->hits.count, long_form.first); i < scan->hits.count;
+         i++) {
         const Hit *name = &scan->hits.items[i];
         if (name->span.first > long_form.last) break;
         if (name->span.last != long_form.last || !types_in(scan, name->meanings)) continue;

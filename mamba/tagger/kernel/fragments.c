@@ -90,7 +90,8 @@ static void drop_parts_of_genes(Scan *scan) {
 static inline bool may_be_head(const Scan *scan, uint32_t token) {
     if (token >= token_count(scan) || scan->key_starts.items[token + 1] < 4) return false;
     const uint8_t *end = scan->key.items + scan->key_starts.items[token + 1];
-    return ((scan->clues.items[token] & (CLUE_PROTEIN_HEAD | CLUE_LINKER | CLUE_BODY | CLUE_GENERIC)) != 0) |
+    return ((scan->clues.items[token] &
+             (CLUE_PROTEIN_HEAD | CLUE_LINKER | CLUE_BODY | CLUE_GENERIC)) != 0) |
            !memcmp(end - 3, "ase", 3) | !memcmp(end - 4, "ases", 4) | !memcmp(end - 4, "irus", 4) |
            !memcmp(end - 4, "uses", 4) | !memcmp(end - 4, "igen", 4);
 }
@@ -102,7 +103,8 @@ void drop_fragments(Scan *scan) {
         const Span span = hit->span;
         const bool is_pair = (span.last == span.first + 1) &
                              (may_be_head(scan, span.first) | may_be_head(scan, span.last));
-        if (!(may_be_head(scan, span.last + 1) | may_be_head(scan, span.last + 2) | is_pair)) continue;
+        if (!(may_be_head(scan, span.last + 1) | may_be_head(scan, span.last + 2) | is_pair))
+            continue;
         const Types types = types_in(scan, hit->meanings);
         if (!types || is_inside_another(scan, i)) continue;
         const Types partial = lacks_its_start(scan, hit->span) ? ~(Types)0

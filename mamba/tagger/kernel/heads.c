@@ -80,7 +80,8 @@ void follow_head_words(Scan *scan) {
     unsigned count = 0;
     for (size_t i = 0; i < scan->hits.count; i++) {
         Hit *hit = &scan->hits.items[i];
-        const uint32_t after = clues_at(scan, hit->span.last + 1) | clues_at(scan, hit->span.last + 2);
+        const uint32_t after =
+            clues_at(scan, hit->span.last + 1) | clues_at(scan, hit->span.last + 2);
         if (!((after & HEADS) | (clues_at(scan, hit->span.first - 1) & CLUE_GENERIC) |
               (clues_at(scan, hit->span.first - 2) & CLUE_PERSON)))
             continue;
@@ -95,7 +96,8 @@ void follow_head_words(Scan *scan) {
         }
         if (!(types_in(scan, hit->meanings) & ~pointed)) continue;
         /* `breast cancer genes`, `liver protein`: words keep their meaning. */
-        if (!is_short(scan, hit->span) && types_in(scan, hit->meanings) & ~pointed & ~type_bit(CHEMICAL))
+        if (!is_short(scan, hit->span) &&
+            types_in(scan, hit->meanings) & ~pointed & ~type_bit(CHEMICAL))
             continue;
         if (hit->listing != ALLOWED && !has_own_word(scan, hit))
             hit->meanings = only_types(scan, hit->meanings, pointed);

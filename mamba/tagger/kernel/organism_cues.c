@@ -97,7 +97,9 @@ static void add_named_organism(Scan *scan, const Hit *hit, Meaning meaning) {
             add_cue(scan, span, taxon, false);
         return;
     }
-    if (clue == OF_MANY || clue == OF_MAMMAL || has_part(entity.name, "vir") || has_part(entity.name, "phage")) return;
+    if (clue == OF_MANY || clue == OF_MAMMAL || has_part(entity.name, "virus") ||
+        has_part(entity.name, "viridae") || has_part(entity.name, "phage"))
+        return;
     if (span.first == span.last && clue && clue < OF_OTHER) {
         add_cue(scan, span, TAXA[clue], false);
         return;

@@ -27,7 +27,8 @@ typedef struct {
 static bool is_mammal(uint32_t taxon) { return taxon == HUMAN || taxon == MOUSE || taxon == RAT; }
 
 static bool is_in_starter(uint32_t taxon) {
-    return is_mammal(taxon) || taxon == FLY || taxon == YEAST || taxon == WORM || taxon == ZEBRAFISH;
+    return is_mammal(taxon) || taxon == FLY || taxon == YEAST || taxon == WORM ||
+           taxon == ZEBRAFISH;
 }
 
 static bool is_asked(const Scan *scan, uint32_t taxon) {
@@ -48,7 +49,8 @@ static Rival *rival_of(Rivals *rivals, uint32_t taxon) {
 
 /* `Pten`, where the human gene is never so written. */
 static bool is_rodent_symbol(Scan *scan, const Hit *match) {
-    if (match->span.first != match->span.last || !is_lower(written_at(scan, match->span.first).data[1]) ||
+    if (match->span.first != match->span.last ||
+        !is_lower(written_at(scan, match->span.first).data[1]) ||
         match->evidence & EVIDENCE_DEFINED)
         return false;
     const Meaning *meanings = meanings_of(scan, match);
@@ -139,7 +141,8 @@ static size_t count_up_to(const Numbers *ascending, uint32_t number) {
 /* `mouse Trp53`, `human wild-type p53`, `the rat gene Fos`. */
 static bool stands_before(const Scan *scan, OrganismCue cue, Span name) {
     if (cue.span.first == name.first) return cue.span.last < name.last;
-    if (name.first - cue.span.last > 3 || clues_at(scan, cue.span.first) & CLUE_PERSON) return false;
+    if (name.first - cue.span.last > 3 || clues_at(scan, cue.span.first) & CLUE_PERSON)
+        return false;
     for (uint32_t token = cue.span.last + 1; token < name.first; token++)
         if (!(clues_at(scan, token) & (CLUE_MOLECULAR | CLUE_GENERIC)) &&
             !token_is(scan, token, "type"))
@@ -169,7 +172,8 @@ static void weigh_sentence(const Scan *scan, Rivals *rivals, Span name, size_t n
     const OrganismCue *cues = scan->organism_cues.items;
     const size_t sentence = count_up_to(&scan->sentences, name.first);
     const uint32_t from = sentence ? scan->sentences.items[sentence - 1] : 0;
-    const uint32_t to = sentence < scan->sentences.count ? scan->sentences.items[sentence] : UINT32_MAX;
+    const uint32_t to =
+        sentence < scan->sentences.count ? scan->sentences.items[sentence] : UINT32_MAX;
     int bonus = NEAREST;
     for (size_t i = next; i && next - i < CUES_IN_REACH && cues[i - 1].span.first >= from; i--) {
         const OrganismCue cue = cues[i - 1];
@@ -204,7 +208,8 @@ static void weigh_name(Scan *scan, Rivals *rivals, const Hit *match, uint32_t ge
         const uint32_t taxon = species_of(organism_of(scan, meanings[k]));
         Rival *rival = taxon && is_asked(scan, taxon) ? rival_of(rivals, taxon) : NULL;
         if (!rival) continue;
-        if (!rival->is_listed && meanings[k].prior) rival->points += (taxon == MOUSE) * 2 + (taxon == RAT);
+        if (!rival->is_listed && meanings[k].prior)
+            rival->points += (taxon == MOUSE) * 2 + (taxon == RAT);
         rival->is_listed = true;
         const bool is_own = meanings[k].prior >= OWN_NAME_PRIOR || !meanings[k].prior;
         if (is_symbol && meanings[k].same_case && (is_own || taxon == HUMAN))
@@ -240,7 +245,9 @@ static bool take_orthologue(Scan *scan, Meaning *gene, uint32_t taxon) {
     for (size_t at = 0; at < entity.name.size && at <= LONGEST_PHRASE; at++) {
         const uint8_t byte = entity.name.data[at];
         const bool is_capital = taxon == HUMAN || !at;
-        append_character(&symbol, !is_lower(byte | 0x20) ? byte : is_capital ? byte & ~0x20u : byte | 0x20u);
+        append_character(&symbol, !is_lower(byte | 0x20) ? byte
+                                  : is_capital           ? byte & ~0x20u
+                                                         : byte | 0x20u);
     }
     const size_t kept = scan->meanings.count;
     const Range found = look_up_phrase(scan, &symbol);
@@ -294,7 +301,8 @@ static bool may_stand_in(const Scan *scan, const Hit *match, const Rival *subjec
        an organism that the user has added. */
     const Meaning *meanings = meanings_of(scan, match);
     const Span span = match->span;
-    const bool is_symbol = clues_at(scan, span.last) & CLUE_DIGIT && scan->all_clues & CLUE_MOLECULAR &&
+    const bool is_symbol = clues_at(scan, span.last) & CLUE_DIGIT &&
+                           scan->all_clues & CLUE_MOLECULAR &&
                            (span.first == span.last || gap_at(scan, span.last) != GAP_SPACE);
     if (subject->is_cued || (!is_symbol && is_in_starter(listed->taxon))) return false;
     for (uint32_t k = 0; k < match->meanings.count; k++)
@@ -311,7 +319,8 @@ static void choose_for(Scan *scan, Hit *match, uint32_t genes, const Rivals *in_
     memcpy(rivals.items, in_document->items, rivals.count * sizeof(Rival));
     weigh_sentence(scan, &rivals, match->span, next_cue);
     weigh_name(scan, &rivals, match, genes);
-    const Rival *subject = best_rival(scan, &rivals, false), *listed = best_rival(scan, &rivals, true);
+    const Rival *subject = best_rival(scan, &rivals, false),
+                *listed = best_rival(scan, &rivals, true);
     if (!subject) subject = listed;
     const bool has_priors = best_prior(meanings_of(scan, match), genes);
     uint32_t taxon = 0;

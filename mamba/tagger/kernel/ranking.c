@@ -75,7 +75,8 @@ static void rank(Scan *scan, Hit *match) {
     /* Best first, then each type is gathered behind its best. */
     sort(scan, meanings, kept, sizeof *meanings, compare_weights);
     uint32_t starts[MAX_TYPES], sizes[MAX_TYPES];
-    for (uint32_t k = 0; k < kept; k++) sizes[meanings[k].type] = 0, starts[meanings[k].type] = kept;
+    for (uint32_t k = 0; k < kept; k++)
+        sizes[meanings[k].type] = 0, starts[meanings[k].type] = kept;
     for (uint32_t k = 0; k < kept; k++) sizes[meanings[k].type]++;
     RESERVE(scan, scan->meanings, kept);
     Meaning *sorted = memcpy(scan->meanings.items + scan->meanings.count, meanings,

@@ -5,7 +5,15 @@
 
 #include "clues.h"
 
-enum { HUMAN = 9606, MOUSE = 10090, RAT = 10116, FLY = 7227, YEAST = 4932, WORM = 6239, ZEBRAFISH = 7955 };
+enum {
+    HUMAN = 9606,
+    MOUSE = 10090,
+    RAT = 10116,
+    FLY = 7227,
+    YEAST = 4932,
+    WORM = 6239,
+    ZEBRAFISH = 7955
+};
 /* Rules that compare each meaning of a name with each other one pass over names with more. */
 enum { MOST_RIVALS = 64 };
 

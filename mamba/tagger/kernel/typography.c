@@ -234,7 +234,8 @@ static void drop_syllables(Scan *scan, uint32_t second) {
 static void mend_subscript(Scan *scan, uint32_t opening) {
     const uint32_t closing = subscript_end(scan, opening);
     if (!closing || reread(scan, (Span){opening - 1, closing})) return;
-    /* `vitamin B(99)` is not vitamin B, nor `FEV(1)` the gene FEV. A famous one may have a citation. */
+    /* `vitamin B(99)` is not vitamin B, nor `FEV(1)` the gene FEV. A famous one may have a
+     * citation. */
     const bool is_letter = key_at(scan, opening - 1).size == 1;
     FOR_HITS_ENDING_AT(hit, opening - 1) {
         if (is_letter) drop_guesses(scan, hit, ~(Types)0);
@@ -258,7 +259,8 @@ static void add_prefixed_genes(Scan *scan) {
         symbol.length = 0;
         append_text(scan, &symbol, start + 1, end);
         const Range genes = only_types(scan, look_up_phrase(scan, &symbol), gene_types(scan));
-        if (genes.count && best_prior(scan->meanings.items + genes.first, genes.count) >= USUAL_PRIOR)
+        if (genes.count &&
+            best_prior(scan->meanings.items + genes.first, genes.count) >= USUAL_PRIOR)
             PUSH(scan, scan->added, (Hit){.span = span, .meanings = genes});
     }
 }

@@ -6,7 +6,8 @@ static uint32_t first_token(const Scan *scan, uint32_t position) {
     uint32_t dot = position - 1;
     if (byte_at(scan, dot) == '(' || byte_at(scan, dot) == '*' || byte_at(scan, dot) == '+') dot--;
     const Bytes kind = written_at(scan, dot - 1);
-    return byte_at(scan, dot) == '.' && kind.size == 1 && is_lower(kind.data[0]) ? dot - 1 : position;
+    return byte_at(scan, dot) == '.' && kind.size == 1 && is_lower(kind.data[0]) ? dot - 1
+                                                                                 : position;
 }
 
 /* Most numbers are followed by nothing that a variant has. */
@@ -14,12 +15,13 @@ static bool may_be_position(const Scan *scan, uint32_t token) {
     const Bytes word = written_at(scan, token);
     const uint8_t *after = word.data + word.size;
     if (!is_digit(word.data[0]))
-        return word.size >= 3 && (!is_digit(after[-1]) || word.size >= 5 || word.data[0] == NOT_ASCII ||
-                                  *after == '*' || *after == '_' || *after == '=' ||
-                                  first_byte(scan, token) == 'i');
+        return word.size >= 3 &&
+               (!is_digit(after[-1]) || word.size >= 5 || word.data[0] == NOT_ASCII ||
+                *after == '*' || *after == '_' || *after == '=' || first_byte(scan, token) == 'i');
     if (!is_digit(after[-1])) return word.size >= 2;
     return *after == '_' || ((*after == '+' || *after == '-') && is_digit(after[1])) ||
-           (*after == ' ' && (after[1] == 'd' || is_upper(after[1])) && !is_lower(after[3] | 0x20)) ||
+           (*after == ' ' && (after[1] == 'd' || is_upper(after[1])) &&
+            !is_lower(after[3] | 0x20)) ||
            (*after == ' ' && is_upper(after[1]) && !is_lower(after[2] | 0x20));
 }
 
