@@ -17,6 +17,9 @@ VARIANTS = [
     ("p.Asp46_Gln48delinsGlu", "HGVS:p.D46_Q48delinsE"),
     ("G12C", "HGVS:p.G12C"),
     ("A315T", "HGVS:p.A315T"),
+    ("657del5", "HGVS:c.657del"),
+    ("192Q/R", "HGVS:p.Q192R"),
+    ("-1082(G/A)", "HGVS:c.-1082G>A"),
     ("p.M1V", "HGVS:p.M1V"),
     ("-31T>C", "HGVS:c.-31T>C"),
     ("c.88+1G>A", "HGVS:c.88+1G>A"),
@@ -41,7 +44,8 @@ def test_each_spelling_has_the_normal_id(tagger, text, id):
 
 
 @pytest.mark.parametrize(
-    "text", ["H1N1", "E2F", "C57BL", "V600", "B12X", "A10A", "rs12", "5 A/C", "V600Ex", "p.m. 5"]
+    "text",
+    ["H1N1", "E2F", "C57BL", "V600", "B12X", "A10A", "rs12", "50G/L", "5 A/C", "V600Ex", "p.m. 5"],
 )
 def test_what_only_looks_like_one(tagger, text):
     assert found(tagger.tag(text)) == ""

@@ -120,6 +120,8 @@ static bool read_base_change(Reader *reader, uint8_t sequence) {
     if (!copy_position(reader) || (copy(reader, "_") && !copy_position(reader))) return false;
     const bool is_plain = !sequence && is_digit(*start), is_short = reader->at - start < 2;
     const bool is_spaced = take(reader, " ");
+    const bool is_bracketed = !is_plain && take(reader, "(");
+    if (is_bracketed && !is_base(*reader->at)) return false;
     if (is_base(*reader->at)) {
         const uint8_t from = *reader->out++ = *reader->at++;
         take(reader, " ");
@@ -128,7 +130,8 @@ static bool read_base_change(Reader *reader, uint8_t sequence) {
             return false;
         take(reader, " ");
         put(reader, ">");
-        return *reader->at != from && copy_bases(reader) == 1;
+        return *reader->at != from && copy_bases(reader) == 1 &&
+               (!is_bracketed || take(reader, ")"));
     }
     if (is_plain && (is_spaced || is_short)) return false;
     /* What is deleted or doubled follows from the place, so the normal form leaves it out. */
@@ -158,6 +161,23 @@ static bool read_old_base_change(Reader *reader) {
     return copy_bases(reader) == 1 && !is_lower(*reader->at | 0x20);
 }
 
+/* `192Q/R`, but not the measures `20W/V` and `50G/L`. */
+static bool read_residues_after(Reader *reader) {
+    Reader residues = *reader;
+    while (is_digit(*residues.at)) residues.at++;
+    if (residues.at - reader->at < 2 || *reader->at == '0') return false;
+    put(&residues, "HGVS:p.");
+    const uint8_t *from = residues.out;
+    const unsigned letters = copy_residue(&residues, 0);
+    if (!letters || !take(&residues, "/")) return false;
+    reader->out = residues.out;
+    copy_digits(reader);
+    reader->at = residues.at;
+    if (!copy_residue(reader, letters) || reader->out[-1] == *from) return false;
+    const char change[] = {(char)*from, (char)reader->out[-1], 0};
+    return letters == 3 || !strstr("WV VW MS MH MF FM GL", change);
+}
+
 static bool read_any(Reader *reader) {
     const Reader start = *reader;
     if (take(reader, "rs")) {
@@ -176,7 +196,9 @@ static bool read_any(Reader *reader) {
     *reader = start;
     if (read_protein_change(reader, false)) return true;
     *reader = start;
-    return read_base_change(reader, 0);
+    if (read_base_change(reader, 0)) return true;
+    *reader = start;
+    return read_residues_after(reader);
 }
 
 size_t read_variant(const uint8_t *text, VariantId *id, size_t *id_size) {

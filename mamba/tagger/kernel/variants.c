@@ -18,8 +18,8 @@ static bool may_be_position(const Scan *scan, uint32_t token) {
         return word.size >= 3 &&
                (!is_digit(after[-1]) || word.size >= 5 || word.data[0] == NOT_ASCII ||
                 *after == '*' || *after == '_' || *after == '=' || first_byte(scan, token) == 'i');
-    if (!is_digit(after[-1])) return word.size >= 2;
-    return *after == '_' || ((*after == '+' || *after == '-') && is_digit(after[1])) ||
+    if (!is_all(word, is_digit)) return true;
+    return *after == '_' || *after == '(' || ((*after == '+' || *after == '-') && is_digit(after[1])) ||
            (*after == ' ' && (after[1] == 'd' || is_upper(after[1])) &&
             !is_lower(after[3] | 0x20)) ||
            (*after == ' ' && is_upper(after[1]) && !is_lower(after[2] | 0x20));

@@ -15,6 +15,8 @@ ENTITIES = [
     ("MESH:D006073", "DISEASE", ["DOID:0000001"], 0, ["gout"]),
     ("MESH:D003424", "DISEASE", ["DOID:8778"], 0, ["Crohn's disease"]),
     ("MESH:D008549", "DISEASE", [], 0, ["Ménière disease"]),
+    ("NCBIGene:1756", "GENE", ["STRING:9606.ENSP00000000003"], 9606, ["DMD"]),
+    ("MESH:D020388", "DISEASE", ["DOID:11723"], 0, ["DMD"]),
     ("MESH:D001241", "CHEMICAL", ["CID:2244"], 0, ["aspirin"]),
     ("MESH:C012499", "CHEMICAL", [], 0, ["1,2-dichloroethane"]),
 ]

@@ -14,6 +14,13 @@ def test_tsv_has_distinct_rows_in_order_and_no_final_newline(server):
     assert rows(server, "gout, ABC1, gout and Gout") == f"{GOUT}\n{ABC1}\nGout\t-26\tDOID:0000001"
 
 
+def test_a_name_is_listed_once_with_all_that_its_mentions_mean(server):
+    assert rows(server, "DMD patients lack the DMD gene. DMD").splitlines() == [
+        "DMD\t-26\tDOID:11723",
+        "DMD\t9606\tENSP00000000003",
+    ]
+
+
 @pytest.mark.parametrize("document", ["", "nothing here"])
 def test_tsv_is_empty_when_nothing_is_found(server, document):
     assert rows(server, document) == ""
