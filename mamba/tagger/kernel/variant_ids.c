@@ -113,6 +113,19 @@ static bool copy_position(Reader *reader) {
     return true;
 }
 
+/* What is deleted or doubled follows from a single place or a range, so the normal form leaves it
+   out. Where only the start is given, it has the length: `185delAG` is `185del2`. */
+static void copy_extent(Reader *reader, bool is_range) {
+    uint8_t *const end = reader->out;
+    if (!copy_digits(reader)) {
+        const unsigned bases = copy_bases(reader);
+        reader->out = end;
+        if (bases >= 10) *reader->out++ = (uint8_t)('0' + bases / 10);
+        if (bases) *reader->out++ = (uint8_t)('0' + bases % 10);
+    }
+    if (is_range || (reader->out == end + 1 && *end == '1')) reader->out = end;
+}
+
 static bool read_base_change(Reader *reader, uint8_t sequence) {
     put(reader, (const char[]){'H', 'G', 'V', 'S', ':', sequence ? (char)sequence : 'c', '.', 0});
     const uint8_t *start = reader->at;
@@ -134,10 +147,10 @@ static bool read_base_change(Reader *reader, uint8_t sequence) {
                (!is_bracketed || take(reader, ")"));
     }
     if (is_plain && (is_spaced || is_short)) return false;
-    /* What is deleted or doubled follows from the place, so the normal form leaves it out. */
+    const bool is_range = memchr(start, '_', (size_t)(reader->at - start));
     const bool is_deleted = copy(reader, "del");
     if (is_deleted || copy(reader, "dup")) {
-        while (is_base(*reader->at) || is_digit(*reader->at)) reader->at++;
+        copy_extent(reader, is_range);
         if (!is_deleted || !copy(reader, "ins")) return true;
     } else if (!copy(reader, "ins")) {
         return false;
