@@ -26,6 +26,11 @@ typedef struct {
 
 static bool is_mammal(uint32_t taxon) { return taxon == HUMAN || taxon == MOUSE || taxon == RAT; }
 
+static bool is_in_starter(uint32_t taxon) {
+    return is_mammal(taxon) || taxon == FLY || taxon == YEAST || taxon == WORM ||
+           taxon == ZEBRAFISH;
+}
+
 static bool is_asked(const Scan *scan, uint32_t taxon) {
     const Bytes asked = scan->options->organisms;
     for (size_t at = 0; at + 4 <= asked.size; at += 4)
@@ -44,7 +49,8 @@ static Rival *rival_of(Rivals *rivals, uint32_t taxon) {
 
 /* `Pten`, where the human gene is never so written. */
 static bool is_rodent_symbol(Scan *scan, const Hit *match) {
-    if (match->span.first != match->span.last || !is_lower(written_at(scan, match->span.first).data[1]) ||
+    if (match->span.first != match->span.last ||
+        !is_lower(written_at(scan, match->span.first).data[1]) ||
         match->evidence & EVIDENCE_DEFINED)
         return false;
     const Meaning *meanings = meanings_of(scan, match);
@@ -135,7 +141,8 @@ static size_t count_up_to(const Numbers *ascending, uint32_t number) {
 /* `mouse Trp53`, `human wild-type p53`, `the rat gene Fos`. */
 static bool stands_before(const Scan *scan, OrganismCue cue, Span name) {
     if (cue.span.first == name.first) return cue.span.last < name.last;
-    if (name.first - cue.span.last > 3 || clues_at(scan, cue.span.first) & CLUE_PERSON) return false;
+    if (name.first - cue.span.last > 3 || clues_at(scan, cue.span.first) & CLUE_PERSON)
+        return false;
     for (uint32_t token = cue.span.last + 1; token < name.first; token++)
         if (!(clues_at(scan, token) & (CLUE_MOLECULAR | CLUE_GENERIC)) &&
             !token_is(scan, token, "type"))
@@ -165,7 +172,8 @@ static void weigh_sentence(const Scan *scan, Rivals *rivals, Span name, size_t n
     const OrganismCue *cues = scan->organism_cues.items;
     const size_t sentence = count_up_to(&scan->sentences, name.first);
     const uint32_t from = sentence ? scan->sentences.items[sentence - 1] : 0;
-    const uint32_t to = sentence < scan->sentences.count ? scan->sentences.items[sentence] : UINT32_MAX;
+    const uint32_t to =
+        sentence < scan->sentences.count ? scan->sentences.items[sentence] : UINT32_MAX;
     int bonus = NEAREST;
     for (size_t i = next; i && next - i < CUES_IN_REACH && cues[i - 1].span.first >= from; i--) {
         const OrganismCue cue = cues[i - 1];
@@ -200,7 +208,8 @@ static void weigh_name(Scan *scan, Rivals *rivals, const Hit *match, uint32_t ge
         const uint32_t taxon = species_of(organism_of(scan, meanings[k]));
         Rival *rival = taxon && is_asked(scan, taxon) ? rival_of(rivals, taxon) : NULL;
         if (!rival) continue;
-        if (!rival->is_listed && meanings[k].prior) rival->points += (taxon == MOUSE) * 2 + (taxon == RAT);
+        if (!rival->is_listed && meanings[k].prior)
+            rival->points += (taxon == MOUSE) * 2 + (taxon == RAT);
         rival->is_listed = true;
         const bool is_own = meanings[k].prior >= OWN_NAME_PRIOR || !meanings[k].prior;
         if (is_symbol && meanings[k].same_case && (is_own || taxon == HUMAN))
@@ -236,7 +245,9 @@ static bool take_orthologue(Scan *scan, Meaning *gene, uint32_t taxon) {
     for (size_t at = 0; at < entity.name.size && at <= LONGEST_PHRASE; at++) {
         const uint8_t byte = entity.name.data[at];
         const bool is_capital = taxon == HUMAN || !at;
-        append_character(&symbol, !is_lower(byte | 0x20) ? byte : is_capital ? byte & ~0x20u : byte | 0x20u);
+        append_character(&symbol, !is_lower(byte | 0x20) ? byte
+                                  : is_capital           ? byte & ~0x20u
+                                                         : byte | 0x20u);
     }
     const size_t kept = scan->meanings.count;
     const Range found = look_up_phrase(scan, &symbol);
@@ -260,7 +271,7 @@ static bool add_orthologue(Scan *scan, Hit *match, uint32_t genes, uint32_t taxo
 }
 
 /* Keeps the genes of one organism, or of none. A gene whose organism the dictionary does not give
-   cannot be ruled out, nor the user's own name for a gene of a related organism. */
+   cannot be ruled out, and the user's own name yields only to another of the user's. */
 static void keep_genes(Scan *scan, Hit *match, uint32_t genes, uint32_t taxon, uint32_t partner) {
     Meaning *meanings = meanings_of(scan, match);
     bool has_own = false;
@@ -270,7 +281,7 @@ static void keep_genes(Scan *scan, Hit *match, uint32_t genes, uint32_t taxon, u
     for (uint32_t k = 0; k < match->meanings.count; k++) {
         const uint32_t own = k < genes ? species_of(organism_of(scan, meanings[k])) : 0;
         const bool is_users = !has_own && is_asked(scan, own) &&
-                              (taxon ? meanings[k].rules & RULE_OWN && is_mammal(own)
+                              (taxon ? meanings[k].rules & RULE_OWN
                                      : !is_guess(meanings[k]));
         if (!own || own == taxon || own == partner || is_users) meanings[kept++] = meanings[k];
     }
@@ -286,13 +297,14 @@ static bool may_stand_in(const Scan *scan, const Hit *match, const Rival *subjec
     const uint32_t count = listed->count + (is_mammal(listed->taxon) ? of_mammals : 0);
     if (listed->basis == BASIS_SENTENCE || (count && is_mammal(subject->taxon))) return true;
     if (count && (subject->basis == BASIS_SENTENCE ? 1 : 3) * count > subject->count) return true;
-    /* With no word of any organism, a symbol such as `URA3` speaks for itself. */
+    /* With no word of any organism, a symbol such as `URA3` speaks for itself, and so does any of
+       an organism that the user has added. */
     const Meaning *meanings = meanings_of(scan, match);
     const Span span = match->span;
-    if (subject->is_cued || !(clues_at(scan, span.last) & CLUE_DIGIT) ||
-        !(scan->all_clues & CLUE_MOLECULAR) ||
-        (span.first < span.last && gap_at(scan, span.last) == GAP_SPACE))
-        return false;
+    const bool is_symbol = clues_at(scan, span.last) & CLUE_DIGIT &&
+                           scan->all_clues & CLUE_MOLECULAR &&
+                           (span.first == span.last || gap_at(scan, span.last) != GAP_SPACE);
+    if (subject->is_cued || (!is_symbol && is_in_starter(listed->taxon))) return false;
     for (uint32_t k = 0; k < match->meanings.count; k++)
         if (meanings[k].type == GENE && meanings[k].prior >= OWN_NAME_PRIOR &&
             (meanings[k].same_case || starts_with_capital(scan, span.first)))
@@ -307,7 +319,8 @@ static void choose_for(Scan *scan, Hit *match, uint32_t genes, const Rivals *in_
     memcpy(rivals.items, in_document->items, rivals.count * sizeof(Rival));
     weigh_sentence(scan, &rivals, match->span, next_cue);
     weigh_name(scan, &rivals, match, genes);
-    const Rival *subject = best_rival(scan, &rivals, false), *listed = best_rival(scan, &rivals, true);
+    const Rival *subject = best_rival(scan, &rivals, false),
+                *listed = best_rival(scan, &rivals, true);
     if (!subject) subject = listed;
     const bool has_priors = best_prior(meanings_of(scan, match), genes);
     uint32_t taxon = 0;
