@@ -8,6 +8,7 @@ from typing import Any
 import click
 import msgspec
 
+from mamba.cli.gold_files import read_gold, warn, warn_of
 from mamba.cli.options import tag_options
 from mamba.document import Document
 from mamba.errors import InputError
@@ -20,7 +21,7 @@ from mamba.live import Tagger
 from mamba.mentions import TAG_OPTIONS, TagOptions
 
 _JSON_VERSION = 1
-_MAX_WARNINGS = 10
+_WITHOUT_GOLD = "; for text without any, add --unlabelled"
 _TOP_MISTAKES, _TOP_PAIRS = 10, 300
 _TITLES = {
     "exact_span": "Exact span",
@@ -101,7 +102,11 @@ def _score(
     gold: Path, dictionary: str | None, tagging: TagOptions, part: str, together: bool, top: int
 ) -> tuple[dict[str, Any], Iterator[str]]:
     """The report for JSON, and its lines for a reader."""
-    documents = [document for document in _read_gold(gold) if _is_in(part, document)]
+    documents = [
+        document
+        for document in read_gold(gold, "pubtator", hint=_WITHOUT_GOLD)
+        if _is_in(part, document)
+    ]
     if not any(document.matches() for document in documents):
         raise InputError(f"the {part} part of {gold} has no annotations")
     tagger = Tagger(dictionary)
@@ -121,33 +126,13 @@ def _survey(
     count, by_type = survey(tagger, documents, tagging, samples)
     if not count:
         raise InputError(f"{path} has no documents" + (f" ({faults[0]})" if faults else ""))
-    _warn_of(faults)
+    warn_of(faults)
     report = {"documents": count, "types": {n: each.to_dict(top) for n, each in by_type.items()}}
     return report, (line for name, each in by_type.items() for line in _pairs(name, each, top))
 
 
 def _is_in(part: str, document: Document) -> bool:
     return part == "all" or is_held_out(document.id) == (part == "held-out")
-
-
-def _read_gold(path: Path) -> list[Document]:
-    faults: list[RecordError] = []
-    documents = list(read(path, "pubtator", on_error=faults.append))
-    if not any(document.matches() for document in documents):
-        cause = f" ({faults[0]})" if faults else ""
-        raise InputError(
-            f"{path} has no PubTator annotations to compare with{cause}; "
-            "for text without any, add --unlabelled"
-        )
-    _warn_of(faults)
-    return documents
-
-
-def _warn_of(faults: list[RecordError]) -> None:
-    for fault in faults[:_MAX_WARNINGS]:
-        _warn(str(fault))
-    if len(faults) > _MAX_WARNINGS:
-        _warn(f"{len(faults):,} unusable lines were skipped in all")
 
 
 def _types_to_score(
@@ -169,7 +154,7 @@ def _types_to_score(
             f"the dictionary's ({', '.join(tagger.types)})"
         )
     for name in sorted(annotated.keys() - shared):
-        _warn(f"the dictionary has no type {name}; {annotated[name]:,} annotations are not scored")
+        warn(f"the dictionary has no type {name}; {annotated[name]:,} annotations are not scored")
     return shared
 
 
@@ -199,7 +184,3 @@ def _pairs(name: str, found: TypeSurvey, top: int) -> Iterator[str]:
 def _printable(text: str) -> str:
     """repr keeps a control character in a user's file from reaching the terminal."""
     return text if text.isprintable() else repr(text)
-
-
-def _warn(message: str) -> None:
-    click.echo(f"Warning: {message}", err=True)

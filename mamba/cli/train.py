@@ -62,7 +62,7 @@ def command(
 
     check_output(output)
     options = ReadOptions(bioc_offsets=BIOC_OFFSETS[bioc_offsets])
-    files = {path: read_gold(path, options) for path in gold}
+    files = {path: read_gold(path, options=options) for path in gold}
     before = Tagger(dictionary)
     asked = _asked_types(files, comma_list(*types), before.types)
 

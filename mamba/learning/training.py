@@ -15,41 +15,39 @@ from mamba.tagger.model import (
     JUDGE_UNIT,
     LANES,
     PLACES,
-    UNIT,
-    WEIGHT_ZERO,
+    ROW_UNIT,
     Part,
     Plan,
     pack_model,
 )
 
-import os
-P = lambda k, d: float(os.environ.get(k, d))
 # The share of each document's listed names that the chains do not see as hits.
-_HIDDEN = P("HID", 0.08)
-_FOLDS = int(P("FOLDS", 2))
+_HIDDEN = 0.08
+_FOLDS = 2
 
 Report = Callable[[str], None]
 
 
 def blank_part(plan: Plan, lexicon: bytes) -> Part:
     _, rows, judge = plan.sizes.in_bytes
-    return Part(plan, lexicon, bytes([WEIGHT_ZERO]) * rows, bytes(judge))
+    return Part(plan, lexicon, bytes(rows), bytes(judge))
 
 
 def row_weights(part: Part) -> Reals:
     """By row, lane and place."""
-    whole = np.frombuffer(part.rows, np.uint8).reshape(-1, 2, LANES, 2).transpose(0, 2, 1, 3)
-    return (whole.reshape(-1, LANES, PLACES).astype(np.float32) - WEIGHT_ZERO) / UNIT
+    whole = np.frombuffer(part.rows, np.int8).reshape(-1, 2, LANES, 2).transpose(0, 2, 1, 3)
+    return whole.reshape(-1, LANES, PLACES).astype(np.float32) / ROW_UNIT
 
 
 def with_rows(part: Part, weights: Reals) -> Part:
-    whole = (np.rint(weights * UNIT) + WEIGHT_ZERO).clip(0, 255).astype(np.uint8)
+    whole = np.rint(weights * ROW_UNIT).clip(-128, 127).astype(np.int8)
     return replace(part, rows=whole.reshape(-1, LANES, 2, 2).transpose(0, 2, 1, 3).tobytes())
 
 
 def judge_weights(part: Part) -> Reals:
     """By column, slot and question."""
-    return np.frombuffer(part.judge, "<i2").reshape(LANES + 1, -1, 2) / JUDGE_UNIT
+    weights: Reals = np.frombuffer(part.judge, "<i2").reshape(LANES + 1, -1, 2) / JUDGE_UNIT
+    return weights
 
 
 def with_judge(part: Part, weights: Reals) -> Part:

@@ -3,6 +3,7 @@
 import io
 import json
 import random
+from itertools import pairwise
 
 import pytest
 
@@ -60,7 +61,7 @@ def test_unlinked_and_min_score_only_filter(tagger):
     for text in texts():
         everything = tagger.tag(text, unlinked=True)
         assert tagger.tag(text) == [match for match in everything if match.ids]
-        assert all(a.end <= b.start for a, b in zip(everything, everything[1:], strict=False))
+        assert all(a.end <= b.start for a, b in pairwise(everything))
         for least in {match.score for match in everything[:3]}:
             kept = tagger.tag(text, unlinked=True, min_score=least)
             assert kept == [match for match in everything if match.score >= least]
@@ -75,7 +76,9 @@ def test_the_kernel_writes_what_python_would(tagger):
         objects = [match.as_object() | {"ids": list(match.ids)} for match in matches]
         assert json.loads(matches.to_json()) == objects
         rows = (("d", *map(str, m[:4]), "|".join(m.ids), m.name, str(m.score)) for m in matches)
-        assert matches.to_plain_tsv("d", True).decode() == "".join("\t".join(r) + "\n" for r in rows)
+        assert matches.to_plain_tsv("d", True).decode() == "".join(
+            "\t".join(r) + "\n" for r in rows
+        )
 
 
 def test_only_the_types_asked_for_are_found(tagger):
@@ -169,3 +172,24 @@ def test_a_damaged_model_is_noticed(plain):
     data[start + 3] += 1  # The size of a table.
     with pytest.raises(DamagedIndexError):
         IndexTagger(Index(io.BytesIO(data)))
+
+
+@pytest.mark.parametrize(
+    ("type_", "text", "expected"),
+    [
+        ("DISEASE", "cancer of the breast", "D:1"),
+        ("DISEASE", "breast (BR) cancer", "D:1"),
+        ("DISEASE", "glaucomas", "D:3"),
+        ("DISEASE", "glaucomatous", None),
+        ("GENE", "TP53\n\nhTP53", "G:1"),
+        ("GENE", "BRCA1\n\nhTP53", None),
+        ("ORGANISM", "Bacillus\n\nB. fictus", "O:2"),
+        ("ORGANISM", "Bacillus\n\nC. fictus", None),
+    ],
+)
+def test_a_found_name_is_linked_if_a_rewording_is_listed(tmp_path, type_, text, expected):
+    more = [("glaucoma", "D:3", "DISEASE"), ("Bacillus", "O:1", "ORGANISM")]
+    plain = build(tmp_path / "x.mdx", [*NAMES, *more, ("Bacillus fictus", "O:2", "ORGANISM")])
+    part = opinionated_part([type_], begin=2, inside=6, end=2, single=1, verdict=100)
+    last = with_model(plain, part).tag(text, unlinked=True)[-1]
+    assert (last.text, last.ids) == (text.split("\n")[-1], (expected,) if expected else ())

@@ -16,6 +16,12 @@ VARIANTS = [
     *((text, "HGVS:c.35del") for text in ("c.35delG", "35delG")),
     ("p.Asp46_Gln48delinsGlu", "HGVS:p.D46_Q48delinsE"),
     ("G12C", "HGVS:p.G12C"),
+    ("A315T", "HGVS:p.A315T"),
+    ("657del5", "HGVS:c.657del5"),
+    ("185delAG", "HGVS:c.185del2"),
+    ("c.68_69delAG", "HGVS:c.68_69del"),
+    ("192Q/R", "HGVS:p.Q192R"),
+    ("-1082(G/A)", "HGVS:c.-1082G>A"),
     ("p.M1V", "HGVS:p.M1V"),
     ("-31T>C", "HGVS:c.-31T>C"),
     ("c.88+1G>A", "HGVS:c.88+1G>A"),
@@ -40,7 +46,8 @@ def test_each_spelling_has_the_normal_id(tagger, text, id):
 
 
 @pytest.mark.parametrize(
-    "text", ["H1N1", "E2F", "C57BL", "V600", "B12X", "A10A", "rs12", "5 A/C", "V600Ex", "p.m. 5"]
+    "text",
+    ["H1N1", "E2F", "C57BL", "V600", "B12X", "A10A", "rs12", "50G/L", "5 A/C", "V600Ex", "p.m. 5"],
 )
 def test_what_only_looks_like_one(tagger, text):
     assert found(tagger.tag(text)) == ""
@@ -55,6 +62,11 @@ def test_every_way_out_has_the_computed_id(tagger):
     ]
     assert matches.entities(1) == (Entity("dbSNP:rs429358", "VARIANT", "rs429358"),)
     assert matches.characters() == sum(len(m.text + m.type + m.ids[0] + m.name) for m in matches)
+
+
+def test_a_short_form_does_not_take_a_variants_place(tagger):
+    assert found(tagger.tag("Val600Glu (VG) or VG")) == "HGVS:p.V600E"
+    assert found(tagger.tag("Val600Glu (V600E), V600E")) == " ".join(["HGVS:p.V600E"] * 3)
 
 
 def test_a_callers_term_comes_before_the_pattern(tagger):

@@ -2,7 +2,7 @@
    sequences. */
 #include "rules.h"
 
-enum { LONGEST_LIST = 24, SHORTEST_SEQUENCE = 3 };
+enum { LONGEST_LIST = 24, LONGEST_REFERENCE = 60, SHORTEST_SEQUENCE = 3 };
 
 static void close_span(Scan *scan, Span span) {
     while (scan->closed.count && scan->closed.items[scan->closed.count - 1].last >= span.first) {
@@ -13,7 +13,9 @@ static void close_span(Scan *scan, Span span) {
     PUSH(scan, scan->closed, span);
 }
 
-static bool is_joined(const Scan *scan, uint32_t token) { return gap_at(scan, token) <= GAP_HYPHEN; }
+static bool is_joined(const Scan *scan, uint32_t token) {
+    return gap_at(scan, token) <= GAP_HYPHEN;
+}
 
 static bool ends_address(uint8_t byte) { return byte && strchr("\"<>[]{}|,;", byte); }
 
@@ -22,9 +24,9 @@ static void close_address(Scan *scan, uint32_t token) {
     const uint8_t next = byte_at(scan, token + 1);
     Span span = {token, token};
     const bool is_mail = first_byte(scan, token) == '@';
-    const bool is_domain = byte_at(scan, token - 1) == '.' && is_joined(scan, token) &&
-                           is_joined(scan, token - 1) && is_lower(written_at(scan, token).data[0]) &&
-                           key_at(scan, token).size == 3;
+    const bool is_domain =
+        byte_at(scan, token - 1) == '.' && is_joined(scan, token) && is_joined(scan, token - 1) &&
+        is_lower(written_at(scan, token).data[0]) && key_at(scan, token).size == 3;
     if (token_is(scan, token, "doi")) {
         span.last += next == ':' || next == '.';
         if (!token_is(scan, ++span.last, "10") && !token_is(scan, span.last, "org")) return;
@@ -39,7 +41,8 @@ static void close_address(Scan *scan, uint32_t token) {
         has_dot |= byte_at(scan, span.last - 1) == '.' && is_lower(first_byte(scan, span.last));
     }
     if (is_mail && !has_dot) return; /* `DOX@ZIF-8` is a nanoparticle. */
-    while ((is_mail || is_domain) && token - span.first < LONGEST_LIST && is_joined(scan, span.first) &&
+    while ((is_mail || is_domain) && token - span.first < LONGEST_LIST &&
+           is_joined(scan, span.first) &&
            (is_word(scan, span.first - 1) || strchr("._", first_byte(scan, span.first - 1))))
         span.first--;
     close_span(scan, span);
@@ -96,12 +99,43 @@ static void close_authors_of(Scan *scan, uint32_t year) {
         close_span(scan, (Span){first, year});
 }
 
+static bool same_word(const Scan *scan, uint32_t one, uint32_t other) {
+    const Bytes a = token_key(scan, one), b = token_key(scan, other);
+    return a.size == b.size && !memcmp(a.data, b.data, a.size);
+}
+
+/* `Jun S` and the mark after it: the token that follows them, or 0. */
+static uint32_t after_author(const Scan *scan, uint32_t surname) {
+    const uint8_t mark = byte_at(scan, surname + 2);
+    return is_capitalized(scan, surname) && is_initials(scan, surname + 1) &&
+           (mark == ',' || mark == '.') ? surname + 3 : 0;
+}
+
+/* `Jun S, Ren B. A title. Nature 2019`: the last run of authors before a year. `Cyclin A, Cyclin B`
+   repeats its word. */
+static void close_reference(Scan *scan, uint32_t year) {
+    if (byte_at(scan, year + 1) != ';' && byte_at(scan, year - 1) != '.' &&
+        byte_at(scan, year - 1) != '(')
+        return;
+    const uint32_t floor = scan->closed.count ? scan->closed.items[scan->closed.count - 1].last : 0;
+    for (uint32_t last = year; last > floor + 3 && year - last < LONGEST_REFERENCE; last--) {
+        if (byte_at(scan, last - 1) != ',' || !after_author(scan, last)) continue;
+        uint32_t first = last;
+        while (last - first < LONGEST_REFERENCE && byte_at(scan, first - 1) == ',' &&
+               after_author(scan, first - 3) && !same_word(scan, first, first - 3))
+            first -= 3;
+        if (first == last) continue;
+        close_span(scan, (Span){first, last + 1});
+        return;
+    }
+}
+
 static bool is_day(const Scan *scan, uint32_t token) {
     const Bytes key = key_at(scan, token);
     return key.size <= 2 && is_all(key, is_digit) && (key.size == 1 || key.data[0] <= '3');
 }
 
-/* `Oct 4` alone may be the gene. */
+/* `Oct 4` alone may be the gene, in a text on genes or cells. */
 static void close_date(Scan *scan, uint32_t month) {
     if (!starts_with_capital(scan, month)) return;
     Span span = {month, month};
@@ -116,7 +150,7 @@ static void close_date(Scan *scan, uint32_t month) {
     else if (clues_at(scan, span.first - 1) & CLUE_BEFORE_DATE &&
              !(clues_at(scan, span.last + 1) & CLUE_GENE_HEAD))
         span.first--;
-    else if (day_follows) return;
+    else if (day_follows && scan->all_clues & (CLUE_MOLECULAR | CLUE_CELL_HEAD)) return;
     close_span(scan, span);
 }
 
@@ -138,7 +172,8 @@ static void close_labels(Scan *scan, uint32_t word) {
     while (last - word < LONGEST_LIST) {
         uint32_t next = last + 1 + (byte_at(scan, last + 1) == ',');
         next += (clues_at(scan, next) & CLUE_CONJUNCTION) != 0;
-        if ((next == last + 1 && gap_at(scan, next) != GAP_HYPHEN) || !is_label(scan, next, false) ||
+        if ((next == last + 1 && gap_at(scan, next) != GAP_HYPHEN) ||
+            !is_label(scan, next, false) ||
             (gap_at(scan, next + 1) == GAP_HYPHEN && !is_label(scan, next + 1, false)))
             break;
         last = next;
@@ -168,7 +203,7 @@ static void close_sequence(Scan *scan, uint32_t first) {
     close_span(scan, span);
 }
 
-/* A name that takes in a whole place is no part of it. */
+/* A name that takes in a whole place is no part of it, unless that is a date. */
 bool is_closed(const Scan *scan, Span span) {
     const Span *closed = scan->closed.items;
     size_t low = 0, high = scan->closed.count;
@@ -178,23 +213,26 @@ bool is_closed(const Scan *scan, Span span) {
         else high = middle;
     }
     return low < scan->closed.count && closed[low].first <= span.last &&
-           (closed[low].first < span.first || closed[low].last > span.last);
+           (closed[low].first < span.first || closed[low].last > span.last ||
+            (same_span(closed[low], span) && clues_at(scan, span.first) & CLUE_MONTH));
 }
 
 void close_places(Scan *scan) {
     enum { OPENS = CLUE_ADDRESS | CLUE_ET | CLUE_MONTH | CLUE_LABEL | CLUE_RESIDUE };
     for (size_t i = 0; i < scan->marked.count; i++) {
         const uint32_t token = scan->marked.items[i], clues = scan->clues.items[token];
-        const bool may_be_year = ((clues & CLUE_DIGIT) != 0) & (token_key(scan, token).size - 4 < 2) &
+        const bool may_be_year = ((clues & CLUE_DIGIT) != 0) &
+                                 (token_key(scan, token).size - 4 < 2) &
                                  (first_byte(scan, token) <= '2');
         if (!((clues & OPENS) | may_be_year) || !(clues & OPENS || is_year(scan, token))) continue;
-        if (scan->closed.count && scan->closed.items[scan->closed.count - 1].last >= token) continue;
+        if (scan->closed.count && scan->closed.items[scan->closed.count - 1].last >= token)
+            continue;
         if (clues & CLUE_ADDRESS) close_address(scan, token);
         else if (clues & CLUE_ET) close_authors_before(scan, token);
         else if (clues & CLUE_MONTH) close_date(scan, token);
         else if (clues & CLUE_LABEL) close_labels(scan, token);
         else if (clues & CLUE_RESIDUE) close_sequence(scan, token);
-        else close_authors_of(scan, token);
+        else close_reference(scan, token), close_authors_of(scan, token);
     }
     for (size_t i = 0; scan->closed.count && i < scan->hits.count; i++) {
         Hit *hit = &scan->hits.items[i];

@@ -77,6 +77,11 @@ void read_restrictions(Scan *scan, Candidate candidate, Entry entry, Verdict *ve
 /* Applies those noted from `first` on, which are for one span, to its meanings. */
 Range restricted(Scan *scan, Range meanings, size_t first);
 
+/* JensenLab's rules rank no meaning above another. */
+static inline Meaning unweighed(Meaning meaning) {
+    return (Meaning){meaning.entity, meaning.type, meaning.rules & (uint8_t)~RULE_OWN, 0, false};
+}
+
 /* meanings.c: sorts the meanings from `first` on, which are the last, and leaves one per entity. */
 void merge_meanings(Scan *scan, uint32_t first);
 

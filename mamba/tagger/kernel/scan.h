@@ -151,7 +151,8 @@ struct Scan {
 
     Numbers clues;  /* for each token; see clues.h */
     Numbers marked; /* the tokens whose clues set a rule off */
-    uint32_t all_clues;
+    uint32_t all_clues, rereadings;
+    bool names_other_organisms; /* than human, mouse and rat */
     VECTOR(Cut) cuts;
     VECTOR(Span) closed; /* where no name can be, ascending */
     VECTOR(OrganismCue) organism_cues;
@@ -205,7 +206,8 @@ void clear_table(Scan *scan, Numbers *table, size_t count);
 /* Real text has about one meaning in ten characters. A text that repeats a name of thousands of
    entities must not take all memory. */
 static inline void limit_meanings(Scan *scan, size_t count) {
-    if (count > (size_t)scan->text.length + (1 << 22)) fail(scan, STATUS_TOO_AMBIGUOUS);
+    const size_t length = (size_t)scan->text.length + scan->aside.text.length;
+    if (count > length + (1 << 22)) fail(scan, STATUS_TOO_AMBIGUOUS);
 }
 
 /* tokens.c */
@@ -325,7 +327,10 @@ static inline bool precedes(Span a, Span b) {
 /* Unless the document defines it, a name marked as needing that means nothing. */
 static inline bool is_active(Meaning meaning) { return !(meaning.rules & RULE_DEFINED_ONLY); }
 
-/* Only a dictionary with priors, as the starter is, has meanings that a guess may drop. */
+/* Priors count only in an index that includes the starter, which is one with patterns. */
+static inline bool may_guess(const Scan *scan) { return scan->dictionary->guide.variant; }
+
+/* Whether a guess may drop it. */
 static inline bool is_guess(Meaning meaning) {
     return meaning.prior && !(meaning.rules & RULE_OWN);
 }

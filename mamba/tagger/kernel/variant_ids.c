@@ -113,6 +113,19 @@ static bool copy_position(Reader *reader) {
     return true;
 }
 
+/* What is deleted or doubled follows from a single place or a range, so the normal form leaves it
+   out. Where only the start is given, it has the length: `185delAG` is `185del2`. */
+static void copy_extent(Reader *reader, bool is_range) {
+    uint8_t *const end = reader->out;
+    if (!copy_digits(reader)) {
+        const unsigned bases = copy_bases(reader);
+        reader->out = end;
+        if (bases >= 10) *reader->out++ = (uint8_t)('0' + bases / 10);
+        if (bases) *reader->out++ = (uint8_t)('0' + bases % 10);
+    }
+    if (is_range || (reader->out == end + 1 && *end == '1')) reader->out = end;
+}
+
 static bool read_base_change(Reader *reader, uint8_t sequence) {
     put(reader, (const char[]){'H', 'G', 'V', 'S', ':', sequence ? (char)sequence : 'c', '.', 0});
     const uint8_t *start = reader->at;
@@ -120,6 +133,8 @@ static bool read_base_change(Reader *reader, uint8_t sequence) {
     if (!copy_position(reader) || (copy(reader, "_") && !copy_position(reader))) return false;
     const bool is_plain = !sequence && is_digit(*start), is_short = reader->at - start < 2;
     const bool is_spaced = take(reader, " ");
+    const bool is_bracketed = !is_plain && take(reader, "(");
+    if (is_bracketed && !is_base(*reader->at)) return false;
     if (is_base(*reader->at)) {
         const uint8_t from = *reader->out++ = *reader->at++;
         take(reader, " ");
@@ -128,13 +143,14 @@ static bool read_base_change(Reader *reader, uint8_t sequence) {
             return false;
         take(reader, " ");
         put(reader, ">");
-        return *reader->at != from && copy_bases(reader) == 1;
+        return *reader->at != from && copy_bases(reader) == 1 &&
+               (!is_bracketed || take(reader, ")"));
     }
     if (is_plain && (is_spaced || is_short)) return false;
-    /* What is deleted or doubled follows from the place, so the normal form leaves it out. */
+    const bool is_range = memchr(start, '_', (size_t)(reader->at - start));
     const bool is_deleted = copy(reader, "del");
     if (is_deleted || copy(reader, "dup")) {
-        while (is_base(*reader->at) || is_digit(*reader->at)) reader->at++;
+        copy_extent(reader, is_range);
         if (!is_deleted || !copy(reader, "ins")) return true;
     } else if (!copy(reader, "ins")) {
         return false;
@@ -142,15 +158,37 @@ static bool read_base_change(Reader *reader, uint8_t sequence) {
     return copy_bases(reader) || copy_digits(reader);
 }
 
-/* `C677T`. At a low position it is more often a change of residue: `G12C`, `A53T`. */
+/* `C677T`. It is more often a change of residue at a low position, `G12A`, or if that change is a
+   common one, `A315T`. */
 static bool read_old_base_change(Reader *reader) {
     const uint8_t from = *reader->at;
     if (!is_base(from)) return false;
     reader->at++;
     put(reader, "HGVS:c.");
-    if (*reader->at == '0' || copy_digits(reader) < 3 || *reader->at == from) return false;
+    const unsigned digits = *reader->at == '0' ? 0 : copy_digits(reader);
+    const char change[] = {(char)from, (char)*reader->at, 0};
+    if (digits < 3 || *reader->at == from || strchr(change, 'U') ||
+        (digits == 3 && strstr("AT TA CA GC", change)))
+        return false;
     put(reader, (const char[]){(char)from, '>', 0});
     return copy_bases(reader) == 1 && !is_lower(*reader->at | 0x20);
+}
+
+/* `192Q/R`, but not the measures `20W/V` and `50G/L`. */
+static bool read_residues_after(Reader *reader) {
+    Reader residues = *reader;
+    while (is_digit(*residues.at)) residues.at++;
+    if (residues.at - reader->at < 2 || *reader->at == '0') return false;
+    put(&residues, "HGVS:p.");
+    const uint8_t *from = residues.out;
+    const unsigned letters = copy_residue(&residues, 0);
+    if (!letters || !take(&residues, "/")) return false;
+    reader->out = residues.out;
+    copy_digits(reader);
+    reader->at = residues.at;
+    if (!copy_residue(reader, letters) || reader->out[-1] == *from) return false;
+    const char change[] = {(char)*from, (char)reader->out[-1], 0};
+    return letters == 3 || !strstr("WV VW MS MH MF FM GL", change);
 }
 
 static bool read_any(Reader *reader) {
@@ -171,7 +209,9 @@ static bool read_any(Reader *reader) {
     *reader = start;
     if (read_protein_change(reader, false)) return true;
     *reader = start;
-    return read_base_change(reader, 0);
+    if (read_base_change(reader, 0)) return true;
+    *reader = start;
+    return read_residues_after(reader);
 }
 
 size_t read_variant(const uint8_t *text, VariantId *id, size_t *id_size) {

@@ -40,17 +40,21 @@ bool may_be_name(const Scan *scan, const Piece *piece, Span tokens) {
 /* `p53` in `p53 protein`: a name may shrink only to another name of its entity. */
 static bool names_the_same(const Scan *scan, Span tokens, const Offer *offer) {
     const Hit *hit = hit_at(scan, scan->hits.count, tokens);
-    uint32_t entity = meanings_of_match(scan, offer->match)->entity;
     for (uint32_t k = 0; hit && k < hit->meanings.count; k++)
-        if (scan->meanings.items[hit->meanings.first + k].entity == entity) return true;
+        if (scan->meanings.items[hit->meanings.first + k].entity == offer->entity) return true;
     return false;
 }
 
-/* Two listed names of a type never become one: `BCR-ABL`. */
+/* Two listed names of a type never become one: `BCR-ABL`. Nor is an organism lost in a name whose
+   id says nothing of it: `Helicobacter pylori infection`. */
 static bool takes_in_another(const Piece *piece, const Offer *offer, Span words, unsigned lane) {
-    for (uint32_t i = words.first; i <= words.last; i++)
-        if ((i < offer->first || i > offer->last) && piece->words[i].offered >> lane & 1)
+    const uint32_t organism = offer->type == ORGANISM ? 0 : 1u << code_of(&piece->part, ORGANISM);
+    for (uint32_t i = words.first; i <= words.last; i++) {
+        const Word *word = &piece->words[i];
+        if ((i < offer->first || i > offer->last) &&
+            (word->offered >> lane & 1 || word->listed & organism))
             return true;
+    }
     return false;
 }
 
@@ -59,7 +63,8 @@ static void mend(const Scan *scan, const Piece *piece, Offer *offer, Span words,
     bool grows = !(offer->relation & (STARTS_LATER | ENDS_EARLIER));
     if (offer->is_fixed || piece->overlaps || offer->margin <= 0 ||
         offer->gain < MENDING_GAIN || !may_be_name(scan, piece, tokens) ||
-        (grows ? takes_in_another(piece, offer, words, lane) : !names_the_same(scan, tokens, offer)))
+        (grows ? takes_in_another(piece, offer, words, lane)
+               : !names_the_same(scan, tokens, offer)))
         return;
     offer->first = (uint16_t)words.first;
     offer->last = (uint16_t)words.last;
@@ -144,12 +149,12 @@ void offer_unlisted(Scan *scan, const Piece *piece) {
     }
 }
 
-static uint32_t group_for(Scan *scan, uint32_t key, uint32_t offer) {
+static uint32_t group_for(Scan *scan, uint32_t key) {
     const size_t mask = scan->group_slots.count - 1;
     for (size_t at = key * UINT32_C(0x9e3779b1) >> 8;; at++) {
         uint32_t *slot = &scan->group_slots.items[at & mask];
         if (!*slot) {
-            scan->groups.items[scan->groups.count++] = (Cohort){.key = key, .first = offer};
+            scan->groups.items[scan->groups.count++] = (Cohort){.key = key};
             *slot = (uint32_t)scan->groups.count;
         }
         if (scan->groups.items[*slot - 1].key == key) return *slot - 1;
@@ -166,14 +171,13 @@ void group_offers(Scan *scan, const Piece *piece) {
         if (!offer->is_due) continue;
         Span tokens = {piece->from + offer->own_first, piece->from + offer->own_last};
         uint32_t capitals = piece->words[offer->own_first].shape & CAPITAL_LATER;
-        uint32_t kind = (uint32_t)offer->type << 8 | capitals | (offer->kind == LISTED);
-        offer->group = group_for(scan, pair(hash_word(span_key(scan, tokens)), kind), i);
+        uint32_t kind = (uint32_t)offer->type << 8 | capitals | offer->kind;
+        offer->group = group_for(scan, pair(hash_word(span_key(scan, tokens)), kind));
         Cohort *group = &scan->groups.items[offer->group];
         group->margins += clamp(offer->margin, -8 * UNIT, 8 * UNIT);
         group->count++;
         if (offer->kind == FOUND) continue;
-        uint32_t entity = scan->entities.items[scan->matches.items[offer->match].first_entity];
-        offer->entity_group = group_for(scan, ~entity, i);
+        offer->entity_group = group_for(scan, ~offer->entity);
         scan->groups.items[offer->entity_group].count += group->count == 1;
     }
 }

@@ -44,7 +44,7 @@ static bool is_second_type(const Scan *scan, const Offer *offer) {
 static void place_offers(Scan *scan, const Piece *piece) {
     Offer *offers = scan->offers.items, *end = offers + scan->offers.count;
     for (Offer *offer = offers; offer < end; offer++)
-        if (offer->fate && !(offer->relation & MEETS_LISTED))
+        if (offer->fate && !(offer->kind == FOUND && offer->relation & MEETS_LISTED))
             raise_to(piece, offer, strength_of(offer));
     for (Offer *offer = offers; offer < end; offer++) {
         if (!offer->fate) continue;
@@ -56,7 +56,8 @@ static void place_offers(Scan *scan, const Piece *piece) {
     for (Offer *offer = offers; offer < end; offer++) {
         if (!offer->fate || offer->is_placed || place_if_free(piece, offer)) continue;
         offer->is_placed = is_second_type(scan, offer);
-        if (offer->is_placed || offer->fate != KEPT) continue;
+        if (offer->is_placed || offer->fate != KEPT || !(offer->relation & MENDED)) continue;
+        offer->kind = LISTED;
         offer->first = offer->own_first;
         offer->last = offer->own_last;
         place_if_free(piece, offer);
@@ -77,12 +78,14 @@ static void place_repeats(Scan *scan, const Piece *piece, size_t first_found) {
     clear_table(scan, &scan->group_slots, 8 * (count - first_found));
     const size_t mask = scan->group_slots.count - 1;
     uint32_t *slots = scan->group_slots.items, words = piece->to - piece->from;
+    bool is_any = false;
     for (size_t i = first_found; i < count; i++) {
         const Offer *offer = &scan->offers.items[i];
-        if (offer->is_placed && offer->score >= 500)
-            slots[piece->words[offer->first].hash & mask] = (uint32_t)i + 1;
+        if (!offer->is_placed || offer->score < 500) continue;
+        slots[piece->words[offer->first].hash & mask] = (uint32_t)i + 1;
+        is_any = true;
     }
-    for (uint32_t k = 1; k < scan->cells.count; k++) {
+    for (uint32_t k = 1; is_any && k < scan->cells.count; k++) {
         const uint32_t at = scan->cells.items[k].word, slot = slots[piece->words[at].hash & mask];
         if (!slot || piece->words[at].strength == TAKEN) continue;
         Offer repeat = scan->offers.items[slot - 1];
@@ -92,7 +95,8 @@ static void place_repeats(Scan *scan, const Piece *piece, size_t first_found) {
             continue;
         repeat.first = (uint16_t)at;
         repeat.last = (uint16_t)(at + more);
-        if (may_be_name(scan, piece, tokens_of_offer(piece, &repeat)) && place_if_free(piece, &repeat))
+        if (may_be_name(scan, piece, tokens_of_offer(piece, &repeat)) &&
+            place_if_free(piece, &repeat))
             PUSH(scan, scan->offers, repeat);
     }
 }
@@ -111,12 +115,14 @@ static void write_offer(Scan *scan, const Piece *piece, const Offer *offer) {
     Match match = {.start = scan->starts.items[tokens.first], .end = scan->ends.items[tokens.last],
                    .type = offer->type, .score = (uint16_t)score_of(offer),
                    .first_entity = (uint32_t)scan->settled_entities.count};
-    if (offer->kind != FOUND) {
+    if (offer->kind == LINKED && offer->fate == KEPT) {
+        PUSH(scan, scan->settled_entities, offer->entity);
+        match.entity_count = 1;
+    } else if (offer->kind == LISTED) {
         const Match listed = scan->matches.items[offer->match];
-        if (offer->kind == LISTED && offer->first == offer->own_first) match.start = listed.start;
-        if (offer->kind == LISTED && offer->last == offer->own_last) match.end = listed.end;
+        if (offer->first == offer->own_first) match.start = listed.start;
+        if (offer->last == offer->own_last) match.end = listed.end;
         match.entity_count = offer->fate == KEPT ? listed.entity_count : 0;
-        limit_meanings(scan, scan->settled_entities.count);
         RESERVE(scan, scan->settled_entities, listed.entity_count);
         for (uint32_t k = 0; k < match.entity_count; k++)
             scan->settled_entities.items[scan->settled_entities.count++] =
