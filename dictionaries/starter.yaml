@@ -132,7 +132,7 @@ drop:
 
 defined_only:
   - {type: GENE_FAMILY, names: [ACC, MAC, TAC, SCAR, DDR, MRC, SCN, CAP, SOS, THR]}  # Mostly other things.
-  - {type: DISEASE, names: [starvation]}  # Mostly that of cultured cells.
+  - {type: DISEASE, names: [starvation, IOP]}  # That of cultured cells, and a measure.
   - {type: GENE, file: curation/defined_only_genes.tsv}
   - {type: ORGANISM, names: [RSV]}  # Three well-known viruses share it.
 

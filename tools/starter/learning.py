@@ -138,12 +138,12 @@ def _is_credible(text: str, meant: Draft, documents: int) -> bool:
     known = [name.text.lower() for _, name in meant.names.values()]
     if meant.type == CELL_LINE:  # 293T for HEK293T, but not "fibroblasts".
         return not text.islower() and any(fold(text) in fold(name) for name in known)
-    if " " not in text and meant.name.lower().endswith(" " + text.lower().removesuffix("s")):
-        return False  # In a paper on the extracellular matrix, it is "the matrix".
     stems = {word[:_STEM] for name in known for word in re.findall(r"\w+", name)}
     words = re.findall(r"\w+", text.lower())
     shared = sum(word[:_STEM] in stems for word in words)
     if meant.type in (TISSUE, COMPONENT):
+        if " " not in text and meant.name.lower().endswith(" " + text.lower().removesuffix("s")):
+            return False  # In a paper on the extracellular matrix, it is "the matrix".
         return shared == len(words) or (is_acronym(text) and documents >= _FOR_A_NAME)
     is_wording = meant.type == "DISEASE" and len(words) > 1 and shared > 0 and text.isascii()
     return documents >= _FOR_A_NAME or (is_wording and not any(map(is_acronym, text.split())))

@@ -1,5 +1,6 @@
 """Names that one vocabulary lists loosely, and that plainly mean something else."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from mamba.dictionary.respellings import respellings
@@ -33,6 +34,8 @@ _SURE = {TISSUE: Rank.SECONDARY}
 # With this many papers, a gene keeps a three-letter alias that a disease has too.
 _PAPERS_TO_KEEP_AN_ALIAS = 300
 _FAMOUS = 4
+# Postnatal days, helices, strains and clones: P21, TM3, B10.
+_CODE = re.compile(r"[A-Z]\d\d?|TM\d")
 
 
 def yield_to_rivals(drafts: Mapping[str, Sequence[Draft]]) -> None:
@@ -45,6 +48,8 @@ def yield_to_rivals(drafts: Mapping[str, Sequence[Draft]]) -> None:
     for draft in drafts[COMPONENT]:
         _yield(draft, Rank.BORROWED, sure[TISSUE])
     _drop_brands_that_are_words(drafts)
+    _drop_taxa_that_are_words(drafts)
+    _guard_codes(drafts["GENE"], sure[TISSUE])
     _guard_disease_acronyms(drafts["GENE"], drafts["DISEASE"])
     _guard_other_genes_symbols(drafts["GENE"])
 
@@ -96,6 +101,40 @@ def _drop_brands_that_are_words(drafts: Mapping[str, Sequence[Draft]]) -> None:
                 )
             )
         )
+
+
+def _drop_taxa_that_are_words(drafts: Mapping[str, Sequence[Draft]]) -> None:
+    """Hippocampus, Meniscus and California are genera. Other names show that they are words."""
+    words = {
+        word
+        for type_name in (TISSUE, COMPONENT, "DISEASE", "GENE")
+        for draft in drafts[type_name]
+        for _, name in draft.names.values()
+        if "infect" not in name.text and (draft.fame or type_name != "GENE")
+        for word in name.text.lower().split()
+    }
+    for taxon in drafts["ORGANISM"]:
+        if taxon.name.lower() in words and not taxon.xrefs:
+            taxon.names.clear()
+
+
+def _guard_codes(genes: Sequence[Draft], anatomy: set[str]) -> None:
+    """Also the shortest aliases of other organisms' genes, and their names for what they affect."""
+    for gene in genes:
+        if gene.organism in MAMMALS:
+            gene.restrict(
+                lambda rank, name: (
+                    _CODE.fullmatch(name.text)
+                    and (rank > Rank.USUAL or (rank == Rank.USUAL and name.text[0] == "P"))
+                )
+            )
+        else:
+            gene.restrict(
+                lambda rank, name: (
+                    (rank >= Rank.SECONDARY and len(name.text) <= 3)
+                    or (name.text.islower() and (name.text.endswith("al") or name.text in anatomy))
+                )
+            )
 
 
 def _guard_disease_acronyms(genes: Sequence[Draft], diseases: Sequence[Draft]) -> None:
