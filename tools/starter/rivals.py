@@ -15,7 +15,7 @@ from tools.starter.drafts import (
     Rank,
     is_acronym,
 )
-from tools.starter.ncbi_genes import HUMAN, MAMMALS, ZEBRAFISH
+from tools.starter.ncbi_genes import HUMAN, MAMMALS
 
 # A type's names from this rank down yield to the sure names of those types.
 _YIELDS = {
@@ -51,7 +51,7 @@ def yield_to_rivals(drafts: Mapping[str, Sequence[Draft]]) -> None:
     _drop_taxa_that_are_words(drafts)
     _guard_codes(drafts["GENE"], sure[TISSUE])
     _guard_disease_acronyms(drafts["GENE"], drafts["DISEASE"])
-    _guard_other_genes_symbols(drafts["GENE"])
+    _drop_famous_symbols(drafts["GENE"])
 
 
 def _sure_names(drafts: Sequence[Draft]) -> Iterator[str]:
@@ -148,17 +148,12 @@ def _guard_disease_acronyms(genes: Sequence[Draft], diseases: Sequence[Draft]) -
                 gene.names[spelling] = rank, name._replace(rules=DEFINED)
 
 
-def _guard_other_genes_symbols(genes: Sequence[Draft]) -> None:
-    """TP53 is never TP53BP1, and Gal4 is the yeast's before it is galectin 4."""
+def _drop_famous_symbols(genes: Sequence[Draft]) -> None:
+    """TP53 is never TP53BP1, which lists it."""
     famous = {fold(g.name): g.group for g in genes if g.organism == HUMAN and g.fame >= _FAMOUS}
-    foreign = {fold(gene.name) for gene in genes if gene.organism not in (*MAMMALS, ZEBRAFISH)}
     for gene in genes:
         if gene.organism in MAMMALS:
             for spelling, (rank, name) in list(gene.names.items()):
                 key = fold(name.text)
-                if rank <= Rank.USUAL or key == fold(gene.name):
-                    continue
-                if famous.get(key, gene.group) != gene.group and len(key) > 3:
+                if rank > Rank.USUAL and len(key) > 3 and famous.get(key, gene.group) != gene.group:
                     del gene.names[spelling]
-                elif key in foreign and gene.fame < _FAMOUS and key[:3] != fold(gene.name)[:3]:
-                    gene.names[spelling] = rank, name._replace(rules=DEFINED)
