@@ -1,6 +1,6 @@
 /* Aligns a short form with the words beside it, as in Schwartz and Hearst (2003), and finds what
    that long form means. */
-#include "scan.h"
+#include "rules.h"
 
 enum { LONGEST_SUFFIX = 7 };
 
@@ -119,8 +119,11 @@ static Range confirmed_meanings(Scan *scan, Span short_form, Span long_form) {
     for (uint32_t i = 0; i < own->meanings.count; i++) {
         Meaning meaning = scan->meanings.items[own->meanings.first + i];
         bool cued = meaning.type < BUILT_IN_TYPES && cues >> meaning.type & 1;
-        if (!cued && !words_meaning(scan, long_form, meaning)) continue;
-        meaning.rules &= RULE_FALLBACK;
+        bool fits = cued || words_meaning(scan, long_form, meaning);
+        if (meaning.prior && !(meaning.rules & RULE_OWN))
+            fits = fits_long_form(scan, meaning, short_form, long_form, fits);
+        if (!fits) continue;
+        meaning.rules &= RULE_FALLBACK | RULE_OWN;
         PUSH(scan, scan->meanings, meaning);
         defined.count++;
     }
@@ -139,6 +142,20 @@ static bool has_initials(const Scan *scan, const ShortForm *form, Span words) {
         unused &= ~(UINT32_C(1) << at);
     }
     return true;
+}
+
+/* `trastuzumab deruxtecan (T-DXd)`: capitals for the words' initials, and other letters of theirs
+   in any order. */
+static bool abridges(const Scan *scan, const ShortForm *form, Span words) {
+    if (words.first == words.last || first_byte(scan, words.first) != form->key[0]) return false;
+    const Bytes key = span_key(scan, words);
+    uint32_t token = words.first;
+    for (uint32_t at = 0; at < form->size; at++) {
+        if (!memchr(key.data, form->key[at], key.size)) return false;
+        token += token <= words.last && form->capitals >> at & 1 &&
+                 form->key[at] == first_byte(scan, token);
+    }
+    return token > words.last;
 }
 
 static bool share_entity(const Scan *scan, const Hit *name, const Hit *short_form) {
@@ -162,7 +179,8 @@ static const Hit *unaligned_name(const Scan *scan, const ShortForm *form, Span s
         if (name->span.last != window.last || !has_active_meaning(scan, name) ||
             repeats(scan, form, name->span))
             continue;
-        if (has_initials(scan, form, name->span) || (own && share_entity(scan, name, own)))
+        if (has_initials(scan, form, name->span) || (own && share_entity(scan, name, own)) ||
+            (!own && is_guided(scan) && abridges(scan, form, name->span)))
             return name;
     }
     return NULL;
@@ -176,6 +194,11 @@ bool define(Scan *scan, const ShortForm *form, Span short_form, Span window) {
     if (!name) name = unaligned_name(scan, form, short_form, window);
     if (!name && !aligned) return false;
     Range defined = name ? name->meanings : confirmed_meanings(scan, short_form, long_form);
-    PUSH(scan, scan->definitions, (Definition){*form, defined, false});
+    if (name) long_form = name->span;
+    if (name && is_guided(scan)) defined = shared_meanings(scan, defined, short_form);
+    if (!defined.count && is_guided(scan)) defined = modified_name(scan, form, long_form);
+    /* A variant's id is read from its own text, so no short form can stand for it. */
+    if (defined.count && scan->meanings.items[defined.first].entity == PATTERN_ENTITY) return false;
+    PUSH(scan, scan->definitions, (Definition){*form, defined, false, long_form});
     return true;
 }
