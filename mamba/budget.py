@@ -11,6 +11,7 @@ if that request alone takes too much, or `Shortage` if others leave no room. Els
 
 import codecs
 import io
+import re
 import sys
 from collections.abc import Iterable
 from contextvars import ContextVar
@@ -36,7 +37,9 @@ _PIECES_IN_A_BATCH = 1024
 # A list or a dict, with its place in another, is the largest.
 _BYTES_PER_JSON_VALUE = 120
 _LONGEST_ESCAPE = 6
-_NOT_FOUR_BYTES = bytes(range(0xF0))
+_STARTS_OF_FOUR_BYTES = range(0xF0, 0xF5)
+# Those that hide a quote, or widen the string. `\ud` may start a pair.
+_JSON_ESCAPE = re.compile(rb'\\(["\\]|u[dD]?)')
 
 
 class Shortage(MemoryError):
@@ -119,7 +122,7 @@ def decoded_cost(data: bytes, charset: str = "utf-8") -> int:
         return 4 * len(data)
     if data.isascii():
         return len(data)
-    return len(data) * (4 if data.translate(None, _NOT_FOUR_BYTES) else 2)
+    return len(data) * (4 if any(byte in data for byte in _STARTS_OF_FOUR_BYTES) else 2)
 
 
 def json_cost(data: bytes) -> int:
@@ -128,13 +131,14 @@ def json_cost(data: bytes) -> int:
         return len(data) * _BYTES_PER_JSON_VALUE // 8
     values, start, in_string, widest = 0, 0, False, 1
     while start < len(data):
-        piece = data[start : start + _PIECE].replace(b"\\\\", b"")
+        piece = data[start : start + _PIECE]
+        parts = _JSON_ESCAPE.split(piece)
         start += _PIECE
-        if piece.endswith(b"\\") and start < len(data):
+        if parts[-1].endswith(b"\\") and start < len(data):
             start -= 1  # The escape is read whole, with the next piece.
-        if b"\\u" in piece:
-            widest = max(widest, 4 if b"\\ud" in piece or b"\\uD" in piece else 2)
-        runs = piece.replace(b'\\"', b"").split(b'"')
+        if wide := set(parts[1::2]) - {b'"', b"\\"}:
+            widest = max(widest, 2 if wide == {b"u"} and not piece.endswith(b"\\u") else 4)
+        runs = b"".join(parts[::2]).split(b'"')
         outside = b"".join(runs[in_string::2])
         values += len(outside) - len(outside.translate(None, b",[{"))
         values += outside.count(b"{")  # A dict is twice as large.
