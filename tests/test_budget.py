@@ -65,6 +65,7 @@ def test_a_form_is_decoded_as_urllib_would(value):
     data = f"text={value}"
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(forms, "_PIECE", 5)
+        patch.setattr(forms, "_UNCHARGED", 12)
         found = form_fields(data.encode(), "latin-1", "strict", 1000)
     assert found == parse_qsl(data, keep_blank_values=True, encoding="latin-1")
 

@@ -11,7 +11,6 @@ from typing import IO
 
 import msgspec
 
-from mamba.batching import Framing
 from mamba.corpus.plan import RunPlan
 from mamba.corpus.tasks import Part, Position
 from mamba.errors import InputError
@@ -54,7 +53,7 @@ class Output(ABC):
 
     def __init__(self, plan: RunPlan, spool: IO[bytes], scratch: Path) -> None:
         self._plan = plan
-        self._framing = Framing(plan.writer.header, plan.writer.separator, plan.writer.footer)
+        self._framing = plan.writer.framing
         self._spool = spool
         #: For the parts that workers spill.
         self.scratch = scratch

@@ -9,8 +9,9 @@ from mamba.files import StrPath
 from mamba.live import Tagger
 from mamba.live.cache import discard_if_damaged
 from mamba.live.editor import Editor
+from mamba.store.checked_file import check_if_changed, stamp_of
 from mamba.store.edits import Change, Edit, EditStore
-from mamba.tagger import IndexTagger
+from mamba.tagger import DamagedIndexError, IndexTagger
 
 __all__ = ["Change", "Edit", "LiveDictionary"]
 
@@ -34,7 +35,7 @@ class LiveDictionary:
         self._dictionary = dictionary
         self._lock = threading.Lock()
         self._closing = threading.Event()
-        editor = Editor(Tagger(dictionary))
+        editor = Editor(_whole_tagger(dictionary, state_dir / "checked-index"))
         self._store = EditStore(state_dir)
         self._switch_to(editor)
         self._watcher = threading.Thread(target=self._watch, name="edits", daemon=True)
@@ -112,7 +113,7 @@ class LiveDictionary:
         _log.warning("%s was written to while in use; nothing is tagged until it is whole", path)
         stamp, quiet_polls = None, 0
         while not self.is_whole and not self._closing.is_set():
-            stamp, earlier = _stamp(path), stamp
+            stamp, earlier = stamp_of(path), stamp
             quiet_polls = quiet_polls + 1 if stamp == earlier else 0
             # A try may read the whole file, so one that stays as it is gets ever fewer.
             if quiet_polls.bit_count() <= 1:
@@ -133,9 +134,14 @@ class LiveDictionary:
             _log.warning("%s is whole again, and in use", path)
 
 
-def _stamp(path: Path) -> tuple[int, ...]:
+def _whole_tagger(dictionary: StrPath | None, note: Path) -> Tagger:
+    """A copy that was cut off while no server ran may have left the right header and size."""
+    tagger = Tagger(dictionary)
     try:
-        status = path.stat()
-    except OSError:
-        return ()
-    return status.st_ino, status.st_size, status.st_ctime_ns
+        check_if_changed(tagger.index.path, tagger.index.verify, note)
+    except DamagedIndexError:
+        if dictionary is not None:
+            raise
+        discard_if_damaged(tagger.index.path)
+        return Tagger()
+    return tagger

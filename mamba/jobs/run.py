@@ -15,7 +15,7 @@ import msgspec
 from mamba import __version__
 from mamba.batching import batches
 from mamba.budget import Charge, Scope, Shortage, decoded_cost, hold
-from mamba.errors import InputError
+from mamba.errors import InputError, UnavailableError
 from mamba.jobs.delivery import Delivery
 from mamba.jobs.order import CHARACTERS_PER_DOCUMENT, GIVEN, StoredOrder, text_length
 from mamba.jobs.output import Output
@@ -305,7 +305,10 @@ class Run:
             self._log_wait(shortage)
 
     def _log_wait(self, shortage: Exception) -> None:
-        what = "memory" if isinstance(shortage, MemoryError) else f"the disk: {shortage}"
+        if isinstance(shortage, UnavailableError):
+            what = "a whole index"
+        else:
+            what = "memory" if isinstance(shortage, MemoryError) else f"the disk: {shortage}"
         log.error("job %.8s waits for %s", self.job.id, what)
 
 

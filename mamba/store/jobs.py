@@ -9,7 +9,7 @@ from pathlib import Path
 
 from mamba.files import unless_disk_is_full
 from mamba.store.database import Database
-from mamba.store.errors import DamagedError, NotFoundError
+from mamba.store.errors import DamagedError, DiskFullError, NotFoundError
 from mamba.store.job_tables import (
     JOB_COLUMNS,
     MIGRATIONS,
@@ -24,8 +24,11 @@ from mamba.store.quota import DiskLimits, check_quota
 from mamba.store.reserve import keep_reserve
 from mamba.store.results import Claim, Extent, Lines, find_lines, read_extent, read_pieces
 
+_ID_BYTES = 16
 _JOB_BYTES = 4096  # So that empty jobs are not free.
 _UNFINISHED = "state IN ('running', 'paused', 'delivering')"
+# With a job's id, an empty file. It stands for a delete that SQLite had no room to write.
+_DELETED = "deleted-"
 _GONE = "no job has this id; it may have expired"
 
 
@@ -66,7 +69,7 @@ class JobStore:
     ) -> Job:
         """Each batch is a source's number and its documents. On return it is all on disk."""
         keep_reserve(self._folder.parent)
-        job_id, total, size = secrets.token_hex(16), 0, _JOB_BYTES + len(plan)
+        job_id, total, size = secrets.token_hex(_ID_BYTES), 0, _JOB_BYTES + len(plan)
         with self._database.write() as db:
             db.execute("PRAGMA defer_foreign_keys = ON")  # So that no batch need be kept.
             for source, lines in batches:
@@ -124,12 +127,19 @@ class JobStore:
     def delete(self, job_id: str) -> None:
         # The file goes first, so that deleting makes room on a full disk.
         (self._folder / job_id).unlink(missing_ok=True)
-        self._database.delete("DELETE FROM jobs WHERE id = ?", (job_id,))
+        try:
+            self._database.delete("DELETE FROM jobs WHERE id = ?", (job_id,))
+        except DiskFullError:
+            self._mark_of(job_id).touch(0o600)
+        else:
+            self._mark_of(job_id).unlink(missing_ok=True)
 
     def expire(self) -> None:
         due = self._database.read("SELECT id FROM jobs WHERE expires <= ?", (self._clock(),))
         for [job_id] in due:
             self.delete(job_id)
+        for mark in self._folder.parent.glob(_DELETED + "?" * 2 * _ID_BYTES):
+            self.delete(mark.name.removeprefix(_DELETED))
         keep_reserve(self._folder.parent)
 
     # Reading
@@ -288,7 +298,10 @@ class JobStore:
             f"SELECT {JOB_COLUMNS} FROM jobs WHERE +expires > ? AND {condition}",
             (self._clock(), *values),
         )
-        return [Job(*row) for row in rows]
+        return [job for job in map(Job._make, rows) if not self._mark_of(job.id).exists()]
+
+    def _mark_of(self, job_id: str) -> Path:
+        return self._folder.with_name(_DELETED + job_id)
 
     def _blob(self, sql: str, *values: object) -> bytes:
         for [blob] in self._database.read(sql, values):

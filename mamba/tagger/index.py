@@ -171,6 +171,8 @@ class Index:
         crc, end = 0, offset + size
         for start in range(offset, min(end, len(self.data)), _CHECK_SIZE):
             crc = zlib.crc32(self.data[start : min(start + _CHECK_SIZE, end)], crc)
+            if start > offset:
+                self._release_pages()
         if crc != expected:
             name = tag.name.lower() if isinstance(tag, Section) else tag.decode("latin-1")
             raise self.damaged(f"its {name} section fails its checksum")

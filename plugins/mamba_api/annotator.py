@@ -6,7 +6,7 @@ import msgspec
 
 from mamba.batching import Framing, batches
 from mamba.budget import Charge, Shortage, width_of
-from mamba.errors import InputError, LimitError
+from mamba.errors import InputError, LimitError, UnavailableError
 from mamba.mentions import TagOptions
 from mamba.tagger import IndexTagger, Matches, within_limit
 from mamba_api.annotate_request import InputDocument
@@ -20,7 +20,8 @@ WAIT = b""
 
 _JSON_PER_MATCH = 72  # The keys, the offsets and the marks between them.
 _MATCHES_IN_A_PIECE = 4096
-_TRIES_FOR_MEMORY = 10
+# For a whole reply, as two of them may each hold what the other waits for.
+_WAITS_FOR_MEMORY = 120
 _DOCUMENTS = Framing(b'{"documents":[', b",", b"]}")
 
 TaggerInput = tuple[str, tuple[int, ...], str | None]
@@ -45,6 +46,7 @@ class Annotator:
     def __init__(self, tagger: IndexTagger, options: TagOptions, max_output_bytes: int) -> None:
         self._search = tagger.search(options)
         self._limit = self._room = max_output_bytes
+        self._waits_left = _WAITS_FOR_MEMORY
 
     def one(self, text: TaggerInput) -> bytes | Iterator[bytes]:
         """Whatever can refuse the text does so in this call, before the first piece."""
@@ -73,7 +75,7 @@ class Annotator:
 
     def _tagged(self, batch: list[InputDocument]) -> Generator[bytes, None, list[Matches | str]]:
         """Each document's matches, or why it has none."""
-        for _ in range(_TRIES_FOR_MEMORY):
+        while True:
             try:
                 # Only the last of a batch can be long.
                 with Charge("the text", cost_of_joining(batch[-1].title, batch[-1].text)):
@@ -81,12 +83,15 @@ class Annotator:
                     return list(self._search.tag_many(texts, threads=1))
             except Shortage as shortage:
                 cause = str(shortage)
+                if not self._waits_left:
+                    break
+                self._waits_left -= 1
+            except UnavailableError as error:
+                return [str(error)] * len(batch)
             except InputError as error:
                 cause = str(error)
                 break
             yield WAIT
-        else:
-            return [cause] * len(batch)
         if len(batch) == 1:
             return [cause]
         found = []
@@ -101,7 +106,7 @@ class Annotator:
                 if self._take_room(matches) <= PIECE_BYTES:
                     return opening, matches.to_json(), b"}"
                 return _object(opening, matches)
-            except LimitError as error:
+            except (LimitError, UnavailableError) as error:
                 matches = str(error)
         return opening, b'[],"error":%b}' % msgspec.json.encode(matches)
 

@@ -55,7 +55,7 @@ class SaveAnnotations(Output):
             options_ = WriteOptions(bioc_offsets=self._unit)
             self._bioc = writer = get_writer("bioc-xml", options_)
             self._encode, self.content_type = self._as_bioc, writer.media_type
-            self.framing = Framing(writer.header, writer.separator, writer.footer)
+            self.framing = writer.framing
 
     def part(self, record: Record, matches: Matches) -> Iterator[bytes]:
         return self._encode(record, self._predictor.predict(record, matches))

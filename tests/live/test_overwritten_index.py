@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from threading import Event
 
 import pytest
@@ -13,6 +14,7 @@ import pytest
 from mamba.dictionary import live
 from mamba.errors import UnavailableError
 from mamba.live import starter
+from mamba.tagger import DamagedIndexError, Index
 from tests.jobs.setups import wait_for_job
 from tests.servers import ServerProcess, wait_until
 from tests.tagger.building import build
@@ -97,6 +99,34 @@ def test_a_damaged_starter_is_compiled_again(tmp_path, monkeypatch):
         assert [match.ids for match in dictionary.tagger.tag("TP53 asthma")] == [("A:1",)]
     finally:
         dictionary.close()
+
+
+def test_damage_done_while_no_server_ran_is_found_at_the_start(tmp_path, monkeypatch):
+    monkeypatch.setenv("MAMBA_CACHE_DIR", str(tmp_path / "cache"))
+    monkeypatch.setattr(starter, "_compile", lambda path: index_of(path, "A"))
+    path = starter.starter_index()
+    live.LiveDictionary(path, tmp_path).close()
+    with monkeypatch.context() as patch:
+        patch.setattr(Index, "verify", lambda _: pytest.fail("an unchanged index was read again"))
+        live.LiveDictionary(path, tmp_path).close()
+    time.sleep(0.02)
+    copy_keeping_the_time(path, path.read_bytes().replace(b"A:1", b"Z:1"))
+    with pytest.raises(DamagedIndexError, match="entities section fails its checksum"):
+        live.LiveDictionary(path, tmp_path)
+    with closing(live.LiveDictionary(None, tmp_path)) as dictionary:
+        assert dictionary.tagger.tag("TP53")[0].ids == ("A:1",)
+
+
+def test_a_streamed_reply_names_the_cause_for_each_document_left(tmp_path):
+    path = index_of(tmp_path / "x.mdx", "A").index.path
+    with ServerProcess(tmp_path, dictionary=path) as server:
+        # The reply is too large for the sockets' buffers, so it waits for us.
+        asked = {"documents": [{"text": TEXT}] * 5000}
+        reply = server.post("/v1/annotate", json=asked, stream=True)
+        path.write_bytes(b"")
+        documents = reply.json()["documents"]
+    assert len(documents) == 5000 and "was written to" in documents[-1]["error"]
+    assert all(len(each["annotations"]) == 100 or each["error"] for each in documents)
 
 
 def ids_in(annotations):

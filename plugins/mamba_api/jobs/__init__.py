@@ -8,7 +8,7 @@ from itertools import count
 from prometheus_client import Counter
 
 from mamba.dictionary.live import LiveDictionary
-from mamba.errors import InputError
+from mamba.errors import InputError, UnavailableError
 from mamba.jobs import CallbackSettings, DocumentSources, JobRunner, JobSettings, OutboundSettings
 from mamba.outbound import AddressPolicy, HttpClient, RefusedError, host_of
 from mamba.store import CheckpointStore, StoreError
@@ -98,6 +98,8 @@ class Jobs(JobServices):
             if expire:
                 for store in (self.runner.store, self.checkpoints, self.sources):
                     store.expire()
+        except UnavailableError:
+            pass  # The dictionary has said so itself.
         except (StoreError, OSError) as error:
             log.error("the state folder failed: %s", error)
         except Exception:

@@ -113,6 +113,25 @@ def fill(folder):
             pass
 
 
+def test_a_full_disk_takes_deletes_without_the_reserve(tmp_path, disk):
+    options, outside = disk
+    with job_server(tmp_path, options=options) as server:
+        job = start_job(server, documents=[{"text": "x" * 3_000_000}], limit=0)
+        wait_for_job(server, job, state="paused")
+        server.stop()
+        (outside / "state/reserve").unlink()
+        fill(outside)
+        server.start()
+        assert server.delete(job).status_code == 204
+        assert server.get(job).status_code == 404
+        server.stop()
+        (outside / "filler").unlink()
+        server.start()
+        assert server.get("/v1/jobs").json()["jobs"] == []
+        wait_until(lambda: not list(outside.glob("state/deleted-*")))
+        assert sum(file.stat().st_size for file in outside.glob("state/jobs.sqlite*")) < 1_000_000
+
+
 def test_a_full_disk_lets_it_start_tag_delete_and_recover(tmp_path, disk):
     options, outside = disk
     small = {"documents": [{"text": "TP53"}]}
