@@ -112,7 +112,8 @@ class Scope:
 
     def __exit__(self, *_: object) -> None:
         current_account.reset(self._token)
-        self.add(-self._size, "")
+        if self._size:
+            self.add(-self._size, "")
         self._outer = None
 
 

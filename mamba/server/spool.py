@@ -31,7 +31,7 @@ class Spool(SpooledTemporaryFile[bytes]):
         return super().write(data)
 
     def writelines(self, pieces: Iterable[Any]) -> None:
-        for piece in pieces:
+        for piece in filter(None, pieces):
             self.write(piece)
 
     def close(self) -> None:

@@ -11,7 +11,7 @@ from mamba.budget import Scope, hold
 from mamba.document import Document
 from mamba.errors import InputError
 from mamba.formats import get_writer
-from mamba.mentions import TagOptions
+from mamba.mentions import TAG_OPTIONS, TagOptions
 from mamba.server import Deferred, Handler, HttpError, Next, Outcome, Priority, Response
 from mamba.sources import Fetch, Missing, Pmc, PubMed
 from mamba_api.annotate_request import MAX_DOCUMENTS, form_of
@@ -66,7 +66,10 @@ class PubAnnotation(Handler):
     def _read(self) -> Outcome:
         parameters = dict(self.request.query_lists)
         sent = self._sent(parameters)
-        self._search = self.plugin.dictionary.tagger.search(TagOptions.from_words(parameters))
+        options = TagOptions.from_words(parameters).changed()
+        if isinstance(sent, dict):
+            options |= {name: sent[name] for name in TAG_OPTIONS if name in sent}
+        self._search = self.plugin.dictionary.tagger.search(TagOptions.of(options))
         self._is_array = isinstance(sent, list)
         self._objects = sent if isinstance(sent, list) else [sent]
         if len(self._objects) > MAX_DOCUMENTS:

@@ -165,6 +165,12 @@ def test_pubannotation_sends_its_text_in_four_ways(server, request_):
     assert reply["denotations"] == [{"id": "T1", "span": {"begin": 2, "end": 6}, "obj": "G:1"}]
 
 
+def test_pubannotation_takes_options_beside_its_text(server):
+    sent = {"text": "TP53 zork asthma", "terms": [{"name": "zork", "id": "Z:1"}]}
+    reply = server.post("/v1/pubannotation?types=GENE", json=sent).json()
+    assert [each["obj"] for each in reply["denotations"]] == ["G:1", "Z:1"]
+
+
 def test_pubannotation_sends_an_array_and_gets_its_fields_back(server):
     sent = [
         {"sourcedb": "PubMed", "sourceid": "11"},
