@@ -37,7 +37,7 @@ class GetEntities(TaggingAction):
     def answer(self) -> Outcome:
         tagger, layout, text = self.plugin.dictionary.tagger, self._layout, self.text
         self.plain = self.plain or not may_have_markup(text)
-        matches = self.scan(tagger, text if self.plain else without_leftovers(text))
+        _, matches = self.scan(tagger, text if self.plain else without_leftovers(text))
         names, counts, entities = matches.tally(meanings(tagger, layout.entities))
         if len(set(names)) < len(names):
             names, counts, entities = _one_row_for_each_name(names, counts, entities)
