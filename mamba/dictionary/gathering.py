@@ -22,7 +22,7 @@ from mamba.errors import InputError
 from mamba.tagger import TYPES, Index
 
 # A whole public database is nobody's own word: with zebrafish genes added, TP53 is still human.
-_DATABASES = ("gene_info", "hgnc", "string", "taxdump", "pubchem", "medic")
+_DATABASES = ("gene_info", "hgnc", "string", "taxdump", "pubchem", "medic", "mesh", "umls")
 
 
 class _Input(NamedTuple):

@@ -67,11 +67,13 @@ def _read_gene_info(source: Vocabulary, options: GeneInfoOptions) -> Iterator[Na
             continue
         taxon, kind = int(row["taxon"]), row["kind"]
         wanted = kind in options.gene_types if options.gene_types else kind != "biological-region"
-        if (
-            not wanted
-            or row["symbol"] == "NEWENTRY"
-            or (options.taxa and taxon not in options.taxa)
-        ):
+        if row["symbol"] == "NEWENTRY":
+            continue
+        if options.taxa and taxon not in options.taxa:
+            source.leave_out("genes of other organisms than a recipe's `taxa`")
+            continue
+        if not wanted:
+            source.leave_out(f"entries of the kind {kind} (a recipe's `gene_types` keeps them)")
             continue
         names = _names(
             source,
@@ -88,9 +90,11 @@ def _read_gene_info(source: Vocabulary, options: GeneInfoOptions) -> Iterator[Na
 
 def _read_hgnc(source: Vocabulary, options: HgncOptions) -> Iterator[NamedEntity]:
     for line, row in named_rows(source, _HGNC_COLUMNS, ("id", "symbol")):
-        if "withdrawn" in (row["status"] + row["symbol"]).lower() or (
-            options.locus_types and row["kind"] not in options.locus_types
-        ):
+        if "withdrawn" in (row["status"] + row["symbol"]).lower():
+            source.leave_out("withdrawn genes")
+            continue
+        if options.locus_types and row["kind"] not in options.locus_types:
+            source.leave_out("genes of other kinds than a recipe's `locus_types`")
             continue
         aliases = [
             *_items(row["aliases"]),
