@@ -129,12 +129,13 @@ drop:
   - {type: TISSUE_AND_ORGAN, file: curation/stop_tissues.tsv}
   - {type: SUBCELLULAR_STRUCTURE, file: curation/stop_cell_components.tsv}
   - {type: GENE_FAMILY, file: curation/stop_families.tsv}
+  - {type: DRUG_CLASS, names: [hemagglutinin, hemagglutinins, agglutinin, agglutinins, mitogen, mitogens]}  # No drugs.
 
 defined_only:
   - {type: GENE_FAMILY, names: [ACC, MAC, TAC, SCAR, DDR, MRC, SCN, CAP, SOS, THR]}  # Mostly other things.
   - {type: DISEASE, names: [starvation, IOP]}  # That of cultured cells, and a measure.
   - {type: GENE, file: curation/defined_only_genes.tsv}
-  - {type: ORGANISM, names: [RSV]}  # Three well-known viruses share it.
+  - {type: ORGANISM, names: [RSV, SFV]}  # Several well-known viruses share each.
 
-# People, a month and a prefix. In capitals they are still genes.
-block: [Max, Frey, April, peri, Peri]
+# People, a month, a prefix and a paper's supplement. In another case they are still names.
+block: [Max, Frey, April, peri, Peri, Appendix]

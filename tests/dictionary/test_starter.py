@@ -36,6 +36,7 @@ def entities():
         ("HER2", "GENE", "NCBIGene:2064", "ERBB2"),
         ("PD-L1", "GENE", "NCBIGene:29126", "CD274"),
         ("β-catenin", "GENE", "NCBIGene:1499", "CTNNB1"),
+        ("β-actin", "GENE", "NCBIGene:60", "ACTB"),
         ("insulin", "GENE", "NCBIGene:3630", "INS"),
         ("STING", "GENE", "NCBIGene:340061", "STING1"),
         ("Ca²⁺", "CHEMICAL", "MESH:D002118", "Calcium"),

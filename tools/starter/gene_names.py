@@ -99,10 +99,12 @@ def _rules(text: str, rank: Rank, papers: int) -> NameRule | None:
 
 
 def usual_spellings(symbol: str, long_name: str) -> Iterator[str]:
-    """How papers write a human symbol: `IL2R-beta`, `EGF receptor`."""
+    """How papers write a human symbol: `IL2R-beta`, `EGF receptor`, `beta-actin`."""
     greek = re.fullmatch(r"(.{2,})([ABGDE])(\d?)", symbol)
     if greek and _GREEK[greek[2]] in long_name:
         yield f"{greek[1]}-{_GREEK[greek[2]]}{greek[3]}"
+    if lettered := re.fullmatch(r"([a-z]+in) (alpha|beta|gamma)", long_name):
+        yield f"{lettered[2]}-{lettered[1]}"
     receptor = re.fullmatch(r"(.{3,})R(\d?)", symbol)
     if receptor and "receptor" in long_name:
         yield f"{receptor[1]} receptor {receptor[2]}"
