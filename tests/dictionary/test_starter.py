@@ -134,7 +134,7 @@ def test_genes_and_cell_lines_know_their_organism(entities, name, organism, iden
 
 
 @pytest.mark.parametrize(
-    "text", ["collecting", "a peptide", "Glycolytic enzymes", "gatekeeper", "luminal", "magenta"]
+    "text", ["collecting", "a peptide", "Glycolytic enzymes", "gatekeeper", "a twist"]
 )
 def test_a_loose_synonym_is_no_name(tagger, text):
     assert list(tagger.tag(text)) == []

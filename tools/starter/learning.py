@@ -113,7 +113,7 @@ def _learn_name(
         return
 
     is_reliable = documents >= _USUAL_SHARE * seen and use.mentions >= 2 * use.passed_over
-    is_word = is_english_word(text) and not text.isupper()
+    is_word = is_english_word(text) and text[1:].islower()
     if not is_word and (is_acronym(text) or len(fold(text)) <= 4):
         least = _FOR_A_NAME if is_listed or len(fold(text)) > 4 else _FOR_A_WORD_OR_ACRONYM
         is_sure = is_reliable and documents >= least and len(fold(text)) > 2
@@ -123,7 +123,8 @@ def _learn_name(
     elif any(not name.rules for _, name in rivals) or (
         is_reliable and (documents >= _FOR_A_WORD_OR_ACRONYM or not is_word)
     ):
-        rules = NameRule.NONE
+        is_symbol = is_word and type_name in ("GENE", CELL_LINE) and text.istitle()  # Twist
+        rules = NameRule.EXACT_CASE if is_symbol else NameRule.NONE
     else:
         return
     if documents >= _FOR_A_NAME:

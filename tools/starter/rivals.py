@@ -93,7 +93,10 @@ def _drop_brands_that_are_words(drafts: Mapping[str, Sequence[Draft]]) -> None:
     for chemical in drafts["CHEMICAL"]:
         chemical.discard(
             lambda rank, name: (
-                (rank >= Rank.SECONDARY and name.text.lower() in anatomy)
+                (
+                    rank >= (Rank.SYNONYM if name.text.endswith("al") else Rank.SECONDARY)
+                    and name.text.lower() in anatomy
+                )
                 or (
                     rank == Rank.BORROWED
                     and name.text.endswith("in")
