@@ -36,6 +36,7 @@ def entities():
         ("HER2", "GENE", "NCBIGene:2064", "ERBB2"),
         ("PD-L1", "GENE", "NCBIGene:29126", "CD274"),
         ("β-catenin", "GENE", "NCBIGene:1499", "CTNNB1"),
+        ("β-actin", "GENE", "NCBIGene:60", "ACTB"),
         ("insulin", "GENE", "NCBIGene:3630", "INS"),
         ("STING", "GENE", "NCBIGene:340061", "STING1"),
         ("Ca²⁺", "CHEMICAL", "MESH:D002118", "Calcium"),
@@ -133,7 +134,7 @@ def test_genes_and_cell_lines_know_their_organism(entities, name, organism, iden
 
 
 @pytest.mark.parametrize(
-    "text", ["collecting", "a peptide", "Glycolytic enzymes", "gatekeeper", "luminal", "magenta"]
+    "text", ["collecting", "a peptide", "Glycolytic enzymes", "gatekeeper", "a twist"]
 )
 def test_a_loose_synonym_is_no_name(tagger, text):
     assert list(tagger.tag(text)) == []

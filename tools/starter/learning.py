@@ -113,7 +113,7 @@ def _learn_name(
         return
 
     is_reliable = documents >= _USUAL_SHARE * seen and use.mentions >= 2 * use.passed_over
-    is_word = is_english_word(text) and not text.isupper()
+    is_word = is_english_word(text) and text[1:].islower()
     if not is_word and (is_acronym(text) or len(fold(text)) <= 4):
         least = _FOR_A_NAME if is_listed or len(fold(text)) > 4 else _FOR_A_WORD_OR_ACRONYM
         is_sure = is_reliable and documents >= least and len(fold(text)) > 2
@@ -123,7 +123,8 @@ def _learn_name(
     elif any(not name.rules for _, name in rivals) or (
         is_reliable and (documents >= _FOR_A_WORD_OR_ACRONYM or not is_word)
     ):
-        rules = NameRule.NONE
+        is_symbol = is_word and type_name in ("GENE", CELL_LINE) and text.istitle()  # Twist
+        rules = NameRule.EXACT_CASE if is_symbol else NameRule.NONE
     else:
         return
     if documents >= _FOR_A_NAME:
@@ -138,12 +139,12 @@ def _is_credible(text: str, meant: Draft, documents: int) -> bool:
     known = [name.text.lower() for _, name in meant.names.values()]
     if meant.type == CELL_LINE:  # 293T for HEK293T, but not "fibroblasts".
         return not text.islower() and any(fold(text) in fold(name) for name in known)
-    if " " not in text and meant.name.lower().endswith(" " + text.lower().removesuffix("s")):
-        return False  # In a paper on the extracellular matrix, it is "the matrix".
     stems = {word[:_STEM] for name in known for word in re.findall(r"\w+", name)}
     words = re.findall(r"\w+", text.lower())
     shared = sum(word[:_STEM] in stems for word in words)
     if meant.type in (TISSUE, COMPONENT):
+        if " " not in text and meant.name.lower().endswith(" " + text.lower().removesuffix("s")):
+            return False  # In a paper on the extracellular matrix, it is "the matrix".
         return shared == len(words) or (is_acronym(text) and documents >= _FOR_A_NAME)
     is_wording = meant.type == "DISEASE" and len(words) > 1 and shared > 0 and text.isascii()
     return documents >= _FOR_A_NAME or (is_wording and not any(map(is_acronym, text.split())))
