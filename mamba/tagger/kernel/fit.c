@@ -86,16 +86,18 @@ Range shared_meanings(Scan *scan, Range of_long_form, Span short_form) {
     const Hit *listed = hit_at(scan, scan->hits.count, short_form);
     if (!listed || of_long_form.count > MOST_RIVALS || listed->meanings.count > MOST_RIVALS)
         return of_long_form;
-    Types shared = 0;
+    Types shared = 0, named = 0;
     for (uint32_t k = 0; k < of_long_form.count; k++) {
         const Meaning meaning = scan->meanings.items[of_long_form.first + k];
         if (!is_guess(meaning)) return of_long_form;
-        if (is_active(meaning) && is_shared(scan, of_long_form, listed, k))
-            shared |= type_bit(meaning.type);
+        /* What is a family's name in mammals may be one gene's in the fly. */
+        if (!is_active(meaning) || (meaning.type == GENE && !is_mammal(organism_of(scan, meaning))))
+            continue;
+        named |= type_bit(meaning.type);
+        if (is_shared(scan, of_long_form, listed, k)) shared |= type_bit(meaning.type);
     }
-    const Types named = types_in(scan, of_long_form);
     if (!(named & type_bit(GENE)) && is_own_symbol(scan, listed) &&
-        (named & gene_types(scan) ? !shared
+        (!named || named & gene_types(scan) ? !shared
                                   : clues_at(scan, short_form.last + 2) & CLUE_GENERIC &&
                                         is_closing(byte_at(scan, short_form.last + 1))))
         return only_types(scan, listed->meanings, type_bit(GENE));

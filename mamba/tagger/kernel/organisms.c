@@ -24,8 +24,6 @@ typedef struct {
     uint32_t of_mammals; /* how often the text speaks of them in general */
 } Rivals;
 
-static bool is_mammal(uint32_t taxon) { return taxon == HUMAN || taxon == MOUSE || taxon == RAT; }
-
 static bool is_in_starter(uint32_t taxon) {
     return is_mammal(taxon) || taxon == FLY || taxon == YEAST || taxon == WORM ||
            taxon == ZEBRAFISH;

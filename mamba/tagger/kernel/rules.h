@@ -73,6 +73,10 @@ void find_organism_cues(Scan *scan);
 /* NCBI files yeast's genes under a strain. */
 static inline uint32_t species_of(uint32_t taxon) { return taxon == 559292 ? YEAST : taxon; }
 
+static inline bool is_mammal(uint32_t taxon) {
+    return taxon == HUMAN || taxon == MOUSE || taxon == RAT;
+}
+
 /* organisms.c */
 void choose_organisms(Scan *scan);
 void keep_asked_organisms(Scan *scan);
