@@ -150,6 +150,7 @@ PRIORS = [
 ]
 DEFINITIONS = [
     ("Creatine kinase (CK) rose.", ""),
+    ("Killer intestinal transferase (KIT) rose.", ""),
     ("A choline-specific kinase (CK) rose.", "CHKA"),
     ("Kirsten rat sarcoma (KRAS) is common. KRAS", "KRAS KRAS"),
     ("Trastuzumab deruxtecan (T-DXd)", "T-DXd T-DXd"),

@@ -13,14 +13,15 @@ static bool has_stem(Bytes text, Bytes word) {
     return false;
 }
 
-/* Whether the entity's name or note has at least half of the long form's telling words. */
+/* Whether the entity's name or note has at least half of the long form's telling words. The kind
+   of an enzyme tells little. */
 static bool is_described(const Scan *scan, const Entity *entity, Span long_form) {
     unsigned telling = 0, shared = 0;
     for (uint32_t token = long_form.first; token <= long_form.last; token++) {
         const Bytes word = token_key(scan, token);
         const unsigned flags = word_flags(scan, word);
         if (word.size < 4 || flags & WORD_FUNCTION || flags >> WORD_CUE_SHIFT ||
-            (word.size < 8 && !memcmp(word.data + word.size - 3, "ase", 3)))
+            (token > long_form.first && !memcmp(word.data + word.size - 3, "ase", 3)))
             continue;
         telling++;
         shared += has_stem(entity->name, word) || has_stem(entity->extras, word);
@@ -54,9 +55,9 @@ bool fits_long_form(Scan *scan, Meaning meaning, Span short_form, Span long_form
     if (has_number && key.size >= 4) return fits_type || meaning.prior >= PLAIN_PRIOR;
     if (key.size >= 4 && meaning.prior >= RENOWNED_PRIOR && meaning.same_case) return true;
     /* `IDO` for IDO1 */
-    const bool starts_symbol = entity.name.size >= key.size &&
+    const bool starts_symbol = entity.name.size > key.size &&
                                has_stem((Bytes){entity.name.data, key.size}, key);
-    const bool is_likely = meaning.prior >= (key.size >= 4 ? PLAIN_PRIOR : USUAL_PRIOR);
+    const bool is_likely = key.size >= 4 && meaning.prior >= PLAIN_PRIOR;
     return fits_type && (has_number || (key.size >= 3 && (is_likely || starts_symbol)));
 }
 
