@@ -7,7 +7,7 @@ import sys
 import time
 from collections.abc import Sequence
 from contextlib import ExitStack, closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +15,7 @@ import click
 
 from mamba.cli.options import tag_options
 from mamba.corpus.finder import InputFinder
-from mamba.corpus.inputs import STANDARD_INPUT, Checkpoints, Input, Pmids
+from mamba.corpus.inputs import STANDARD_INPUT, Checkpoints, File, Input, Pmids
 from mamba.corpus.output import FileOutput, Output, StreamOutput
 from mamba.corpus.plan import RunPlan
 from mamba.corpus.progress import Progress, counted
@@ -31,6 +31,7 @@ from mamba.formats import (
     Writer,
     get_writer,
     output_format,
+    with_pages,
 )
 from mamba.formats.compression import compression_of
 from mamba.formats.options import BIOC_OFFSETS
@@ -56,6 +57,7 @@ class _Options:
     pipeline: Path | None
     id_column: str | None
     text_columns: tuple[str, ...]
+    encoding: str | None
     bioc_offsets: str
     on_error: str
     threads: int | None
@@ -106,6 +108,7 @@ class _Options:
     metavar="A,B",
     help="The columns or JSON keys that hold the text.",
 )
+@click.option("--encoding", metavar="NAME", help="Of text that is not UTF-8, such as windows-1252.")
 @click.option(
     "--bioc-offsets",
     type=click.Choice(list(BIOC_OFFSETS)),
@@ -151,6 +154,8 @@ def command(**values: Any) -> None:
         with ExitStack() as stack:
             plan = _plan(options, to_terminal)
             inputs = _inputs(options, plan, progress, stack)
+            if any(isinstance(each, File) and each.has_pages for each in inputs):
+                plan = replace(plan, writer=with_pages(plan.writer), run_id=f"{plan.run_id} paged")
             output = _output(options, plan, inputs, stack)
             _run(options, Run(plan, inputs, output, progress), output, progress)
     except MambaError as error:
@@ -215,6 +220,7 @@ def _inputs(options: _Options, plan: RunPlan, progress: Progress, stack: ExitSta
         text_columns=tuple(comma_list(*options.text_columns)),
         bioc_offsets=BIOC_OFFSETS[options.bioc_offsets],
         annotations=bool(pipeline and pipeline.takes_entities),
+        encoding=options.encoding,
     )
     output = options.output_path or _STANDARD_OUTPUT
     finder = InputFinder(options.source_format, reading, plan.writer, output, progress.note, stack)

@@ -5,7 +5,7 @@ import os
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, NamedTuple
@@ -13,7 +13,8 @@ from typing import IO, NamedTuple
 from mamba.document import Document
 from mamba.errors import InputError, MambaError
 from mamba.files import open_binary, open_text
-from mamba.formats import Deletion, ReadOptions, read_records
+from mamba.formats import Deletion, Note, ReadOptions, read_records, reworded
+from mamba.formats.foreign import ForeignFile, passed_over
 from mamba.pipeline.checkpoints import ReadCheckpoints
 
 STANDARD_INPUT = "-"
@@ -26,8 +27,9 @@ class Failure(NamedTuple):
     message: str
 
 
-InputItem = Document | Deletion | Failure
+InputItem = Document | Deletion | Failure | Note
 # The record's number in its input, the record, and how much of the input is read, from 0 to 1.
+# A note has the number of the record after it.
 Numbered = tuple[int, InputItem, float]
 
 
@@ -44,6 +46,25 @@ class File:
     stamp: str | None
     #: Keeps `a/1.txt` and `b/1.txt` apart.
     id_prefix: str = ""
+    #: The format that the user has named, which for an archive is that of its members.
+    asked: str | None = None
+    #: Stands for the file in the ids that are made up, if its name is not enough or not used.
+    label: str | None = None
+    #: Whether it only happens to lie in a folder, and may well hold no documents.
+    is_optional: bool = False
+
+    @property
+    def has_pages(self) -> bool:
+        """Whether it is a PDF or a zip file of some. A tar would have to be read twice to tell."""
+        if self.format == "zip":
+            import zipfile
+
+            with (
+                suppress(zipfile.BadZipFile, OSError, ValueError, NotImplementedError),
+                zipfile.ZipFile(self.path) as archive,
+            ):
+                return any(name.lower().endswith(".pdf") for name in archive.namelist())
+        return self.format == "pdf"
 
     def records(self, start: int = 0) -> Iterator[Numbered]:
         descriptor, share = -1, 0.0
@@ -54,7 +75,7 @@ class File:
             descriptor = stream.fileno()
             return stream
 
-        for number, record in enumerate(_read(opened, self.name, self.format, self.options)):
+        for number, record in _numbered(_read(opened, self)):
             if number % _RECORDS_PER_PROGRESS_CHECK == 0 and isinstance(record, Document):
                 # The descriptor's position counts compressed bytes, as the size does.
                 share = os.lseek(descriptor, 0, os.SEEK_CUR) / max(1, self.size)
@@ -68,14 +89,16 @@ class File:
 class Pipe:
     stream: IO[bytes]
     name: str
-    format: str | None
+    asked: str | None
     options: ReadOptions
+    label: str | None = None
+    is_optional = False
     size = 0
     stamp = None
 
     def records(self, start: int = 0) -> Iterator[Numbered]:
-        records = _read(lambda _: self.stream, self.name, self.format, self.options)
-        return ((number, record, 0) for number, record in enumerate(records))
+        records = _read(lambda _: self.stream, self)
+        return ((number, record, 0) for number, record in _numbered(records))
 
 
 class Pmids:
@@ -133,26 +156,51 @@ def standard_input() -> IO[bytes]:
     return sys.stdin.buffer
 
 
-def _read(
-    opened: Callable[[ExitStack], IO[bytes]], name: str, format: str | None, options: ReadOptions
-) -> Iterator[InputItem]:
+def _numbered(items: Iterable[InputItem]) -> Iterator[tuple[int, InputItem]]:
+    """A journal counts in these numbers, so a note must not take one."""
+    number = 0
+    for item in items:
+        yield number, item
+        number += not isinstance(item, Note)
+
+
+def _read(opened: Callable[[ExitStack], IO[bytes]], source: File | Pipe) -> Iterator[InputItem]:
     """Bad records, and a fault that ends the file, become failures in their places."""
-    errors: list[Exception] = []
+    said: list[Failure | Note] = []
+
+    def fail(error: Exception) -> None:
+        said.append(Failure(reworded(str(error), _flag)))
+
+    def note(note: Note) -> None:
+        said.append(note._replace(message=reworded(note.message, _flag)))
+
     try:
         with ExitStack() as stack:
-            stream = opened(stack)
             for record in read_records(
-                stream, format, name=name, options=options, on_error=errors.append
+                opened(stack),
+                source.asked,
+                name=source.name,
+                options=source.options,
+                on_error=fail,
+                on_note=note,
+                label=source.label,
             ):
-                if errors:
-                    yield from (Failure(str(error)) for error in errors)
-                    errors.clear()
+                if said:
+                    yield from said
+                    said.clear()
                 yield record
     except MambaError as error:
-        errors.append(error)
+        if source.is_optional and isinstance(error, ForeignFile):
+            note(passed_over(error))
+        else:
+            fail(error)
     except OSError as error:
-        errors.append(InputError(f"{name}: {error.strerror or error}"))
-    yield from (Failure(str(error)) for error in errors)
+        fail(InputError(f"{source.name}: {error.strerror or error}"))
+    yield from said
+
+
+def _flag(option: str, value: str | None) -> str:
+    return f"--{option.replace('_', '-')} {value or ''}".rstrip()
 
 
 def _listed_pmids(argument: str) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """One run, from its inputs to its finished output."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from functools import partial
@@ -25,6 +26,7 @@ from mamba.corpus.tasks import (
 )
 from mamba.corpus.workers import DaskWorkers, LocalWorkers, Workers
 from mamba.errors import MambaError
+from mamba.formats import Note, RepeatedIds
 from mamba.mentions import TAG_OPTIONS, TagOptions
 from mamba.pipeline.timings import Timings
 from mamba.sources.revisions import Change, Revisions
@@ -33,7 +35,9 @@ _BYTES_WORTH_STARTING_WORKERS = 1 << 20
 # A pipeline's steps may be a thousand times slower than the tagger.
 _PIPELINE_BATCH_SIZE = 32 * 1024
 # Parsing these takes longer than tagging them, so one reader could not keep the workers busy.
-_MARKUP = ("pubmed-xml", "jats", "bioc-xml", "html")
+_MARKUP = ("pubmed-xml", "jats", "bioc-xml", "html", "tei", "pdf")
+# Of those that say what was read, and of warnings. A run may have a million files.
+_NOTES_SHOWN = {False: 10, True: 200}
 
 
 def identity_of(plan: RunPlan, inputs: Sequence[Input]) -> dict[str, str] | None:
@@ -78,6 +82,8 @@ class Run:
         self._progress = progress
         self._sizes_before = [0, *accumulate(source.size for source in inputs)]
         self._checkpoints = next((each for each in inputs if isinstance(each, Checkpoints)), None)
+        self._ids = RepeatedIds()
+        self._notes: Counter[bool] = Counter()
         self.timings = Timings()
 
     def complete(self, *, threads: int | None = None, scheduler: str | None = None) -> None:
@@ -102,6 +108,10 @@ class Run:
             tasks = self._tasks(whole, revisions)
             for data, part in workers.map(partial(perform, self._plan, scratch), tasks):
                 self._take(data, part)
+        if (left := self._notes[True] - _NOTES_SHOWN[True]) > 0:
+            self._progress.warn(f"There were {counted(left, 'more note')} about the inputs.")
+        if repeated := self._ids.message():
+            self._progress.warn(f"{repeated}.")
         self._progress.update("Finishing the output", 1)
         self._output.finish()
         self._delete_checkpoints()
@@ -141,6 +151,10 @@ class Run:
             self._checkpoints.keep(number for (_, number), _ in part.failures)
         if self._output.is_immediate:
             self._delete_checkpoints()
+        for id_ in part.ids:
+            self._ids.add(id_)
+        for note in part.notes:
+            self._show(note)
         for message in part.warnings:
             self._progress.warn(f"Warning: {message}")
         for _, message in part.failures:
@@ -148,6 +162,11 @@ class Run:
                 raise MambaError(f"{message} (--on-error skip goes on without it)")
             self._progress.warn(f"Skipped: {message}")
         self._progress.update(counted(self._output.tally.documents, "document"), self._share(part))
+
+    def _show(self, note: Note) -> None:
+        self._notes[note.is_warning] += 1
+        if self._notes[note.is_warning] <= _NOTES_SHOWN[note.is_warning]:
+            (self._progress.warn if note.is_warning else self._progress.note)(note.message)
 
     def _share(self, part: Part) -> float | None:
         index, total = self._output.tally.next[0], self._sizes_before[-1]

@@ -13,6 +13,7 @@ from mamba.corpus.plan import RunPlan
 from mamba.corpus.workers import is_stopping
 from mamba.document import Document
 from mamba.errors import MambaError
+from mamba.formats import Note
 from mamba.pipeline.timings import Timing, Timings
 
 BATCH_SIZE = 256 * 1024
@@ -21,7 +22,7 @@ _SIZE_OF_A_RECORD = 256
 # The index of an input, and the number of a record in it.
 Position = tuple[int, int]
 # The last is how much of the input is read, from 0 to 1.
-Item = tuple[Position, Document | Failure, float]
+Item = tuple[Position, Document | Failure | Note, float]
 
 
 @dataclass
@@ -36,6 +37,9 @@ class Part:
     entities: int = 0
     failures: list[tuple[Position, str]] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
+    #: Of its documents, except PubMed's, which are known to come once.
+    ids: list[str] = field(default_factory=list)
     timings: list[Timing] = field(default_factory=list)
 
 
@@ -79,7 +83,7 @@ def items_of(source: Input, start: Position, current: frozenset[int] | None) -> 
     """`current` holds the numbers of the documents that are wanted, if not all are."""
     for number, record, share in source.records(start[1]):
         is_current = current is None or number in current
-        if isinstance(record, Failure) or (isinstance(record, Document) and is_current):
+        if isinstance(record, Failure | Note) or (isinstance(record, Document) and is_current):
             yield (start[0], number), record, share
 
 
@@ -112,6 +116,9 @@ def _write(plan: RunPlan, task: Task, output: IO[bytes]) -> Part:
 def _encoded(plan: RunPlan, batch: ReadDocuments, part: Part, timings: Timings) -> Iterator[bytes]:
     engine = plan.engine()
     for position, record, share in batch.items:
+        if isinstance(record, Note):
+            part.notes.append(record)
+            continue
         try:
             if isinstance(record, Failure):
                 raise MambaError(record.message)
@@ -123,6 +130,8 @@ def _encoded(plan: RunPlan, batch: ReadDocuments, part: Part, timings: Timings) 
         else:
             if warning := record.metadata.get("warning"):
                 part.warnings.append(f"{record.id}: {warning}")
+            if "version" not in record.metadata:
+                part.ids.append(record.id)
             part.documents += 1
             part.entities += entities
             yield data

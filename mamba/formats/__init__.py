@@ -4,15 +4,16 @@ from mamba.formats.cells import defused
 from mamba.formats.characters import one_line, xml_escaped
 from mamba.formats.compression import COMPRESSORS
 from mamba.formats.detection import (
-    GZIP_MAGIC,
     READ_EXTENSIONS,
-    format_by_content,
     format_by_extension,
+    is_packed,
     output_format,
-    unpacked,
 )
 from mamba.formats.markup import without_inline_markup
+from mamba.formats.notes import Note, RepeatedIds, reworded
 from mamba.formats.options import BIOC_OFFSETS, ReadOptions, WriteOptions
+from mamba.formats.paged_tables import with_pages
+from mamba.formats.pages import page_finder
 from mamba.formats.reading import detect_format, on_own_thread, read, read_records
 from mamba.formats.registry import READ_FORMATS, WRITE_FORMATS
 from mamba.formats.source import Deletion, RecordError
@@ -23,27 +24,30 @@ from mamba.formats.writing import get_writer, write
 __all__ = [
     "BIOC_OFFSETS",
     "COMPRESSORS",
-    "GZIP_MAGIC",
     "READ_EXTENSIONS",
     "READ_FORMATS",
     "WRITE_FORMATS",
     "Deletion",
+    "Note",
     "ReadOptions",
     "RecordError",
+    "RepeatedIds",
     "WriteOptions",
     "Writer",
     "defused",
     "detect_format",
-    "format_by_content",
     "format_by_extension",
     "get_writer",
+    "is_packed",
     "marks_around",
     "on_own_thread",
     "one_line",
     "output_format",
+    "page_finder",
     "read",
     "read_records",
-    "unpacked",
+    "reworded",
+    "with_pages",
     "without_inline_markup",
     "write",
     "xml_escaped",

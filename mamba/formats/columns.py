@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from mamba.formats.ids import accession_in, doi_in, given_id, plain_id, pmid_in
@@ -39,7 +41,7 @@ _KNOWN_IDS = frozenset((*_OWN_IDS, *_PMIDS, *_DOCUMENT_IDS, *_PMCIDS, *_DOIS, *_
 _BIBLIOGRAPHIC = re.compile(
     "author|affiliation|address|reference|citation|funding|grant|copyright|rights|licen[cs]e"
     "|keyword|terms|journal|periodical|publi|conference|sponsor|sourcetitle|shorttitle|bibentries"
-    "|^(?:source|mesh.*|fx|fu|cr|c1|rp|so|ct|de|metadata|annotations|sections|layers|texts)$"
+    "|^(?:source|mesh.*|fx|fu|cr|c1|rp|so|ct|de|metadata.*|annotations|sections|layers.*|texts.*)$"
 )
 _SAMPLE = 400
 _FEWEST_WORDS, _WORDS_WITHOUT_A_STOP = 3, 8
@@ -109,11 +111,16 @@ def known_headings(cells: Sequence[str], options: ReadOptions) -> int:
 def missing_columns(header: Sequence[str], options: ReadOptions, noun: str = "column") -> str:
     """Why `find_columns` found none."""
     keys = [heading_key(name) for name in header]
-    among = f"among {', '.join(repr(name[:80]) for name in header[:100]):.300}"
+    among = f"among {', '.join(repr(name[:80]) for name in islice(filter(None, header), 100)):.300}"
     for name in (options.id_column, *options.text_columns):
         if name and heading_key(name) not in keys:
             return f"there is no {noun} {name!r} {among}"
     return f"there is no {noun} title, abstract or text {among}; {REMEDY}"
+
+
+@lru_cache(64)
+def is_title_or_abstract(section: str) -> bool:
+    return heading_key(section) in (*_TEXT_NAMES["title"], *_TEXT_NAMES["abstract"])
 
 
 def is_prose(cell: str) -> bool:

@@ -1,16 +1,20 @@
 """Choosing a format from a file's extension and, where that is not enough, its first bytes."""
 
+import codecs
 import re
-import zlib
-from contextlib import suppress
 
 from mamba.errors import InputError
 from mamba.files import StrPath, without_compression
-from mamba.formats.columns import find_columns
+from mamba.formats.columns import find_columns, known_headings
+from mamba.formats.foreign import ForeignFile, refuse_binary, refuse_by_signature, refuse_printout
 from mamba.formats.options import ReadOptions
 
 HEAD_BYTES = 16384
-GZIP_MAGIC = b"\x1f\x8b"
+WORKBOOK_PART = "xl/workbook.xml"
+COMPRESSED = re.compile(rb"(\x1f\x8b)|(BZh[1-9]1AY&SY)|(\xfd7zXZ\0)")
+ARCHIVES = ("zip", "tar")
+#: Their bytes are no text.
+PACKED_FORMATS = {"zip": "a zip file", "tar": "a tar file", "xlsx": "a workbook", "pdf": "a PDF"}
 
 _BY_EXTENSION = {
     ".tsv": "tsv",
@@ -27,7 +31,23 @@ _BY_EXTENSION = {
     ".xhtml": "html",
 }
 _TEXT_EXTENSIONS = (".txt", ".text", ".md")
-READ_EXTENSIONS = frozenset({*_BY_EXTENSION, *_TEXT_EXTENSIONS, ".xml", ".json", ".bioc"})
+# Sites give these names to other exports too, so the content is asked first.
+_FAILING_CONTENT = {
+    ".ris": "ris",
+    ".enw": "endnote",
+    ".ciw": "wos",
+    ".bib": "bibtex",
+    ".bibtex": "bibtex",
+    ".xlsx": "xlsx",
+    ".xlsm": "xlsx",
+    ".pdf": "pdf",
+    ".zip": "zip",
+    ".tar": "tar",
+    ".tgz": "tar",
+}
+READ_EXTENSIONS = frozenset(
+    {*_BY_EXTENSION, *_FAILING_CONTENT, *_TEXT_EXTENSIONS, ".xml", ".json", ".bioc", ".tei"}
+)
 
 _WRITTEN_BY_EXTENSION = {
     **{f".{name}": name for name in ("tsv", "csv", "jsonl", "pubtator", "conll", "xmi", "parquet")},
@@ -46,6 +66,8 @@ XML_ROOTS = {
     "jats": ("article", "pmc-articleset", "OAI-PMH"),
     "bioc-xml": ("collection",),
     "html": ("html",),
+    "tei": ("TEI", "teiCorpus"),
+    "endnote-xml": ("xml",),
 }  # fmt: skip
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _FIRST_TAG = re.compile(r"<(?:[\w.-]+:)?([A-Za-z_][\w.-]*)[\s/>]")
@@ -55,29 +77,98 @@ _BIOC_KEY = re.compile(r'"(passages|infons|PubTator3)"\s*:\s*[\[{]')
 _PUBTATOR = re.compile(r"[^|\s]+\|t\|")
 _TSV_ROW = re.compile(r"\S+\t[^\t\n]*\t")
 _ID_AND_TAB = re.compile(r"\S+\t")
-_BINARY = {b"%PDF-": "a PDF", b"PK\x03\x04": "a zip or Office file", b"PAR1\x15": "a Parquet file"}
+_RECORD_KEY = re.compile(r'"(?:title|abstract|abstractText|text)"\s*:|"hitCount"')
+# A few lines about the search may stand above the first record.
+_ABOVE = r"(?:[^\n]{0,200}\n){0,20}?"
+_EXPORTS = {
+    "ris": re.compile(rf"{_ABOVE}TY[ \xa0]{{1,3}}- +[A-Za-z]*+ *\n(?:.*\n){{0,3}}?\w\w\s{{1,3}}-"),
+    "endnote": re.compile(rf"{_ABOVE}%0 .*\n+%\S "),
+    "wos": re.compile(r"FN .*\nVR \d|PT [A-Z] *\n[A-Z][A-Z0-9] "),
+    "refworks": re.compile(rf"{_ABOVE}RT [A-Z].{{0,40}}\n(?:SR|ID|A1|T1) "),
+    "bibtex": re.compile(rf"(?:%.*\n+)*+{_ABOVE}\s*@[A-Za-z]+\s*[{{(][^\n=]*,\s*[\w-]+\s*="),
+}
+_ZIP = (b"PK\x03\x04", b"PK\x05\x06")
+_TAR, _TAR_AT = (b"ustar\0", b"ustar "), 257
+_WIDE = re.compile(rb"\xff\xfe|\xfe\xff|((?:[\t-~]\0){8})|((?:\0[\t-~]){8})")
+_WIDE_NAMES = ("utf-16", "utf-16-le", "utf-16-be")
+_NAMES_TWO_THINGS = 3
+
+
+def is_packed_by_name(name: StrPath) -> bool:
+    return _FAILING_CONTENT.get(extension_of(name)) in PACKED_FORMATS
 
 
 def format_by_extension(name: StrPath) -> str | None:
-    return _BY_EXTENSION.get(_extension(name))
+    return _BY_EXTENSION.get(extension_of(name))
 
 
-def format_by_content(name: StrPath, head: bytes) -> str:
-    for magic, kind in _BINARY.items():
-        if head.startswith(magic):
-            raise InputError(f"{name} is {kind}; save it as text, CSV or another readable format")
-    extension = _extension(name)
-    start = head.decode("utf-8-sig", "replace").lstrip()
-    # PubMed and PubTator both give their exports the extension .txt.
+def chosen_format(name: str, head: bytes, asked: str | None, options: ReadOptions) -> str:
+    """What a file plainly is overrules its name. `head` is decompressed."""
+    extension = extension_of(name)
+    refuse_by_signature(name, extension, head)
+    if packed := _packed_format(extension, head):
+        if packed in ARCHIVES:
+            return packed
+        check_is_as_asked(name, packed, asked)
+        return packed
+    if not options.encoding and (wide := _WIDE.match(head)):
+        if asked in XML_ROOTS and asked != "html":  # XML's parser knows it by itself.
+            return asked
+        raise InputError(
+            f"{name}, line 1: this is UTF-16, not UTF-8 text; save the file as UTF-8,"
+            f" or use the option `encoding={_WIDE_NAMES[wide.lastindex or 0]}`"
+        )
+    if format := asked or _BY_EXTENSION.get(extension):
+        return format
+    start = _decoded(head, options)
+    format = _format_by_content(name, extension, start.lstrip(), options)
+    if format == "text" and extension in _FAILING_CONTENT:
+        return _FAILING_CONTENT[extension]
+    if format in ("text", "tsv"):
+        refuse_binary(name, start.encode(errors="replace"))
+        refuse_printout(name, start.lstrip())
+    return format
+
+
+def check_is_as_asked(name: str, found: str, asked: str | None) -> None:
+    if asked not in (None, found, *ARCHIVES):
+        raise ForeignFile(f"{name} is {PACKED_FORMATS[found]}, and so is not {asked}")
+
+
+def _packed_format(extension: str, head: bytes) -> str | None:
+    if head.startswith(_ZIP):
+        return "xlsx" if _FAILING_CONTENT.get(extension) == "xlsx" else "zip"
+    if head.startswith(_TAR, _TAR_AT) and b"\0" in head[:_TAR_AT]:
+        return "tar"
+    return "pdf" if head[:HEAD_BYTES].lstrip().startswith(b"%PDF-") else None
+
+
+def _decoded(head: bytes, options: ReadOptions) -> str:
+    encoding = "utf-8" if head.startswith(codecs.BOM_UTF8) else options.encoding or "utf-8"
+    start = head.decode(encoding, "replace").removeprefix("\ufeff")
+    return start.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _format_by_content(name: str, extension: str, start: str, options: ReadOptions) -> str:
+    # PubMed, PubTator and most databases give their exports the extension .txt.
     if start.startswith("PMID- "):
         return "medline"
     if _PUBTATOR.match(start):
         return "pubtator"
+    if extension != ".md" and not start.startswith(("<", "{", "[")):
+        for format, sign in _EXPORTS.items():
+            if sign.match(start):
+                return format
+        if table := _headed_table(start, options):
+            return table
     is_text = extension in _TEXT_EXTENSIONS
-    if is_text and not start.startswith("<?xml"):
+    is_json = _JSON.match(start) and _RECORD_KEY.search(start)
+    if is_text and not (start.startswith("<?xml") or is_json):
         return "text"
     start = _COMMENT.sub("", start).lstrip() if start.startswith("<") else start
     if _HTML.match(start):
+        if extension in _FAILING_CONTENT:
+            raise InputError(f"{name} is a web page, as a failed download is; get the file again")
         return "html"
     if extension == ".json" or _JSON.match(start):
         return "bioc-json" if _BIOC_KEY.search(start) else "jsonl"
@@ -85,17 +176,39 @@ def format_by_content(name: StrPath, head: bytes) -> str:
     for format_name, roots in XML_ROOTS.items():
         if tag and tag[1] in roots:
             return format_name
+    if tag and tag[1] == "svg":
+        raise ForeignFile(f"{name} is an SVG image; if it shows text, save that as plain text")
     if is_text:
         return "text"
     if extension == ".xml" or start.startswith("<?xml"):
         found = f"has the root element <{tag[1]}>" if tag else "has no root element in UTF-8"
-        raise InputError(f"{name} {found}; PubMed XML, JATS and BioC are the XML formats read")
+        raise ForeignFile(
+            f"{name} {found}; PubMed XML, JATS, BioC, TEI and EndNote are the XML formats read"
+        )
     return "tsv" if _TSV_ROW.match(start) else "text"
+
+
+def _headed_table(start: str, options: ReadOptions) -> str | None:
+    """A first line of short headings, which name a text and one more thing, is no prose."""
+    first, _, rest = start.partition("\n")
+    for delimiter in "\t,;":
+        header = first.split(delimiter)
+        # Not "Title, abstract, and keywords were screened."
+        is_short = all(len(cell.split()) <= 8 and not cell.startswith(" ") for cell in header)
+        is_named = known_headings(header, options) >= _NAMES_TWO_THINGS
+        if is_short and is_named and delimiter in rest and find_columns(header, options):
+            return "tsv" if delimiter == "\t" else "csv"
+    return None
+
+
+def is_packed(head: bytes) -> bool:
+    """Whether a file's size says nothing of the work that it takes."""
+    return bool(COMPRESSED.match(head) or _packed_format("", head))
 
 
 def likely_table(head: bytes, options: ReadOptions) -> str | None:
     """The table format that a text seems to be in. Only a hint: Excel saves TSV as .txt."""
-    lines = [line for line in head.decode("utf-8-sig", "replace").splitlines() if line.strip()]
+    lines = [line for line in _decoded(head, options).splitlines() if line.strip()]
     if len(lines) < 2:
         return None
     # The head may end inside its last line.
@@ -105,18 +218,10 @@ def likely_table(head: bytes, options: ReadOptions) -> str | None:
     return "csv" if len(header) > 1 and find_columns(header, options) else None
 
 
-def unpacked(start: bytes) -> bytes:
-    """The first bytes of a stream, unzipped if need be. Damage is left for its reader to report."""
-    with suppress(zlib.error):
-        if start.startswith(GZIP_MAGIC):
-            return zlib.decompressobj(wbits=31).decompress(start, HEAD_BYTES)
-    return start[:HEAD_BYTES]
-
-
 def output_format(path: StrPath) -> str | None:
     """The format that an output file's extension asks for, if any."""
-    return _WRITTEN_BY_EXTENSION.get(_extension(path))
+    return _WRITTEN_BY_EXTENSION.get(extension_of(path))
 
 
-def _extension(name: StrPath) -> str:
+def extension_of(name: StrPath) -> str:
     return without_compression(name).suffix.lower()

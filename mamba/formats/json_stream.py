@@ -18,25 +18,26 @@ def objects(
     source: InputStream, wrappers: Collection[str] = (), *, with_wrappers: bool = False
 ) -> Iterator[tuple[int, dict[str, Any]]]:
     """Each object with its first line. Arrays are opened, and so are the arrays under the keys
-    `wrappers`; an object with such a key is given only `with_wrappers`, after them."""
-    scanner = _Scanner(source, wrappers, with_wrappers)
+    `wrappers`, where `a.b` lies within `a`. An object with such a key is given only
+    `with_wrappers`, after them."""
+    scanner = _Scanner(source, with_wrappers)
     try:
         while scanner.peek():
-            yield from scanner.objects()
+            yield from scanner.objects(wrappers)
     except RecursionError:
         raise scanner.error("it is nested too deeply") from None
 
 
 class _Scanner:
-    def __init__(self, source: InputStream, wrappers: Collection[str], with_wrappers: bool) -> None:
-        self._source, self._wrappers, self._with_wrappers = source, wrappers, with_wrappers
+    def __init__(self, source: InputStream, with_wrappers: bool) -> None:
+        self._source, self._with_wrappers = source, with_wrappers
         self._stream = source.decoded()
         self._buffer, self._position, self._line = "", 0, 1
 
-    def objects(self) -> Iterator[tuple[int, dict[str, Any]]]:
+    def objects(self, wrappers: Collection[str]) -> Iterator[tuple[int, dict[str, Any]]]:
         if self.peek() == "[":
             for _ in self._members("[", "]"):
-                yield from self.objects()
+                yield from self.objects(wrappers)
             return
         found: dict[str, Any] = {}
         line, is_wrapper = self._line, False
@@ -45,9 +46,13 @@ class _Scanner:
                 raise self.error("expected a key in double quotes")
             key = self._value()
             self._take(":")
-            if key in self._wrappers and self.peek() == "[":
+            within = [path.partition(".")[2] for path in wrappers if path.startswith(f"{key}.")]
+            if within and self.peek() == "{":
+                is_wrapper = True
+                yield from self.objects(within)
+            elif key in wrappers and self.peek() == "[":
                 is_wrapper, found[key] = True, []
-                yield from self.objects()
+                yield from self.objects(wrappers)
             else:
                 found[key] = self._value()
         if self._with_wrappers or not is_wrapper:

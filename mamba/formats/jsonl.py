@@ -13,13 +13,17 @@ from mamba.document.model import LONG_SPAN
 from mamba.errors import InputError
 from mamba.formats import json_stream
 from mamba.formats.characters import json_line
-from mamba.formats.columns import find_columns, missing_columns
+from mamba.formats.json_records import Records
+from mamba.formats.pages import page_finder
 from mamba.formats.source import InputStream
 from mamba.formats.writer import FlatWriter
 from mamba.mentions import Match, match_object
 
 # An array, an object spread over lines, or {"documents": [...]}: the same objects, as plain JSON.
-_PLAIN_JSON = re.compile(rb'(\xef\xbb\xbf)?\s*(\[|\{ *[\r\n]|\{\s*"documents"\s*:\s*\[)')
+# Europe PMC's reply starts with its version and the number of hits.
+_PLAIN_JSON = re.compile(
+    rb'(\xef\xbb\xbf)?\s*(\[|\{ *[\r\n]|\{\s*"documents"\s*:\s*\[|\{[^{}]{0,99}"hitCount")'
+)
 
 
 # Another program's annotations may lack the text and the type.
@@ -33,9 +37,11 @@ class _Section(msgspec.Struct):
 
 
 def read(source: InputStream) -> Iterator[Document]:
-    for count, (line, data) in enumerate(_objects(source), 1):
+    records = Records(source)
+    found = ((line, each) for line, data in _objects(source) for each in records.within(data))
+    for count, (line, data) in enumerate(found, 1):
         try:
-            document, annotations = _parse(source, count, data)
+            document, annotations = _parse(source, records, count, data)
         except (ValueError, RecursionError) as error:
             source.reject(line, str(error))
             continue
@@ -43,11 +49,12 @@ def read(source: InputStream) -> Iterator[Document]:
         if sound := [e for e, text in entities if source.is_sound(line, document, e, text)]:
             document.add_layer(ENTITIES, sound)
         yield document
+    records.note_what_was_left()
 
 
 def _objects(source: InputStream) -> Iterator[tuple[int, Any]]:
     if _PLAIN_JSON.match(source.stream.peek()):
-        yield from json_stream.objects(source, wrappers=("documents",))
+        yield from json_stream.objects(source, wrappers=("documents", "resultList.result"))
         return
     for number, line in source.lines():
         if not line or line.isspace():
@@ -61,7 +68,9 @@ def _objects(source: InputStream) -> Iterator[tuple[int, Any]]:
             yield number, data
 
 
-def _parse(source: InputStream, count: int, data: Any) -> tuple[Document, list[Match]]:
+def _parse(
+    source: InputStream, records: Records, count: int, data: Any
+) -> tuple[Document, list[Match]]:
     options = source.options
     if not isinstance(data, dict):
         raise InputError('expected an object such as {"id": "1", "text": "..."}')
@@ -70,16 +79,7 @@ def _parse(source: InputStream, count: int, data: Any) -> tuple[Document, list[M
         if not options.annotations:
             document.remove_layer(ENTITIES)
         return document, []
-    columns = find_columns(data, options)
-    if columns is None:
-        raise InputError(missing_columns(list(data), options, "key"))
-    used = {*(index for index, _ in columns.ids), *(index for _, index in columns.texts)}
-    cells = [_cell(*item) if index in used else "" for index, item in enumerate(data.items())]
-    # As on /v1/annotate, a part that is null is absent, while an empty one keeps its space.
-    values = list(data.values())
-    present = [(name, index) for name, index in columns.texts if values[index] is not None]
-    id_ = columns.id_of(cells) or source.numbered(count, columns.has_references)
-    document = Document.from_sections(id_, columns._replace(texts=present).parts(cells))
+    document = records.document(data, count)
     if isinstance(data.get("metadata"), dict):
         document.metadata.update(data["metadata"])
     # Offsets count over "text", so they mean nothing once the text is made of other keys.
@@ -100,12 +100,6 @@ def _parse(source: InputStream, count: int, data: Any) -> tuple[Document, list[M
         raise InputError(f"in 'annotations': {error}") from None
 
 
-def _cell(key: str, value: Any) -> str:
-    if isinstance(value, list | dict | bool):
-        raise InputError(f"{key!r} must be a string")
-    return "" if value is None else str(value)
-
-
 class FormatWriter(FlatWriter):
     extension = ".jsonl"
     media_type = "application/x-ndjson"
@@ -121,6 +115,9 @@ class FormatWriter(FlatWriter):
             "sections": [section._asdict() for section in document.sections],
             "annotations": [match._asdict() for match in matches],
         }
+        if page_at := page_finder(document):
+            for annotation in line["annotations"]:
+                annotation["page"] = page_at(annotation["start"])
         optional = {
             "metadata": document.metadata,
             "layers": _layers(document),

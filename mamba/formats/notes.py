@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 _log = logging.getLogger("mamba.formats")
-_OPTION = re.compile(r"the option `(format|encoding|id_column|text_columns)`")
+_OPTION = re.compile(r"the option `(format|encoding|id_column|text_columns)(?:=([\w-]+))?`")
 _IDS_IN_A_GENERATION = 100_000
 _IDS_SHOWN = 3
 #: The most that `RepeatedIds` takes for each id that it is given, and in all.
@@ -27,12 +27,12 @@ def log_note(note: Note) -> None:
     _log.log(logging.WARNING if note.is_warning else logging.INFO, "%s", note.message)
 
 
-def reworded(message: str, spell: Callable[[str], str]) -> str:
-    """Name a reader's options as the command line or a request does.
+def reworded(message: str, spell: Callable[[str, str | None], str]) -> str:
+    """Name a reader's options as the command line or a request does, each with any value.
 
     A message first says what can be done without any option, and ends in ", or ... the option `x`".
     """
-    return _OPTION.sub(lambda found: spell("from" if found[1] == "format" else found[1]), message)
+    return _OPTION.sub(lambda it: spell("from" if it[1] == "format" else it[1], it[2]), message)
 
 
 def listed(names: list[str], total: int | None = None, shown: int = 5) -> str:

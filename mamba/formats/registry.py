@@ -8,7 +8,8 @@ from mamba.errors import InputError
 # Each module has a function `read`, or a class `FormatWriter`, or both.
 READ_FORMATS = (
     "text", "tsv", "csv", "jsonl", "pubtator", "bioc-xml", "bioc-json", "pubmed-xml", "medline",
-    "jats", "html",
+    "jats", "html", "xlsx", "ris", "endnote", "endnote-xml", "wos", "refworks", "bibtex", "tei",
+    "pdf", "zip", "tar",
 )  # fmt: skip
 WRITE_FORMATS = (
     "tsv", "csv", "jsonl", "pubtator", "bioc-xml", "bioc-json", "brat", "conll", "pubannotation",

@@ -2,20 +2,26 @@
 
 import io
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import IO, NamedTuple
 
 from mamba.document import Annotation, Document
 from mamba.document.model import LONG_SPAN
 from mamba.errors import InputError
 from mamba.files import without_compression
+from mamba.formats.columns import is_title_or_abstract
+from mamba.formats.markup import without_inline_markup
 from mamba.formats.metering import Meter
 from mamba.formats.notes import Note
 from mamba.formats.options import ReadOptions
 
 _UNDECODED = re.compile("[\udc80-\udcff]")
+_MARKUP_NOTE = (
+    "took tags and entities out of titles or abstracts;"
+    " offsets count over the text without them, which JSON Lines output holds"
+)
 
 
 class Deletion(NamedTuple):
@@ -44,6 +50,11 @@ class InputStream:
     label: str | None = None
     #: The same bytes as `stream`, if they are in a file that can seek.
     file: IO[bytes] | None = None
+    #: How many archives hold it.
+    depth: int = 0
+    #: For an archive, the format that its members were said to be in.
+    member_format: str | None = None
+    _said: set[str] = field(default_factory=set, init=False)
 
     @property
     def stem(self) -> str:
@@ -63,7 +74,19 @@ class InputStream:
         return f"{self.stem}:{number}" if is_reference or self.label else str(number)
 
     def note(self, message: str, *, is_warning: bool = True) -> None:
-        self.on_note(Note(f"{self.name}: {message}", is_warning))
+        """Each is given once."""
+        if message not in self._said:
+            self._said.add(message)
+            self.on_note(Note(f"{self.name}: {message}", is_warning))
+
+    def without_markup(self, parts: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
+        """A record's parts, less the tags and entities left in its title and abstract."""
+        cleaned = list(parts)
+        for at, (name, text) in enumerate(parts):
+            if (plain := without_inline_markup(text)) is not text and is_title_or_abstract(name):
+                cleaned[at] = name, plain
+                self.note(_MARKUP_NOTE)
+        return cleaned
 
     def seekable(self) -> AbstractContextManager[IO[bytes]]:
         return nullcontext(self.file) if self.file else self.meter.copy(self.stream)

@@ -15,9 +15,11 @@ from mamba.formats.columns import (
 )
 from mamba.formats.notes import listed
 from mamba.formats.source import InputStream, undecoded
-from mamba.formats.tables import Score, Table
+from mamba.formats.tables import Score, Table, heading_key
 
 _LONGEST_TITLE_ROW = 200
+# What follows the row "TITLE" where Embase has exported its fields by row.
+_FIELDS_BY_ROW = ("originaltitle", "authornames")
 
 
 def header_score(source: InputStream) -> Score:
@@ -40,8 +42,17 @@ def documents_in(
     # Whoever names the columns has left the others out on purpose.
     unread = [] if source.options.text_columns else columns.unread
     prose: list[int] = []
-    for (line, cells, fault), number in zip(table.rows, numbers, strict=False):
-        if fault or undecoded("".join(cells)) is not None:
+    has_text_first, remark = any(at == 0 for _, at in columns.texts), 0
+    for line, cells, fault in table.rows:
+        if has_text_first and line == table.line + 1 and heading_key(cells[0]) in _FIELDS_BY_ROW:
+            cause = "each row holds one field of a record; export the fields by column, or as RIS"
+            raise source.error(line, cause)
+        # Such as "citations that are not yet labeled", between the rows.
+        if not has_text_first and " " in cells[0].strip() and not (fault or any(cells[1:])):
+            remark = remark or line
+            continue
+        number = next(numbers)
+        if fault or not (all(map(str.isascii, cells)) or undecoded("".join(cells)) is None):
             source.reject(line, fault or source.undecodable)
             continue
         for at in unread:
@@ -52,7 +63,9 @@ def documents_in(
         if len(prose) > 100:
             unread = []
         id_ = columns.id_of(cells) or source.numbered(number, columns.has_references)
-        yield Document.from_sections(id_, columns.parts(cells))
+        yield Document.from_sections(id_, source.without_markup(columns.parts(cells)))
+    if remark:
+        source.note(f"passed over rows with only a remark, as in line {remark}{_place(table)}")
     if prose:
         names = listed([table.header[at] or f"column {at + 1}" for at in sorted(prose)])
         source.note(f"did not read the prose in {names}{_place(table)}; {REMEDY}")

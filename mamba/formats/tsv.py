@@ -77,7 +77,7 @@ def _by_position(source: InputStream, lines: Iterable[str]) -> Iterator[Document
             yield Document(plain_id(cells[0]), cells[1])
         else:
             abstract = cells[2] if len(cells) == 3 else "\t".join(cells[2:]).rstrip("\t")
-            parts = ("title", cells[1]), ("abstract", abstract)
+            parts = source.without_markup((("title", cells[1]), ("abstract", abstract)))
             yield Document.from_sections(plain_id(cells[0]), parts)
 
 

@@ -18,11 +18,11 @@ from lxml import etree
 from mamba.budget import Scope, hold
 from mamba.errors import InputError
 from mamba.formats.cost import BYTES_PER_BYTE
+from mamba.formats.detection import WORKBOOK_PART
 from mamba.formats.metering import Meter
 from mamba.formats.tables import Row, Score, Table, sheet_table
 from mamba.formats.zip_files import opened_member
 
-WORKBOOK_PART = "xl/workbook.xml"
 _RELATIONS_PART = "xl/_rels/workbook.xml.rels"
 _COLUMN = re.compile("[A-Z]{1,3}")
 _ESCAPE = re.compile("_x(00[01][0-9A-F]|005F)_")  # As Excel stores a pasted line end.

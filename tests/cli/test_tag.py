@@ -1,3 +1,4 @@
+import csv
 import gzip
 import json
 import os
@@ -8,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.hostile.samples import pdf_of, sample, zipped
 from tests.jobs.mocks import Efetch
 from tests.pipeline.samples import TagCommand, rows, small_index
 
@@ -146,11 +148,53 @@ def test_a_broken_link_in_a_folder_is_reported(tag, tmp_path):
 def test_a_table_that_is_read_as_text_gets_a_note(tag, tmp_path):
     (tmp_path / "excel.txt").write_text("1\tTP53\tx\n2\tasthma\ty\n")
     (tmp_path / "prose.txt").write_text("TP53, a gene\nin asthma\n")
-    result = tag.run("excel.txt", "prose.txt", "-", stdin="pmid,title\n1,TP53\n")
-    assert [(line.split()[0], line[-10:]) for line in result.stderr.splitlines()] == [
-        ("excel.txt", "--from tsv"),
-        ("stdin", "--from csv"),
-    ]
+    result = tag.run("excel.txt", "prose.txt")
+    [note] = result.stderr.splitlines()
+    assert note.startswith("excel.txt: read as one text") and note.endswith("use --from tsv")
+
+
+def test_notes_name_the_commands_own_options_and_warnings_outlast_quiet(tag):
+    table = "pmid,title,remarks\n1,TP53,It was lost in the tumour.\n1,asthma,\n"
+    said, *warnings = tag.run(stdin=table).stderr.splitlines()
+    assert said == "stdin: read the text from 'title', and the id from 'pmid'"
+    assert tag.run("-q", stdin=table).stderr.splitlines() == warnings
+    assert "the prose in 'remarks'" in warnings[0] and warnings[0].endswith("with --text-columns")
+    assert "no abstracts" in warnings[1] and "repeats the id" in warnings[2]
+
+
+def test_an_encoding_can_be_named(tag, tmp_path):
+    (tmp_path / "a.csv").write_bytes("id,text\n1,Sjögren’s TP53\n".encode("cp1252"))
+    refusal = tag.run("-q", "a.csv").stderr
+    assert "a.csv, line 2" in refusal and "with --encoding" in refusal
+    assert rows(tag("a.csv", "--encoding", "windows-1252")) == [("1", "TP53")]
+
+
+def test_documents_of_several_files_stay_apart(tag, tmp_path):
+    names = ["a.csv", "b.csv", "x/b.csv", "a.txt", "a.html", "c.zip"]
+    (tmp_path / "x").mkdir()
+    for name in names:
+        (tmp_path / name).write_text("text\nTP53\n")
+    (tmp_path / "c.zip").write_bytes(zipped({"a.txt": "TP53"}))
+    ids = ["a:1", "b.csv:1", "x/b.csv:1", "a.txt", "a.html", "c/a"]
+    assert [id_ for id_, _ in rows(tag(*names))] == ids
+
+
+def test_a_folder_of_pdfs_gives_pages_and_passes_over_what_holds_no_text(tag, tmp_path):
+    (folder := tmp_path / "in" / "PMC1").mkdir(parents=True)
+    (folder / "x.nxml").write_bytes(sample("jats", "BRCA1"))
+    (folder / "main.pdf").write_bytes(sample("pdf", "BRCA1"))
+    (tmp_path / "in" / "a.pdf").write_bytes(pdf_of("(TP53) Tj", "(asthma) Tj"))
+    (tmp_path / "in" / "scan.pdf").write_bytes(pdf_of(""))
+    for _ in range(2):  # The second run knows the first one's output.
+        result = tag.run("in", "-o", "in/out.csv")
+        found = csv.DictReader((tmp_path / "in" / "out.csv").read_text().splitlines())
+        assert [(row["document"], row["text"], row["page"]) for row in found] == [
+            ("x", "BRCA1", ""),
+            ("a", "TP53", "1"),
+            ("a", "asthma", "2"),
+        ]
+        assert result.returncode == 0
+        assert "scan.pdf is a PDF with no text" in result.stderr and "main.pdf" in result.stderr
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")

@@ -50,7 +50,9 @@ def test_revisions_are_honoured_on_standard_input(tag):
 
 def test_real_files_of_every_format(tag):
     result = tag.run(shared("data/formats"), "--to", "jsonl")
-    assert (result.returncode, result.stderr) == (0, "")
+    columns, titles, repeats = result.stderr.splitlines()
+    assert result.returncode == 0
+    assert "'Title'" in columns and "no abstracts" in titles and "repeat the id" in repeats
     documents = [json.loads(line) for line in result.stdout.splitlines()]
     found = [(d["text"], a) for d in documents for a in d["annotations"]]
     assert len(documents) > 100

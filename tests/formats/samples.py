@@ -11,6 +11,13 @@ def parse(data, format=None, name="input", on_error=None, **options):
     return list(read(stream, format, name=name, options=ReadOptions(**options), on_error=on_error))
 
 
+def noted(data, format=None, name="input", **options):
+    """The ids and texts, and the messages of the warnings."""
+    notes, stream = [], io.BytesIO(data.encode() if isinstance(data, str) else data)
+    found = read(stream, format, name=name, options=ReadOptions(**options), on_note=notes.append)
+    return [(d.id, d.text) for d in found], [note.message for note in notes if note.is_warning]
+
+
 def texts(data, format=None, **options):
     return [(document.id, document.text) for document in parse(data, format, **options)]
 

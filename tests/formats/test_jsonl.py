@@ -39,7 +39,7 @@ def test_a_serialized_document_may_leave_out_its_further_texts():
 @pytest.mark.parametrize(
     "data",
     [
-        '{"PMID": 1, "text": "a", "sections": 2}\n\n{"text": "b", "title": "c", "id": null}',
+        '{"ID": 1, "text": "a", "sections": 2}\n\n{"text": "b", "title": "c", "id": null}',
         '[{"id": "1", "text": "a"}, {"title": "c", "abstract": "b"}]',
         '{"documents": [{"id": "1", "text": "a"}, {"id": "2", "text": "c b"}]}',
         '{\n  "id": "1",\n  "text": "a"\n}\n{\n  "text": "c b"\n}\n',

@@ -10,7 +10,9 @@ from hypothesis import strategies as st
 
 from mamba.errors import InputError
 from mamba.formats import READ_FORMATS, detect_format, read
+from mamba.formats.detection import PACKED_FORMATS
 from tests.formats.samples import parse, texts
+from tests.hostile.samples import sample, zipped
 from tests.shared_data import shared
 
 SAMPLES = {
@@ -30,7 +32,17 @@ SAMPLES = {
     "medline": "\nPMID- 1\nTI  - TP53\nAB  - in\n      asthma\n",
     "jats": "<article><body><p>TP53 in asthma</p></body></article>",
     "html": "<!DOCTYPE html><p>TP53 in asthma",
+    "ris": "1.\nTY  - JOUR\nPM  - 1\nTI  - TP53\nAB  - in\nasthma\nER  - \n",
+    "endnote": "%0 Journal Article\n%T TP53\n%X in\nasthma\n%M 1\n%~ PubMed\n",
+    "endnote-xml": "<xml><records><record><titles><title><style>TP53</style></title></titles>"
+    "<abstract>in asthma</abstract><notes>PMID: 1</notes></record></records></xml>",
+    "wos": "FN Web of Science\nVR 1.0\nPT J\nTI TP53\nAB in\n   asthma\nPM 1\nER\nEF\n",
+    "refworks": "RT Journal Article\nT1 TP53\nAB in asthma\nPMID 1\n",
+    "bibtex": '% Mine\n@article{a,\n title = {{TP53}},\n abstract = "in\n asthma", pmid = 1}\n',
+    "tei": "<TEI><teiHeader><fileDesc><sourceDesc><idno type='PMID'>1</idno></sourceDesc>"
+    "</fileDesc></teiHeader><text><body><p>TP53 in asthma</p></body></text></TEI>",
 }
+TEXT_FORMATS = [format for format in READ_FORMATS if format not in PACKED_FORMATS]
 SAVED = {
     "plain": str.encode,
     "byte order mark": lambda text: text.encode("utf-8-sig"),
@@ -40,7 +52,7 @@ SAVED = {
 
 
 @pytest.mark.parametrize("saved", SAVED)
-@pytest.mark.parametrize("format", READ_FORMATS)
+@pytest.mark.parametrize("format", TEXT_FORMATS)
 def test_every_format_is_detected_and_read_however_it_was_saved(format, saved):
     name = "input.csv" if format == "csv" else "input"
     [document] = parse(SAVED[saved](SAMPLES[format]), name=name)
@@ -79,11 +91,70 @@ def test_an_empty_file_has_no_documents(format):
     assert parse(b"\n", format) == []
 
 
-@pytest.mark.parametrize("format", READ_FORMATS)
+@pytest.mark.parametrize("format", TEXT_FORMATS)
 def test_another_encoding_is_refused_with_the_line(format):
     data = SAMPLES[format].replace("TP53", "TPé3").encode("latin-1")
     with pytest.raises(InputError, match=r"^input, line \d+: .*(UTF-8|encoding)"):
         parse(data, format)
+
+
+@pytest.mark.parametrize("encoding", ["windows-1252", "utf-16", "utf-16-be"])
+@pytest.mark.parametrize("format", TEXT_FORMATS)
+def test_another_encoding_is_read_once_it_is_named(format, encoding):
+    data = SAMPLES[format].replace("TP53", "TP’3").encode(encoding)
+    assert [document.text for document in parse(data, encoding=encoding)] == ["TP’3 in asthma"]
+
+
+@pytest.mark.parametrize(
+    ("data", "encoding", "message"),
+    [
+        (b"1\ta\n2\t\x81\n", "cp1252", "line 2: this is not cp1252 text.* option `encoding`"),
+        ("1\ta\n".encode("utf-16"), None, "line 1: this is UTF-16.* `encoding=utf-16`"),
+        ("1\ta\n".encode("utf-16")[:-1], "utf-16", "this is not utf-16 text"),
+        (b"", "base64", "unknown encoding 'base64'"),
+        (b"", "punycode", "unknown encoding"),
+    ],
+)
+def test_a_wrong_encoding_is_named(data, encoding, message):
+    with pytest.raises(InputError, match=message):
+        parse(data, "tsv", encoding=encoding)
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "kind"),
+    [
+        ("a.txt", b"{\\rtf1\\ansi TP53}", "an RTF document"),
+        ("a.doc", b"\xd0\xcf\x11\xe0\xa1\xb1", "a Word document"),
+        ("a.xls", b"\xd0\xcf\x11\xe0\xa1\xb1", "an old Excel workbook"),
+        ("a.csv", b"\xd0\xcf\x11\xe0\xa1\xb1", "an old Word or Excel file"),
+        ("a.docx", zipped({"word/document.xml": ""}), "a Word document"),
+        ("a.ods", zipped({"META-INF/manifest.xml": ""}), "an OpenDocument file"),
+        ("a.png", b"\x89PNG\r\n\x1a\n", "a PNG image"),
+        ("stdin", b"\xff\xd8\xff\xe0", "a JPEG image"),
+        ("a.svg", b"<svg><text>TP53</text></svg>", "an SVG image"),
+        ("a.dat", bytes(range(128)) * 4, "holds binary data"),
+        ("a.pdf", b"<!DOCTYPE html><p>Sign in", "a web page"),
+        ("a.txt", b"1. Blood. 2020 May;1:2.\n\nTP53.\n\nPMID: 7\n", "PubMed's .Abstract"),
+        ("a.txt", b"<1>\nVN  - Ovid Technologies\n", "an export of Ovid"),
+    ],
+    ids=range(13),
+)
+def test_other_kinds_of_file_are_refused_by_name(name, data, kind):
+    with pytest.raises(InputError, match=f"^{name} (is )?{kind}"):
+        parse(data, name=name)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Title, abstract, and keywords were screened,\nby two, or three.",
+        "PT B was seen.\nMR images were taken.",
+        "Write to\n@curators (or not), please.",
+        "BM cells were counted.",
+    ],
+)
+def test_prose_that_starts_like_another_format_is_text(text):
+    assert texts(text, name="a.txt") == [("a", text)]
 
 
 @pytest.mark.parametrize(
@@ -132,6 +203,8 @@ def test_the_size_limit_counts_decompressed_bytes():
         ("jsonl", "", SAMPLES["jsonl"]),
         ("pubtator", "", SAMPLES["pubtator"]),
         ("medline", "", SAMPLES["medline"]),
+        *((format, "", SAMPLES[format]) for format in ("ris", "endnote", "wos", "bibtex")),
+        ("jsonl", '{"version":"6.9","hitCount":9,"resultList":{"result":[', '{"id":1,"title":""},'),
         ("bioc-json", '{"documents": [', '{"id": 1, "passages": []},'),
         ("bioc-xml", "<collection>", "<document><id>1</id></document>"),
         ("pubmed-xml", "<MedlineCitationSet>", "<MedlineCitation><PMID>1</PMID></MedlineCitation>"),
@@ -147,15 +220,15 @@ def test_readers_stream_and_leave_the_stream_open(format, opening, record):
     assert stream.tell() < 300_000
 
 
-@pytest.mark.parametrize("format", READ_FORMATS)
+@pytest.mark.parametrize("format", sorted({*READ_FORMATS} - {"pdf"}))  # That takes a process.
 @settings(max_examples=60)
 @given(data=st.data())
 def test_damage_raises_nothing_but_input_errors(format, data):
-    sample = SAMPLES[format].encode()
-    start = data.draw(st.integers(0, len(sample)))
+    whole = SAMPLES[format].encode() if format in SAMPLES else sample(format, "TP53")
+    start = data.draw(st.integers(0, min(len(whole), 1500)))
     end = start + data.draw(st.integers(0, 6))
     noise = st.sampled_from([b"\t", b"\n", b'"', b"-9", b"null", b"[]", b"\\ud800", b"&x;", b"\0"])
-    damaged = sample[:start] + data.draw(noise | st.binary(max_size=3)) + sample[end:]
+    damaged = whole[:start] + data.draw(noise | st.binary(max_size=3)) + whole[end:]
     with contextlib.suppress(InputError):
         for document in parse(damaged, format, on_error=lambda error: None):
             assert all(0 <= m[0] <= m[1] <= len(document.text) for m in document.mentions())

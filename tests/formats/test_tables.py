@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from mamba.document import Document
 from mamba.errors import InputError
 from mamba.formats import get_writer, parquet, write
-from tests.formats.samples import awkward, parse, sections, texts, written
+from tests.formats.samples import awkward, noted, parse, sections, texts, written
 
 
 @pytest.mark.parametrize(
@@ -163,3 +163,53 @@ def test_tsv_with_a_header_drops_no_cell_in_silence_and_may_repeat_the_header():
     found = parse(f"{header}1\ta\tTP53\n{header}2\tb\t\n", "tsv", on_error=errors.append)
     assert [(document.id, document.text) for document in found] == [("2", "b")]
     assert list(map(str, errors)) == ["input, line 2: this row has 3 cells and the header 2"]
+
+
+@pytest.mark.parametrize("name", ["a.tsv", "a.txt", "a.csv"])
+def test_web_of_sciences_table(name):
+    data = "PT\tTI\tID\tAB\tDI\tUT\tPM\nJ\tA\tRISK\tb\t10.1000/a\tW:1\t101\nJ\tC\t\td\t\tW:2\t\t\n"
+    assert noted(data, name=name) == ([("101", "A b"), ("W:2", "C d")], [])
+
+
+def test_a_row_without_a_pmid_takes_its_doi_and_never_a_bare_number():
+    rows = "101.0,,,a\n,PMC1,https://doi.org/10.1000/b,b\nNA,PMC2,,c\n0,,,d\n"
+    ids = [id_ for id_, _ in texts(f"PubMed ID,PMCID,DOI,text\n{rows}", name="a.csv")]
+    assert ids == ["101", "10.1000/b", "PMC2", "a:4"]
+
+
+@pytest.mark.parametrize(
+    ("data", "found", "note"),
+    [
+        ("key\tsentence\n1\tA b\n", [("1", "A b")], "took line 1 for a header"),
+        ("\ttext\n0\tA b\n", [("1", "A b")], None),
+        ("7\tA\tb\n8\tTitle\tAbstract\n", [("7", "A b"), ("8", "Title Abstract")], None),
+        ("id\ttext\tNotes\n1\ta\tIt was lost in the end.", [("1", "a")], "prose in 'Notes'"),
+        ("id\ttext\tFunding\n1\ta\tIt was paid for by us.", [("1", "a")], None),
+        ("id\ttext\n1\ta\nnot yet screened\n", [("1", "a")], "only a remark, as in line 3"),
+        ("id\ttitle\tabstract\n1\ta\t\n", [("1", "a")], "titles but no abstracts"),
+        ("1\tB<sub>6</sub>\tp<0.1\n", [("1", "B6 p<0.1")], "offsets count over the text without"),
+    ],
+)
+def test_no_header_is_a_row_and_no_text_is_left_without_a_note(data, found, note):
+    documents, notes = noted(data, "tsv")
+    assert documents == found
+    assert [note in each for each in notes] == ([True] if note else [])
+
+
+@pytest.mark.parametrize(
+    ("format", "data", "message"),
+    [
+        ("tsv", "PMID\tAuthors\tJournal\tWords\n1\ta\tb\tc\n", "no column title, abstract or text"),
+        ("tsv", "1\tDoe\tBlood\t2020\tA\tb\n", "6 columns and no known header"),
+        ("csv", '"TITLE","A"\n"AUTHOR NAMES","Doe"\n', "export the fields by column"),
+    ],
+)
+def test_a_table_whose_text_cannot_be_told_is_refused(format, data, message):
+    with pytest.raises(InputError, match=message):
+        parse(data, format)
+
+
+def test_the_rows_after_an_unclosed_quote_are_kept():
+    errors = []
+    found = texts('id,text\n1,"a\n2,b\n3,"c, d"\n', "csv", on_error=errors.append)
+    assert (found, len(errors)) == ([("2", "b"), ("3", "c, d")], 1)

@@ -12,7 +12,7 @@ from urllib.parse import quote
 
 from mamba.formats import READ_FORMATS, WRITE_FORMATS
 from mamba.server import Plugin
-from tests.hostile.samples import sample
+from tests.hostile.samples import one_string_workbook, pdf_of, sample, tarred, workbook_of, zipped
 
 JSON, FORM, PLAIN = "application/json", "application/x-www-form-urlencoded", "text/plain"
 SERIALIZED = "application/vnd.mamba-ner.document+json"
@@ -99,6 +99,26 @@ def for_readers(size, fillers):
     yield Hostile(
         "an XML entity", "/v1/documents?from=jats", lambda: entity + sample("jats", "&e;" * 9999)
     )
+
+
+def packed(size):
+    """Small files that unpack to far more than `size`, or to very many things."""
+    text = "p53 " * (size // 5)
+    heading = '<row><c t="str"><v>text</v></c></row>'
+    far_cell = '<row><c r="XFD1"><v>1</v></c></row>'
+    for label, body in {
+        "many members": lambda: zipped(dict.fromkeys((f"{n}.txt" for n in range(9)), text)),
+        "nested members": lambda: zipped(
+            dict.fromkeys((f"{n}.tgz" for n in range(9)), _gzipped(tarred({"a.txt": text})))
+        ),
+        "empty members": lambda: zipped(dict.fromkeys(map(str, range(size // 100)), "")),
+        "a long header": lambda: _gzipped(tarred({"a" * (size // 2): ""})),
+        "a shared string": lambda: one_string_workbook(text[:30_000], size // 100),
+        "many strings": lambda: workbook_of("", "<si><t>ab</t></si>" * (size // 19)),
+        "far cells": lambda: workbook_of(heading + far_cell * (size // 40), ""),
+        "a dense page": lambda: pdf_of("(p53 )Tj " * 1_000_000),
+    }.items():
+        yield Hostile(label, "/v1/documents?on_error=skip", body)
 
 
 def for_writers(size):
@@ -190,5 +210,6 @@ def every_kind(size, fillers_each, seed=0):
 
     yield from reported(size - 100)
     yield from for_readers(size, fillers)
+    yield from packed(size)
     yield from for_writers(size)
     yield from for_routes(size, fillers)

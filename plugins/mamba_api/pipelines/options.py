@@ -24,6 +24,7 @@ class FormatOptions(msgspec.Struct):
     name: Annotated[str, Meta(description="The file's name, which a plain text takes as id.")] = ""
     id_column: str = ""
     text_columns: Annotated[str, Meta(description="Separated by commas.")] = ""
+    encoding: Annotated[str, Meta(description="Of text that is not UTF-8.")] = ""
     bioc_offsets: Literal["code-points", "bytes"] = "code-points"
     on_error: Annotated[
         Literal["stop", "skip"], Meta(description="What to do when a document fails.")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from mamba.budget import Scope
 from mamba.document import Document, serialize
 from mamba.errors import InputError, LimitError, MambaError
-from mamba.formats import BIOC_OFFSETS, WriteOptions, Writer, get_writer
+from mamba.formats import BIOC_OFFSETS, WriteOptions, Writer, get_writer, with_pages
 from mamba.mentions import TAG_OPTIONS, TagOptions
 from mamba.pipeline import MEDIA_TYPE, DocumentError
 from mamba.server import Handler, HttpError, Next, Outcome, Priority, Response, Spool
@@ -68,6 +68,7 @@ class _Conversion(Handler):
             self._writer = get_writer(options.to or "jsonl", writing)
         self._skipped = 0
         self._causes: list[str] = []
+        self._noted: dict[str, str] = {}
 
     def _after_upload(
         self, encode: Encode, *, annotations: bool, queue: str = "tag", lane: str | None = None
@@ -75,6 +76,11 @@ class _Conversion(Handler):
         def read() -> Next:
             limit = self.server.config.limits.body_bytes
             upload = Upload(self.request, self._options, annotations=annotations, max_bytes=limit)
+            if upload.has_pages:
+                self._writer = with_pages(self._writer)
+            if upload.notes:
+                count = str(upload.note_count)
+                self._noted = {"X-Note-Count": count, "X-Notes": json.dumps(upload.notes)}
             return in_turns(self._convert(upload, encode), self.request, queue, lane)
 
         # In a lane, since reading cannot pause: others keep some of the queue's workers.
@@ -95,7 +101,7 @@ class _Conversion(Handler):
         if self._skipped:
             headers["X-Skipped-Count"] = str(self._skipped)
             headers["X-Skipped"] = json.dumps(self._causes)
-        return Response(output.as_body(), media_type, headers=headers)
+        return Response(output.as_body(), media_type, headers=headers | self._noted)
 
     def _spool(
         self, documents: Iterable[Document | MambaError], encode: Encode, output: Spool
@@ -124,7 +130,7 @@ class _Conversion(Handler):
                 raise refusal from None
             self._skipped += 1
             if self._skipped <= _CAUSES_SHOWN:
-                self._causes.append(refusal.detail[:200])
+                self._causes.append(refusal.detail[:300])
             return None
 
 

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Generator
 
-from mamba.formats import GZIP_MAGIC
+from mamba.formats import is_packed
 from mamba.jobs import as_http_errors
 from mamba.server import Next, Outcome, Priority, Request, Response
 
@@ -36,5 +36,5 @@ def in_turns(work: Work, request: Request, queue: str = "tag", lane: str | None 
 
 
 def priority_of(request: Request) -> Priority:
-    is_small = len(request.body) <= _SMALL_BODY and not request.body.startswith(GZIP_MAGIC)
+    is_small = len(request.body) <= _SMALL_BODY and not is_packed(request.body)
     return Priority.INTERACTIVE if is_small else Priority.BULK

@@ -4,20 +4,23 @@ import io
 import pickle
 from array import array
 from collections.abc import Iterator
+from contextlib import closing
 
 from mamba.budget import Charge, Scope
 from mamba.document import Document, deserialize, from_dict, to_dict
 from mamba.errors import InputError, LimitError, MambaError
 from mamba.formats import (
     BIOC_OFFSETS,
-    GZIP_MAGIC,
     Deletion,
+    Note,
     ReadOptions,
-    format_by_content,
-    format_by_extension,
+    RepeatedIds,
+    detect_format,
+    is_packed,
     on_own_thread,
+    page_finder,
     read_records,
-    unpacked,
+    reworded,
 )
 from mamba.mentions import comma_list
 from mamba.pipeline import MEDIA_TYPE
@@ -39,7 +42,9 @@ _EXTENSIONS = {
 }
 # A document is one turn's work, and its layers can take a hundred times its size.
 _MAX_CHARACTERS = 2_000_000
-_BYTES_PER_REVISION = 250
+_BYTES_PER_ID = 250
+# They go into a header, of which a proxy takes only a few kilobytes.
+_NOTES_SHOWN, _LONGEST_NOTE = 6, 350
 # Objects of a few bytes each in a pickle, as in a table of metadata.
 _UNPICKLED_GROWTH = 12
 
@@ -74,7 +79,11 @@ class Upload:
             bioc_offsets=BIOC_OFFSETS[options.bioc_offsets],
             annotations=annotations,
             max_bytes=max_bytes,
+            encoding=options.encoding or None,
         )
+        self.note_count = 0
+        self.has_pages = False
+        self._notes: list[Note] = []
         self._spool = request.spool()
         self._sizes = array("L")
         self._current: frozenset[int] | None = None
@@ -82,7 +91,17 @@ class Upload:
             raise HttpError(
                 415, "send the file as the body itself, as `curl --data-binary @FILE` does"
             )
-        on_own_thread(self._read)
+        try:
+            on_own_thread(self._read)
+        except LimitError:
+            raise
+        except InputError as error:
+            raise InputError(reworded(str(error), _parameter)) from None
+
+    @property
+    def notes(self) -> list[str]:
+        """The first few, with the warnings ahead of the others."""
+        return [reworded(note.message, _parameter)[:_LONGEST_NOTE] for note in self._notes]
 
     def __iter__(self) -> Iterator[Document | MambaError]:
         """Each document, or why a record is none."""
@@ -104,24 +123,43 @@ class Upload:
             with Scope():
                 self._add(deserialize(request.body))
             return
-        body = request.body if request.charset in ("utf-8", "utf8") else _as_utf8(request)
+        is_decoded = options.encoding or request.charset in ("utf-8", "utf8")
+        body = request.body if is_decoded else _as_utf8(request)
         name = options.name or f"body{_EXTENSIONS.get(request.media_type, '')}"
-        format = options.source_format.lower() or format_by_extension(name)
-        format = format or format_by_content(name, unpacked(body))
+        asked = options.source_format.lower() or None
+        format = asked or detect_format(io.BytesIO(body), name=name, options=self._reading)
         records = read_records(
-            io.BytesIO(body), format, name=name, options=self._reading, on_error=self._add
+            io.BytesIO(body),
+            asked,
+            name=name,
+            options=self._reading,
+            on_error=lambda error: self._add(InputError(reworded(str(error), _parameter))),
+            on_note=self._note,
         )
+        ids = RepeatedIds()
         changes: list[tuple[str, int, int | None]] = []
-        with Charge("the PubMed records' versions") as charge:
+        # Closed here, or a reader that has failed would be finished by another thread.
+        with Charge("the records' ids") as charge, closing(records):
             for record in records:
                 if isinstance(record, Deletion):
                     changes.append((record.id, record.version, None))
                 elif format == "pubmed-xml":
                     changes.append((record.id, record.metadata["version"], len(self._sizes)))
-                charge.resize(len(changes) * _BYTES_PER_REVISION)
+                else:
+                    ids.add(record.id)
+                    self.has_pages = self.has_pages or page_finder(record) is not None
+                charge.add(_BYTES_PER_ID)
                 self._add(record)
             if changes:
                 self._current = current_numbers(changes)
+        if repeated := ids.message():
+            self._note(Note(f"{name}: {repeated}"))
+
+    def _note(self, note: Note) -> None:
+        self.note_count += 1
+        self._notes.append(note)
+        self._notes.sort(key=lambda each: not each.is_warning)
+        del self._notes[_NOTES_SHOWN:]
 
     def _add(self, record: Document | Deletion | MambaError) -> None:
         if isinstance(record, MambaError) and self._options.on_error == "stop":
@@ -140,8 +178,13 @@ class Upload:
             self._sizes.append(self._spool.write(data))
 
 
+def _parameter(option: str, value: str | None) -> str:
+    return f"the parameter `{option}={value}`" if value else f"the parameter `{option}`"
+
+
 def _as_utf8(request: Request) -> bytes:
     """The byte order mark overrules the encoding that XML or HTML declares inside."""
-    if request.body.startswith(GZIP_MAGIC):
-        raise HttpError(415, f"a gzipped body cannot have the charset {request.charset}; use UTF-8")
+    if is_packed(request.body):
+        cause = f"a gzipped or binary body cannot have the charset {request.charset}"
+        raise HttpError(415, f"{cause}; use the parameter `encoding`")
     return request.text().encode("utf-8-sig", "surrogatepass")

@@ -9,6 +9,7 @@ import pytest
 from mamba.document import Document
 from mamba.pipeline import Entities, Pipeline, Remote, Sentences
 from mamba.tagger import IndexTagger
+from tests.hostile.samples import pdf_of, zipped
 from tests.jobs.mocks import Efetch, pubmed_article
 from tests.pipeline.samples import pubmed_xml, rows, small_index
 from tests.servers import ServerProcess
@@ -199,3 +200,23 @@ def test_pubannotation_asks_ncbi_for_no_more_ids_than_allowed(tmp_path):
         with ServerProcess(tmp_path, config, dictionary=small_index(tmp_path)) as server:
             assert len(server.post("/v1/pubannotation", json=asked).json()) == 5
     assert len(ncbi.calls) == 3
+
+
+def test_notes_and_refusals_name_the_requests_own_parameters(server):
+    body = "pmid,abstract,remarks\n1,é TP53,It was lost in the tumour.\n1,a,\n".encode("cp1252")
+    refusal = server.post("/v1/documents", data=body).json()["detail"]
+    assert "line 2" in refusal and refusal.endswith("with the parameter `encoding`")
+    reply = server.post("/v1/documents?encoding=cp1252", data=body)
+    assert json.loads(reply.text.splitlines()[0])["text"] == "é TP53"
+    unread, repeated, read = json.loads(reply.headers["X-Notes"])
+    assert "'remarks'" in unread and unread.endswith("the parameter `text_columns`")
+    assert "repeats the id" in repeated and "from 'abstract'" in read
+
+
+def test_a_pdf_in_an_archive_gives_the_page_of_each_mention(server):
+    body = zipped({"a.pdf": pdf_of("(None.) Tj", "(TP53) Tj"), "b.png": ""})
+    reply = server.post("/v1/documents", data=body)
+    assert [(each["text"], each["page"]) for each in reply.json()["annotations"]] == [("TP53", 2)]
+    assert "'b.png'" in reply.headers["X-Notes"]
+    header, row = server.post("/v1/documents?to=tsv", data=body).text.splitlines()
+    assert header.endswith("\tpage") and row.endswith("\t2")

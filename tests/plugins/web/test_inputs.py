@@ -1,12 +1,14 @@
 """Files, PMIDs and long texts, and what the page says when they fail."""
 
 import gzip
+import re
 import threading
 from types import SimpleNamespace
 
 import pytest
 from playwright.sync_api import expect
 
+from tests.hostile.samples import pdf_of
 from tests.jobs.mocks import Answer, Mock, pubmed_article
 from tests.servers import wait_until
 
@@ -46,6 +48,31 @@ def test_what_cannot_be_read_is_named_and_the_rest_is_shown(visitor):
         ["paper.pdf is a PDF", "UTF-8", "empty.txt: It holds no text", "takes 2 MB", "rows.jsonl"]
     )
     visitor.sees("lung")
+
+
+def test_notes_and_refusals_name_no_option_that_the_page_lacks(visitor):
+    visitor.drop(
+        {
+            "a.csv": b"pmid,abstract,remarks\n1,lung,It was lost in the tumour.\n",
+            "b.csv": "id,text\n1,café\n".encode("latin-1"),
+            "c.csv": b"key,words\n1,a\n",
+            "d.pdf": pdf_of("(No name.) Tj", "(asthma) Tj"),
+        }
+    )
+    visitor.sees("lung", "asthma")
+    expect(visitor.page.locator("#notes li")).to_have_text(
+        [
+            "a.csv: did not read the prose in 'remarks';"
+            " rename the one that holds the text to 'text'",
+            "a.csv: read the text from 'abstract', and the id from 'pmid'",
+            "b.csv: read the text from 'text', and the id from 'id'",
+        ]
+    )
+    expect(visitor.problems.locator("li")).to_have_text(
+        [re.compile("b.csv, line 2: .* save the file as UTF-8$"), re.compile("c.csv.* to 'text'$")]
+    )
+    visitor.marks.last.click()
+    expect(visitor.details).to_contain_text("on page 2")
 
 
 def test_pmids_are_taken_as_people_write_them(visitor, efetch):

@@ -43,7 +43,8 @@ export class Details {
     const { entity, text } = mention;
     const [place, count] = [entity.mentions.indexOf(mention) + 1, entity.mentions.length];
     const where = `mention ${number(place)} of ${number(count)}`.replaceAll(" ", "\xa0");
-    byId("choice-place").textContent = `Written “${text}”, ${where}`;
+    const page = mention.pdfPage ? ` on page\xa0${mention.pdfPage}` : "";
+    byId("choice-place").textContent = `Written “${text}”${page}, ${where}`;
     byId("previous-mention").hidden = byId("next-mention").hidden = count === 1;
     if (entity.key === before?.entity.key && text === before.text) return;
     byId("choice-type").replaceChildren(typeLabel(entity.type));

@@ -13,6 +13,8 @@ export class Findings {
   documentCount = 0;
   // By cause, the names of what could not be read.
   problems = new Map();
+  // What was read from files, and what was left.
+  notes = [];
   // By type and identifiers: `{key, type, ids, name, texts, mentions, documents}`.
   entities = new Map();
   countsByType = new Map();
@@ -20,7 +22,11 @@ export class Findings {
   pages = [[]];
   #weight = 0;
 
-  add({ problem, text, annotations, sections = [], heading, address }) {
+  add({ problem, note, text, annotations, sections = [], heading, address }) {
+    if (note) {
+      this.notes.push(note);
+      return;
+    }
     if (problem) {
       if (!this.problems.has(problem)) this.problems.set(problem, []);
       if (heading) this.problems.get(problem).push(heading);
@@ -41,7 +47,7 @@ export class Findings {
     }
   }
 
-  #mention({ type, ids, name }, text, start, end, heading) {
+  #mention({ type, ids, name, page: pdfPage }, text, start, end, heading) {
     const key = JSON.stringify([type, ids]);
     if (!this.entities.has(key)) {
       const seen = { mentions: [], texts: new Set(), documents: new Set() };
@@ -49,7 +55,7 @@ export class Findings {
     }
     const entity = this.entities.get(key);
     // A name of several types has a mention for each. They are one another's `readings`.
-    const mention = { entity, text, start, end, page: 0, readings: [] };
+    const mention = { entity, text, start, end, page: 0, pdfPage, readings: [] };
     entity.mentions.push(mention);
     entity.texts.add(text);
     if (heading) entity.documents.add(heading);

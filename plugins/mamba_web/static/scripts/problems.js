@@ -1,4 +1,4 @@
-// The list of the files, records and PMIDs that could not be read.
+// The lists of the files, records and PMIDs that could not be read, and of the notes on those read.
 
 import { byId, element } from "./dom.js";
 import { Recycler } from "./recycler.js";
@@ -7,21 +7,24 @@ import { abridged, number } from "./words.js";
 const MOST_CAUSES = 20;
 const MOST_NAMES = 30;
 const box = new Recycler(byId("problems"));
+const notesBox = new Recycler(byId("notes"));
 
 export function showProblems(namesByCause) {
   const lines = [...namesByCause]
     .slice(0, MOST_CAUSES)
     .map(([cause, names]) => [abridged(names, MOST_NAMES).join(""), cause])
     .map((parts) => parts.filter(Boolean).join(": "));
-  const left = namesByCause.size - MOST_CAUSES;
-  if (left > 0) lines.push(`and ${number(left)} more`);
-  box.show(lines.length ? [lines] : [], String, listOf);
+  showList(box, "Could not be read", lines, namesByCause.size);
 }
 
-const listOf = (lines) =>
-  element(
-    "div",
-    {},
-    element("strong", {}, "Could not be read"),
-    element("ul", {}, lines.map((line) => element("li", {}, line))),
+export function showNotes(notes) {
+  showList(notesBox, "How it was read", notes.slice(0, MOST_CAUSES), notes.length);
+}
+
+function showList(place, title, lines, total) {
+  if (total > lines.length) lines.push(`and ${number(total - lines.length)} more`);
+  const items = () => lines.map((line) => element("li", {}, line));
+  place.show(lines.length ? [lines] : [], String, () =>
+    element("div", {}, element("strong", {}, title), element("ul", {}, items())),
   );
+}

@@ -4,7 +4,7 @@ import { Details } from "./details.js";
 import { byId } from "./dom.js";
 import { Findings } from "./findings.js";
 import { Legend } from "./legend.js";
-import { showProblems } from "./problems.js";
+import { showNotes, showProblems } from "./problems.js";
 import { Reader } from "./reader.js";
 import { Table } from "./table.js";
 import { counted } from "./words.js";
@@ -35,6 +35,7 @@ export class Results {
     byId("welcome").hidden = findings.documentCount > 0;
     byId("results").hidden = findings.documentCount === 0;
     showProblems(findings.problems);
+    showNotes(findings.notes);
     this.#legend.show(findings.countsByType);
     this.#reader.show(findings.pages, hiddenTypes);
     this.#table.show(this.entities.filter(({ type }) => !hiddenTypes.has(type)));

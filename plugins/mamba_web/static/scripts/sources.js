@@ -1,5 +1,5 @@
 // Where documents come from. A source has a `title`, and `read(signal, onProgress)`, which yields
-// `{text, annotations, sections?, heading?, address?}` or `{problem, heading?}`.
+// `{text, annotations, sections?, heading?, address?}`, `{problem, heading?}` or `{note}`.
 
 import { pieces } from "./cutting.js";
 import { articleAddress } from "./links.js";
@@ -10,6 +10,9 @@ import { counted, number } from "./words.js";
 const LONG_TEXT = 250_000;
 const PART = 100_000;
 const ARTICLE_LINK = /[^\s,;]*ncbi\.nlm\.nih\.gov\/(?:[a-z]+\/)*((?:PMC)?\d+)[^\s,;]*/gi;
+// The server says what to do without a parameter first, and the page sends none.
+const OTHER_WAY = /, or (?:name|use|tag) .*/s;
+const inOwnWords = (message) => message.replace(OTHER_WAY, "");
 
 export const textSource = (text) => ({
   title: "your text",
@@ -51,7 +54,7 @@ export const fileSource = (files) => ({
       } catch (error) {
         if (signal.aborted) throw error;
         const isNamed = error.message.includes(file.name);
-        yield { problem: error.message, heading: isNamed ? null : file.name };
+        yield { problem: inOwnWords(error.message), heading: isNamed ? null : file.name };
       }
     }
   },
@@ -68,7 +71,11 @@ async function* documentsIn(file, signal, onCount) {
   const reply = await call(`v1/documents?${query}`, { body: new Blob([content]), signal });
   const causes = JSON.parse(reply.headers.get("X-Skipped") ?? "[]");
   const skipped = Number(reply.headers.get("X-Skipped-Count"));
-  for (const problem of causes) yield { problem };
+  const notes = JSON.parse(reply.headers.get("X-Notes") ?? "[]");
+  const moreNotes = Number(reply.headers.get("X-Note-Count")) - notes.length;
+  for (const note of notes) yield { note: inOwnWords(note) };
+  if (moreNotes > 0) yield { note: `${file.name}: ${counted(moreNotes, "more note")}` };
+  for (const cause of causes) yield { problem: inOwnWords(cause) };
   if (skipped > causes.length) {
     yield { problem: counted(skipped - causes.length, "more record"), heading: file.name };
   }
