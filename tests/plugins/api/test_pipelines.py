@@ -86,8 +86,8 @@ def test_a_large_body_is_answered_whole_and_in_order(server):
 @pytest.mark.parametrize(
     ("query", "body", "status", "cause"),
     [
-        ("to=pdf", b"", 400, "cannot write the format 'pdf'"),
-        ("from=pdf", b"", 400, "cannot read the format 'pdf'"),
+        ("to=pdf", b"", 400, "cannot write the format 'rtf'"),
+        ("from=rtf", b"", 400, "cannot read the format 'rtf'"),
         ("types=GENES", b"", 400, "unknown type"),
         ("overlaps=perhaps", b"", 400, "`overlaps`"),
         ("too=tsv", b"", 400, "unknown parameter 'too'"),
