@@ -1,7 +1,6 @@
 """What a reader is given: a named stream, and the way to report a bad record in it."""
 
 import io
-import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
@@ -17,7 +16,6 @@ from mamba.formats.metering import Meter
 from mamba.formats.notes import Note
 from mamba.formats.options import ReadOptions
 
-_UNDECODED = re.compile("[\udc80-\udcff]")
 _MARKUP_NOTE = (
     "took tags and entities out of titles or abstracts;"
     " offsets count over the text without them, which JSON Lines output holds"
@@ -148,5 +146,9 @@ def _selects(document: Document, found: Annotation, mention: str) -> bool:
 
 def undecoded(text: str) -> int | None:
     """Where text from `InputStream.decoded` first stands for a byte that is not UTF-8."""
-    found = None if text.isascii() else _UNDECODED.search(text)
-    return found.start() if found else None
+    try:
+        if not text.isascii():
+            text.encode()  # Several times as fast as a search for surrogates.
+    except UnicodeEncodeError as error:
+        return error.start
+    return None

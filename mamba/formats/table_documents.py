@@ -52,7 +52,7 @@ def documents_in(
             remark = remark or line
             continue
         number = next(numbers)
-        if fault or not (all(map(str.isascii, cells)) or undecoded("".join(cells)) is None):
+        if fault or undecoded("".join(cells)) is not None:
             source.reject(line, fault or source.undecodable)
             continue
         for at in unread:

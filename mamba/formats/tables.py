@@ -9,7 +9,7 @@ import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, Self, TypeVar
 
 T = TypeVar("T")
 #: The line, the cells, and why they cannot be trusted; that is empty for a sound row.
@@ -120,23 +120,42 @@ def _under(header: list[str], rows: Iterator[Row], delimiter: str | None) -> Ite
         yield row
 
 
+class _RowLines:
+    """For the csv module: a row's first line, and the next ones while a quote is open."""
+
+    def __init__(self, lines: Iterator[tuple[int, str]], is_tab: bool) -> None:
+        self._lines, self._is_tab = lines, is_tab
+        self.first = ""
+        self.may_go_on = False
+        self.taken: list[tuple[int, str]] = []
+
+    def __iter__(self) -> Self:
+        return self
+
+    def __next__(self) -> str:
+        if line := self.first:
+            self.first = ""
+            return line
+        if self.may_go_on:
+            self.taken.append(numbered := next(self._lines))
+            # A quote that is still open at the next tab was only text.
+            if not (self._is_tab and "\t" in numbered[1].partition('"')[0]):
+                return numbered[1]
+        raise StopIteration
+
+
 def _cut(
     lines: Iterator[tuple[int, str]], delimiter: str, is_padded: bool, always_unquotes: bool
 ) -> Iterator[Row]:
     """Quoted cells may span lines, but a stray quote must not swallow the rows after it."""
     again: deque[tuple[int, str]] = deque()
-    taken: list[tuple[int, str]] = []
     is_tab, opening, padded_opening = delimiter == "\t", f'{delimiter}"', f'{delimiter} "'
-
-    def following(line: str) -> Iterator[str]:
-        yield line
-        # A row that starts inside a failed one would fail at the same place, in quadratic time.
-        for numbered in () if again else lines:
-            taken.append(numbered)
-            if is_tab and "\t" in numbered[1].partition('"')[0]:
-                return
-            yield numbered[1]
-
+    row = _RowLines(lines, is_tab)
+    taken = row.taken
+    readers = [
+        csv.reader(row, delimiter=delimiter, skipinitialspace=pads, strict=True)
+        for pads in (False, True)
+    ]
     while numbered := again.popleft() if again else next(lines, None):
         number, line = numbered
         line = line.removeprefix("\ufeff")
@@ -144,12 +163,11 @@ def _cut(
         if not (is_quoted or is_padded):
             yield number, line.rstrip("\r\n").split(delimiter), ""
             continue
-        pads = is_padded or (not is_tab and padded_opening in line and opening not in line)
-        reader = csv.reader(
-            following(line), delimiter=delimiter, skipinitialspace=pads, strict=True
-        )
+        pads = is_padded or (not is_tab and opening not in line and padded_opening in line)
+        # A row that starts inside a failed one would fail at the same place, in quadratic time.
+        row.first, row.may_go_on = line, not again
         try:
-            cells = next(reader)
+            cells = next(readers[pads])
         except csv.Error:
             cells = None
         # Between two stray quotes there may be whole rows.

@@ -69,7 +69,7 @@ def _by_position(source: InputStream, lines: Iterable[str]) -> Iterator[Document
     for line, cells, _ in headerless_rows(lines):
         if not (cells[0].strip() or any(map(str.strip, cells))):
             continue
-        if not all(map(str.isascii, cells)) and undecoded("".join(cells)) is not None:
+        if undecoded("".join(cells)) is not None:
             source.reject(line, source.undecodable)
         elif len(cells) == 1:
             source.reject(line, "expected id, title and abstract with tabs between; found no tab")
