@@ -54,8 +54,6 @@ def records_in(source: InputStream, stream: IO[bytes], asked: str | None) -> Ite
     if format in PACKED_FORMATS:
         whole = meter.packing(rest, head)
         file = source.file if isinstance(rest, io.BufferedReader) else None  # Not decompressed.
-        if file:
-            file.seek(0)
         member_format = None if asked in ARCHIVES else asked
         source = replace(source, stream=whole, file=file, member_format=member_format)
     elif options.encoding and not head.startswith(codecs.BOM_UTF8):

@@ -87,7 +87,11 @@ class InputStream:
         return cleaned
 
     def seekable(self) -> AbstractContextManager[IO[bytes]]:
-        return nullcontext(self.file) if self.file else self.meter.copy(self.stream)
+        """The whole file, in place of `stream`."""
+        if self.file is None:
+            return self.meter.copy(self.stream)
+        self.file.seek(0)
+        return nullcontext(self.file)
 
     def error(self, line: int | None, cause: str) -> RecordError:
         return RecordError(f"{self.name}{f', line {line}' if line else ''}: {cause}")

@@ -74,6 +74,12 @@ def test_an_archives_members_are_read_as_files_and_the_rest_is_named(kind):
     assert "input/f.txt is an RTF document" in rtf and image.endswith("is read: 'g.jpg'")
 
 
+@pytest.mark.parametrize("kind", PACKERS)
+def test_a_long_archive_gives_each_member_once(kind):
+    files = {f"{number}.txt": f"{number} " * 500 for number in range(100)}
+    assert [id_ for id_, _ in texts(PACKERS[kind](files))] == [*map(str, range(100))]
+
+
 @pytest.mark.parametrize("kind", ["zip", "tar.gz"])
 def test_a_pmc_package_gives_its_article_once(kind):
     files = {
