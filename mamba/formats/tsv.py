@@ -12,7 +12,7 @@ from mamba.formats.ids import plain_id
 from mamba.formats.notes import listed
 from mamba.formats.source import InputStream, undecoded
 from mamba.formats.table_documents import header_score, read_table
-from mamba.formats.tables import Table, first_lines, headerless_rows, text_table
+from mamba.formats.tables import DELIMITERS, Table, first_lines, headerless_rows, text_table
 from mamba.formats.writer import FlatWriter
 from mamba.mentions import Match
 from mamba.tagger import Matches
@@ -28,10 +28,12 @@ def read(source: InputStream) -> Iterator[Document]:
     lines = source.decoded()
     top = first_lines(lines)
     rows = [(line, cells) for line, cells, _ in headerless_rows(top) if any(map(str.strip, cells))]
-    if not (table := text_table(top, header_score(source), "\t")):
-        yield from _by_position(source, chain(top, lines))
-    elif source.options.id_column or source.options.text_columns or _has_header(source, table):
-        if whole := text_table(chain(top, lines), header_score(source), "\t"):
+    # A spreadsheet may have saved it with commas, under its old name.
+    delimiters = "\t" if any("\t" in line for line in top) else DELIMITERS
+    table = text_table(top, header_score(source), delimiters)
+    is_named = source.options.id_column or source.options.text_columns
+    if table and (is_named or _has_header(source, table)):
+        if whole := text_table(chain(top, lines), header_score(source), delimiters):
             yield from read_table(source, whole)
     elif rows and all(sum(map(bool, cells)) > _MOST_CELLS for _, cells in rows):
         raise source.error(

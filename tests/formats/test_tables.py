@@ -25,6 +25,7 @@ from tests.formats.samples import awkward, noted, parse, sections, texts, writte
         'My export\t\t\n\t\t\nid\ttitle\tabstract\n1\tA "b"\tC',
         '1\t"A ""b"""\tC',
         '"1"\t"A ""b"""\t"C"',
+        'id;title;abstract\n1;A "b";C',
     ],
 )
 def test_tsv_as_people_save_it(data):
