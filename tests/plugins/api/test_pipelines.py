@@ -86,7 +86,7 @@ def test_a_large_body_is_answered_whole_and_in_order(server):
 @pytest.mark.parametrize(
     ("query", "body", "status", "cause"),
     [
-        ("to=pdf", b"", 400, "cannot write the format 'rtf'"),
+        ("to=pdf", b"", 400, "cannot write the format 'pdf'"),
         ("from=rtf", b"", 400, "cannot read the format 'rtf'"),
         ("types=GENES", b"", 400, "unknown type"),
         ("overlaps=perhaps", b"", 400, "`overlaps`"),
