@@ -38,8 +38,10 @@ _PIECES_IN_A_BATCH = 1024
 _BYTES_PER_JSON_VALUE = 120
 _LONGEST_ESCAPE = 6
 _STARTS_OF_FOUR_BYTES = range(0xF0, 0xF5)
-# Those that hide a quote, or widen the string. `\ud` may start a pair.
-_JSON_ESCAPE = re.compile(rb'\\(["\\]|u[dD]?)')
+# In prose, `re` finds a backslash several times faster than `bytes` finds a pair of bytes.
+_ESCAPED_MARKS = re.compile(rb'\\["\\](?:\\["\\])*+')
+_WIDE_ESCAPE = re.compile(rb"\\u")
+_SURROGATE_ESCAPE = re.compile(rb"\\u(?:[dD]|\Z)")
 
 
 class Shortage(MemoryError):
@@ -132,14 +134,15 @@ def json_cost(data: bytes) -> int:
         return len(data) * _BYTES_PER_JSON_VALUE // 8
     values, start, in_string, widest = 0, 0, False, 1
     while start < len(data):
-        piece = data[start : start + _PIECE]
-        parts = _JSON_ESCAPE.split(piece)
+        piece = _ESCAPED_MARKS.sub(b"", data[start : start + _PIECE])
         start += _PIECE
-        if parts[-1].endswith(b"\\") and start < len(data):
+        if piece.endswith(b"\\") and start < len(data):
             start -= 1  # The escape is read whole, with the next piece.
-        if wide := set(parts[1::2]) - {b'"', b"\\"}:
-            widest = max(widest, 2 if wide == {b"u"} and not piece.endswith(b"\\u") else 4)
-        runs = b"".join(parts[::2]).split(b'"')
+        if widest == 1 and _WIDE_ESCAPE.search(piece):
+            widest = 2
+        if widest == 2 and _SURROGATE_ESCAPE.search(piece):
+            widest = 4
+        runs = piece.split(b'"')
         outside = b"".join(runs[in_string::2])
         values += len(outside) - len(outside.translate(None, b",[{"))
         values += outside.count(b"{")  # A dict is twice as large.

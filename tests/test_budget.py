@@ -52,6 +52,12 @@ def test_marks_in_a_json_string_cost_as_text_does(shift):
     assert json_cost(data) < 1.01 * len(data)
 
 
+@pytest.mark.parametrize("shift", range(4))
+def test_a_wide_escape_counts_where_two_pieces_meet(shift):
+    data = b'"%b\\ud83d\\ude00"' % (b"a" * (budget._PIECE - 1 - shift))
+    assert json_cost(data) >= 4 * len(data)
+
+
 @pytest.mark.parametrize("charset", ["utf-8", "utf-16", "ascii"])
 def test_pieces_are_encoded_as_their_whole_is(charset, monkeypatch):
     monkeypatch.setattr(budget, "_PIECE", 4)
