@@ -169,6 +169,8 @@ def _format_by_content(name: str, extension: str, start: str, options: ReadOptio
     if _HTML.match(start):
         if extension in _FAILING_CONTENT:
             raise InputError(f"{name} is a web page, as a failed download is; get the file again")
+        if extension == ".xls":
+            raise ForeignFile(f"{name} is a web page under Excel's name; save it as .xlsx or CSV")
         return "html"
     if extension == ".json" or _JSON.match(start):
         return "bioc-json" if _BIOC_KEY.search(start) else "jsonl"

@@ -57,6 +57,7 @@ _PRINTOUTS = {
     "an export of Ovid as text; export it as RIS": r"(?:.*\n){0,40}?<1>\n+(?:\w\w +- |\w.*\n  )",
     "an export of Scopus as text; export it as RIS or CSV": r"Scopus\nEXPORT DATE",
     "an export of Embase as text; export it as RIS or CSV": r"(?:.*\n){0,9}?RECORD 1\n+TITLE\n",
+    "an export of EndNote as text; export it as RIS or XML": r"Reference Type: .*\n[\w ]+: ",
     "an export of Cochrane as text; export it as RIS or CSV": r"Record #1 of \d+\nID: ",
 }
 _CONTROLS = bytes({*range(ord(" "))} - {*b"\t\n\v\f\r\x1b"})

@@ -2,11 +2,14 @@
 
 from collections.abc import Iterator
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
+from mamba.budget import hold
 from mamba.document import Document
 from mamba.errors import InputError
 from mamba.formats.columns import REMEDY, Columns, find_columns, is_prose, missing_columns
+from mamba.formats.cost import BYTES_PER_BYTE
+from mamba.formats.metering import Meter
 from mamba.formats.notes import listed
 from mamba.formats.source import InputStream
 
@@ -14,6 +17,10 @@ from mamba.formats.source import InputStream
 _NUMBERED_SOURCES = ("CBA", "CIT", "CTX", "ETH", "HIR")
 _VALUES_TRIED = 200
 _MOST_KEYS_NOTED = 100
+
+
+class _Places(NamedTuple):
+    by_word: dict[str, Any]
 
 
 class Records:
@@ -34,25 +41,32 @@ class Records:
         """The records in a service's reply, such as `{"results": [...]}`, or else `data` itself."""
         if not isinstance(data, dict) or "text" in data or self._find(self._flat(data)):
             return [data]
+        if "hitCount" in data and isinstance(data.get("result"), dict):  # Europe PMC's, for one id.
+            return [data["result"]]
         if "message-type" in data and isinstance(data.get("message"), dict):  # Crossref's.
             data = data["message"]
             if "items" not in data:
                 return [data]
+        flat = self._flat(data)
         lists = [
             value
-            for value in data.values()
+            for value in flat.values()
             if isinstance(value, list) and value and isinstance(value[0], dict)
             if self._find(self._flat(value[0]))
         ]
         if len(lists) != 1:
             return [data]
-        self._look_for_prose([item for item in data.items() if item[1] is not lists[0]])
+        self._look_for_prose([item for item in flat.items() if item[1] is not lists[0]])
         return lists[0]
 
     def document(self, data: dict[str, Any], number: int) -> Document:
         source, flat = self._source, self._flat(data)
         if (columns := self._find(flat)) is None:
+            if find_columns(data, source.options):  # As pandas writes a table by default.
+                raise InputError("the text is an object; write one object for each document")
             raise InputError(missing_columns(list(data), source.options, "key"))
+        if isinstance(places := flat.get("abstract"), _Places):
+            flat["abstract"] = _in_order(places.by_word, source.meter)
         items = list(flat.items())
         cells = [""] * len(items)
         for at, _ in columns.ids:
@@ -85,7 +99,9 @@ class Records:
             return data
         flat = {}
         for key, value in data.items():
-            if isinstance(value, dict) and "text" not in value and len(key) < _VALUES_TRIED:
+            if key == "abstract_inverted_index" and isinstance(value, dict):
+                flat["abstract"] = _Places(value)
+            elif isinstance(value, dict) and "text" not in value and len(key) < _VALUES_TRIED:
                 flat.update({f"{key}.{inner}": each for inner, each in value.items()})
             else:
                 flat[key] = value
@@ -116,6 +132,20 @@ def _text(key: str, value: Any) -> str:
     if isinstance(value, list | dict | bool):
         raise InputError(f"{key!r:.100} must be a string")
     return "" if value is None else str(value)
+
+
+def _in_order(places: dict[str, Any], meter: Meter) -> str:
+    """OpenAlex gives an abstract as the places of each of its words."""
+    words = {
+        at: word
+        for word, found in places.items()
+        for at in (found if isinstance(found, list) else ())
+        if isinstance(at, int)
+    }
+    # A word may be repeated without taking room in the file.
+    meter.count(repeated := max(0, sum(map(len, words.values())) - sum(map(len, places))))
+    hold("an abstract", repeated * BYTES_PER_BYTE)
+    return " ".join(words[at] for at in sorted(words))
 
 
 def _strings(value: Any) -> Iterator[str]:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from mamba.document import ENTITIES, Annotation, Document, Section, Text, entities_of, from_dict
 from mamba.document.model import LONG_SPAN
-from mamba.errors import InputError
+from mamba.errors import InputError, LimitError
 from mamba.formats import json_stream
 from mamba.formats.characters import json_line
 from mamba.formats.json_records import Records
@@ -42,6 +42,8 @@ def read(source: InputStream) -> Iterator[Document]:
     for count, (line, data) in enumerate(found, 1):
         try:
             document, annotations = _parse(source, records, count, data)
+        except LimitError:
+            raise
         except (ValueError, RecursionError) as error:
             source.reject(line, str(error))
             continue

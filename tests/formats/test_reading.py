@@ -136,8 +136,10 @@ def test_a_wrong_encoding_is_named(data, encoding, message):
         ("a.pdf", b"<!DOCTYPE html><p>Sign in", "a web page"),
         ("a.txt", b"1. Blood. 2020 May;1:2.\n\nTP53.\n\nPMID: 7\n", "PubMed's .Abstract"),
         ("a.txt", b"<1>\nVN  - Ovid Technologies\n", "an export of Ovid"),
+        ("a.txt", b"Reference Type:  Journal Article\nAuthor: Doe\n", "an export of EndNote"),
+        ("a.xls", b"<html><table>", "a web page"),
     ],
-    ids=range(13),
+    ids=range(15),
 )
 def test_other_kinds_of_file_are_refused_by_name(name, data, kind):
     with pytest.raises(InputError, match=f"^{name} (is )?{kind}"):

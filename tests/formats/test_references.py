@@ -5,7 +5,7 @@ import logging
 
 import pytest
 
-from mamba.errors import InputError
+from mamba.errors import InputError, LimitError
 from mamba.formats import read
 from tests.formats.samples import noted, parse, sections, texts
 from tests.shared_data import shared
@@ -123,14 +123,24 @@ RESULTS = [
     "reply",
     [
         {"version": "6.9", "hitCount": 2, "request": {}, "resultList": {"result": RESULTS}},
+        {"resultList": {"result": RESULTS}},
         {"total": 2, "data": RESULTS},
         {"message-type": "work-list", "message": {"items": RESULTS}},
     ],
-    ids=["Europe PMC", "Semantic Scholar", "Crossref"],
+    ids=["Europe PMC", "without its count", "Semantic Scholar", "Crossref"],
 )
 def test_the_records_in_a_services_reply(reply, indent):
     found = texts(json.dumps(reply, indent=indent), name="a.json")
     assert found == [("12", "A Aim\n\nb"), ("CBA:34", "C")]
+
+
+def test_one_article_from_europe_pmc_and_an_abstract_from_openalex():
+    assert texts(json.dumps({"hitCount": 1, "result": RESULTS[1]})) == [("CBA:34", "C")]
+    record = {"id": "W1", "title": "A", "abstract_inverted_index": {"c": [1], "b": [0, 2]}}
+    assert texts(json.dumps({"results": [record]})) == [("W1", "A b c b")]
+    record["abstract_inverted_index"] = {"b" * 999: [*range(999)]}
+    with pytest.raises(LimitError):
+        parse(json.dumps(record), max_bytes=100_000)
 
 
 def test_nested_text_in_json_is_read_or_noted():
