@@ -43,8 +43,8 @@ class Meter:
         def count(data: bytes) -> None:
             nonlocal size
             size += len(data)
-            self._packed += len(data)
-            self._check(max(size, self._packed // MOST_LAYERS))
+            self._check(size)
+            self.count_packed(len(data))
 
         return resumed(head, stream, count)
 
@@ -52,6 +52,11 @@ class Meter:
         """For content that comes of no stream, such as a string that many cells share."""
         self._count += size
         self._check(self._count)
+
+    def count_packed(self, size: int) -> None:
+        """Every layer of packing may be as large as the limit."""
+        self._packed += size
+        self._check(self._packed // MOST_LAYERS)
 
     @contextmanager
     def keeping(self) -> Iterator[Callable[[int], None]]:

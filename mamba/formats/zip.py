@@ -29,4 +29,5 @@ def _members(source: InputStream, archive: zipfile.ZipFile) -> Iterator[Member]:
     for entry in archive.infolist():
         if entry.filename and not entry.is_dir() and (path := member_path(entry.filename)):
             with opened_member(archive, entry, source.meter) as stream:
-                yield Member(path, stream)
+                # Counted here too, as a member may be unpacked only to be refused.
+                yield Member(path, source.meter.packing(stream))

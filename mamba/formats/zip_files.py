@@ -39,6 +39,7 @@ def opened_member(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, meter: Meter
         raise zipfile.BadZipFile("it has a password; unpack it first")
     if meter.limit is not None and entry.compress_type not in _BOUNDED:
         raise zipfile.BadZipFile("it is compressed in an unusual way; zip it again with Deflate")
+    meter.count_packed(entry.compress_size)  # Many entries may point to the same bytes.
     try:
         return archive.open(entry)
     except (ValueError, NotImplementedError, OverflowError, OSError) as error:

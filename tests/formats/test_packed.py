@@ -121,7 +121,7 @@ def test_what_gives_no_document_says_why(data, message):
 
 
 @pytest.mark.parametrize(
-    "label", ["many members", "nested members", "a shared string", "far cells"]
+    "label", ["many members", "nested members", "refused members", "a shared string", "far cells"]
 )
 def test_nothing_unpacks_past_the_limit_and_every_charge_is_given_back(label):
     [body] = [each.body() for each in requests.packed(200_000) if each.label == label]

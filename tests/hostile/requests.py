@@ -111,6 +111,9 @@ def packed(size):
         "nested members": lambda: zipped(
             dict.fromkeys((f"{n}.tgz" for n in range(9)), _gzipped(tarred({"a.txt": text})))
         ),
+        "refused members": lambda: zipped(
+            dict.fromkeys((f"{n}.txt" for n in range(size // 2000)), "\0" * 20_000)
+        ),
         "empty members": lambda: zipped(dict.fromkeys(map(str, range(size // 100)), "")),
         "a long header": lambda: _gzipped(tarred({"a" * (size // 2): ""})),
         "a shared string": lambda: one_string_workbook(text[:30_000], size // 100),
