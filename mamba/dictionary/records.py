@@ -45,6 +45,26 @@ class Dropped(NamedTuple):
     type: str = ""  # Empty for every type.
 
 
+class Parents(NamedTuple):
+    """What an entity lies directly under. Ids that no entity has are passed through."""
+
+    id: str
+    parents: Sequence[str]
+
+
+class Ortholog(NamedTuple):
+    id: str
+    human: str
+
+
+class Heading(NamedTuple):
+    """A node of a hierarchy. It becomes an entity without names, unless one has its id."""
+
+    id: str
+    type: str
+    name: str
+
+
 Entry = NamedEntity | Listed | Dropped | Change
 
 

@@ -1,0 +1,62 @@
+"""MONDO's and DO's hierarchies, as far as they agree with MeSH's."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+from mamba.dictionary.records import prefix
+from mamba.tagger import fold
+from tools.starter.ontologies import Term, cellxgene_ontology, descendants, indra_ontology
+from tools.starter.pinned import Packages
+from tools.starter.relations.graph import Graph, nearest, reached, top_down
+
+_HUMAN_DISEASE = "MONDO:0700096"
+_SMALLEST_GROUP = 10
+
+
+def add_disease_ontologies(packages: Packages, graph: Graph) -> None:
+    mondo = cellxgene_ontology(packages, "MONDO")
+    human = descendants(mondo, _HUMAN_DISEASE) - {_HUMAN_DISEASE}
+    links = {key: [parent for parent in mondo[key].parents if parent in human] for key in human}
+    homes = graph.homes("DISEASE")
+    homes = _namesakes(mondo, graph) | homes
+    _add_groups(mondo, links, homes, graph)
+    terms = [term for term in top_down(links) if term in homes]
+    for term in terms:
+        if prefix(homes[term]) != "MESH":
+            graph.link_nearest(homes[term], nearest(term, links, homes))
+    for term in terms:
+        if prefix(homes[term]) == "MESH":
+            above = {homes[other] for other in reached(term, links) if other in homes}
+            graph.link_nearest(homes[term], _agreeing(homes[term], above, graph))
+
+    links = {key: term.parents for key, term in indra_ontology(packages, "DOID").items()}
+    for term in top_down(links):
+        if term in homes and prefix(homes[term]) != "MESH" and not graph.parents[homes[term]]:
+            graph.link_nearest(homes[term], nearest(term, links, homes))
+
+
+def _namesakes(mondo: Mapping[str, Term], graph: Graph) -> dict[str, str]:
+    """An entity keeps the id of only one of the terms that were merged into it."""
+    named = {fold(entity.name): entity.id for entity in graph.by_type["DISEASE"].values()}
+    return {key: named[fold(term.name)] for key, term in mondo.items() if fold(term.name) in named}
+
+
+def _add_groups(
+    mondo: Mapping[str, Term], links: Mapping[str, list[str]], homes: dict[str, str], graph: Graph
+) -> None:
+    """Make headings of MONDO's larger groups, such as carcinoma of an organ."""
+    sizes = Counter(group for term in links.keys() & homes.keys() for group in reached(term, links))
+    for key, size in sizes.items():
+        if size >= _SMALLEST_GROUP and key not in homes:
+            graph.add_heading(key, "DISEASE", mondo[key].name)
+            homes[key] = key
+
+
+def _agreeing(disease: str, candidates: set[str], graph: Graph) -> set[str]:
+    """Those that would put a disease of MeSH's under no MeSH heading that it is not under."""
+    allowed = graph.ancestors(disease)
+    return {
+        key
+        for key in candidates
+        if all(prefix(each) != "MESH" or each in allowed for each in (key, *graph.ancestors(key)))
+    }
