@@ -20,7 +20,7 @@ Relation = Heading | Parents | Ortholog
 _FILTERS = [
     {
         "id": lzma.FILTER_LZMA2,
-        "preset": 9 | lzma.PRESET_EXTREME,
+        "preset": 9,
         "dict_size": 8 << 20,
         "lc": 4,
         "pb": 0,

@@ -4,22 +4,29 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
-from mamba.dictionary.readers.obo_syntax import stanzas
 from mamba.dictionary.records import prefix
+from tools.starter.caching import cached
 from tools.starter.drafts import DRUG_CLASS
 from tools.starter.mesh import Mesh, natural_order
 from tools.starter.pinned import Packages
 from tools.starter.reading import unpickled
+from tools.starter.relations.chebi import Chebi
 from tools.starter.relations.graph import Graph, nearest, reached
 from tools.starter.relations.stems import classes_by_stem
 
 _USES = "D27"  # Chemical Actions and Uses.
+# ChEBI gives these roles more widely than pharmacologists do: cocaine is no SSRI.
+_WIDER_IN_CHEBI = (
+    "Selective Serotonin Reuptake Inhibitors", "Cyclooxygenase 2 Inhibitors", "Anticoagulants",
+    "Glycoside Hydrolase Inhibitors", "Agrochemicals",
+)  # fmt: skip
+_FEWEST_MEMBERS, _MOST_MEMBERS = 3, 0.85
 _GROUP = re.compile(r"(?<![iu])s(?:,|$)")  # Penicillins, but not Sirolimus.
 _SALT = r"(?:[a-z]*(?<!phosph)(?<!glucuron)ate|[a-z]*(?:chloride|bromide)|sodium|potassium|calcium)"
 
 
 def add_chemicals(packages: Packages, graph: Graph) -> None:
-    mesh, chebi = Mesh(packages), _Chebi(packages)
+    mesh, chebi = Mesh(packages), cached(Chebi, packages)
     uses = {key for key, heading in mesh.descriptors.items() if heading.under(_USES)}
     homes = graph.homes("CHEMICAL", DRUG_CLASS)
     kinds = _headings_of_terms(chebi.names, mesh, homes)
@@ -28,33 +35,37 @@ def add_chemicals(packages: Packages, graph: Graph) -> None:
         if key in homes and prefix(homes[key]) != "MESH":
             graph.link_nearest(homes[key], nearest(key, chebi.is_a, structures))
 
-    classes = defaultdict(set)
+    classes: dict[str, set[str]] = defaultdict(set)
     roles = {key: home for key, home in kinds.items() if home in uses}
     for key in chebi.roles.keys() & homes.keys():
         for role in chebi.roles[key]:
             classes[homes[key]] |= (
                 {roles[role]} if role in roles else nearest(role, chebi.is_a, roles)
             )
+    wider = {key for key in uses if mesh.descriptors[key].name in _WIDER_IN_CHEBI}
+    for of_drug in classes.values():
+        of_drug -= wider
     for drug, use in _listed_uses(packages, graph, mesh):
         if use in uses and use in homes:
             classes[drug].add(use)
-    _lift_derivatives(graph, classes)
-    for drug in sorted(classes):
+    _classify(graph, {key: classes[key] for key in sorted(classes) if classes[key]})
+
+
+def _classify(graph: Graph, classes: Mapping[str, set[str]]) -> None:
+    """What lies under a chemical inherits its classes, so few may keep both."""
+    chemicals = graph.by_type["CHEMICAL"]
+    groups = [key for key in classes if key not in chemicals or _GROUP.search(chemicals[key].name)]
+    drugs = [key for key in classes if key not in groups]
+    _lift_derivatives(graph, set(drugs))
+    for drug in drugs:
         graph.link_nearest(drug, classes[drug])
-
-
-class _Chebi:
-    def __init__(self, packages: Packages) -> None:
-        self.names: dict[str, str] = {}
-        self.is_a: dict[str, list[str]] = {}
-        self.roles: dict[str, list[str]] = {}
-        with packages.emboss("OBO/chebi.obo").open(encoding="latin-1") as lines:
-            for term in stanzas(lines):
-                key = term.first("id")
-                self.names[key] = term.first("name")
-                self.is_a[key] = [value.split()[0] for value in term.all("is_a")]
-                pairs = (value.split() for value in term.all("relationship"))
-                self.roles[key] = [pair[1] for pair in pairs if pair[0] == "has_role"]
+    lineages = [graph.ancestors(drug) for drug in drugs]
+    for group in groups:
+        # Penicillins are antibacterial, but not all biguanides are hypoglycemic.
+        members = [lineage for lineage in lineages if group in lineage]
+        enough = max(_FEWEST_MEMBERS, _MOST_MEMBERS * len(members))
+        shared = {use for use in classes[group] if sum(use in each for each in members) >= enough}
+        graph.link_nearest(group, shared if group in graph.with_children else classes[group])
 
 
 def _plain(name: str) -> str:
@@ -95,17 +106,12 @@ def _listed_uses(packages: Packages, graph: Graph, mesh: Mesh) -> Iterator[tuple
             yield from ((drug.id, by_name[name]) for name in classes_by_stem(drug.name))
 
 
-def _lift_derivatives(graph: Graph, classes: Mapping[str, set[str]]) -> None:
+def _lift_derivatives(graph: Graph, drugs: set[str]) -> None:
     """Stand a drug's derivatives beside it, lest they inherit its classes.
 
     MeSH files ticagrelor under adenosine, and it is no antiarrhythmic.
     """
     chemicals = graph.by_type["CHEMICAL"]
-    drugs = {
-        key
-        for key, uses in classes.items()
-        if uses and key in chemicals and not _GROUP.search(chemicals[key].name)
-    }
     lifted = {}
     for child, parents in graph.parents.items():
         if parents & drugs:
@@ -115,8 +121,8 @@ def _lift_derivatives(graph: Graph, classes: Mapping[str, set[str]]) -> None:
                 for key in graph.ancestors(child) & drugs
                 if not _is_form(name, chemicals[key].name)
             }
-            kept = reached(child, graph.parents, lambda key, passed=passed: key not in passed)
-            lifted[child] = kept - passed
+            links = {key: graph.parents.get(key, ()) for key in (child, *passed)}
+            lifted[child] = reached(child, links) - passed
     graph.parents.update(lifted)
 
 

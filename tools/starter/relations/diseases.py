@@ -1,24 +1,28 @@
 """MONDO's and DO's hierarchies, as far as they agree with MeSH's."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping
 
 from mamba.dictionary.records import prefix
-from mamba.tagger import fold
+from mamba.tagger import NameRule, fold
 from tools.starter.ontologies import Term, cellxgene_ontology, descendants, indra_ontology
 from tools.starter.pinned import Packages
 from tools.starter.relations.graph import Graph, nearest, reached, top_down
 
 _HUMAN_DISEASE = "MONDO:0700096"
 _SMALLEST_GROUP = 10
+_FILING_TERM = re.compile(r"disease (?:by .+|of .+ mechanism)")  # disease by etiologic mechanism
 
 
 def add_disease_ontologies(packages: Packages, graph: Graph) -> None:
     mondo = cellxgene_ontology(packages, "MONDO")
     human = descendants(mondo, _HUMAN_DISEASE) - {_HUMAN_DISEASE}
+    human = {key for key in human if not _FILING_TERM.fullmatch(mondo[key].name)}
     links = {key: [parent for parent in mondo[key].parents if parent in human] for key in human}
     homes = graph.homes("DISEASE")
     homes = _namesakes(mondo, graph) | homes
+    _link_to_headings(packages, mondo, links, homes, graph)
     _add_groups(mondo, links, homes, graph)
     terms = [term for term in top_down(links) if term in homes]
     for term in terms:
@@ -41,13 +45,39 @@ def _namesakes(mondo: Mapping[str, Term], graph: Graph) -> dict[str, str]:
     return {key: named[fold(term.name)] for key, term in mondo.items() if fold(term.name) in named}
 
 
+def _link_to_headings(
+    packages: Packages,
+    mondo: Mapping[str, Term],
+    links: Mapping[str, list[str]],
+    homes: Mapping[str, str],
+    graph: Graph,
+) -> None:
+    """Stand a term that lost its id in a merge under the heading that took its name.
+
+    Both `cancer` and `neoplasm` became Neoplasms, and what is under either must get there.
+    """
+    older = indra_ontology(packages, "MONDO")
+    named = {
+        fold(name.text): entity.id
+        for entity in graph.by_type["DISEASE"].values()
+        for name in entity.names
+        if prefix(entity.id) == "MESH" and NameRule.FALLBACK not in name.rules
+    }
+    for key in links.keys() - homes.keys():
+        listed = (xref for xref in older[key].xrefs if xref in homes) if key in older else ()
+        headings = [xref for xref in listed if prefix(xref) == "MESH"]
+        if heading := named.get(fold(mondo[key].name)) or min(headings, default=None):
+            links[key].append(heading)
+
+
 def _add_groups(
     mondo: Mapping[str, Term], links: Mapping[str, list[str]], homes: dict[str, str], graph: Graph
 ) -> None:
-    """Make headings of MONDO's larger groups, such as carcinoma of an organ."""
+    """Make headings of MONDO's larger groups, if they lie under one of MeSH's."""
     sizes = Counter(group for term in links.keys() & homes.keys() for group in reached(term, links))
-    for key, size in sizes.items():
-        if size >= _SMALLEST_GROUP and key not in homes:
+    for key in sorted(sizes.keys() - homes.keys()):
+        above = (homes.get(other, "") for other in reached(key, links))
+        if sizes[key] >= _SMALLEST_GROUP and "MESH" in map(prefix, above):
             graph.add_heading(key, "DISEASE", mondo[key].name)
             homes[key] = key
 

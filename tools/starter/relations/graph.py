@@ -15,6 +15,7 @@ class Graph:
         self.by_type: dict[str, dict[str, NamedEntity]] = defaultdict(dict)
         self.headings: dict[str, Heading] = {}
         self.parents: dict[str, set[str]] = defaultdict(set)
+        self.with_children: set[str] = set()
         for entity in entities:
             self.by_type[entity.type][entity.id] = entity
 
@@ -30,8 +31,10 @@ class Graph:
 
     def link(self, child: str, parents: Iterable[str]) -> None:
         for parent in sorted(parents):
-            if parent != child and child not in self.ancestors(parent):
+            is_above = child in self.with_children and child in self.ancestors(parent)
+            if parent != child and not is_above:
                 self.parents[child].add(parent)
+                self.with_children.add(parent)
 
     def link_nearest(self, child: str, candidates: set[str]) -> None:
         """Link to those that are not above another of them, or above the child already."""

@@ -8,12 +8,14 @@ _STEMS = {
     "Adrenergic beta-2 Receptor Agonists": r"(?:bu|me|mo|no|lan|ca|da)terol",
     "Angiotensin-Converting Enzyme Inhibitors": r"pril|prilat",
     "Angiotensin II Type 1 Receptor Blockers": r"sartan",
+    "Antihypertensive Agents": r"pril|prilat|sartan|dipine|kiren",
+    "PCSK9 Inhibitors": r"(?:alir|evol)ocumab|inclisiran",
     "Calcium Channel Blockers": r"dipine|pamil",
     "Hydroxymethylglutaryl-CoA Reductase Inhibitors": r"vastatin",
     "Hypolipidemic Agents": r"fibrate|fibrozil|cetrapib",
     "Factor Xa Inhibitors": r"xaban",
     "Antithrombins": r"gatran|gatroban|[ai](?:li|si|pi)rudin",
-    "Anticoagulants": r"parin|parinux",
+    "Anticoagulants": r"parin|parinux|farin|c[o]?umarol|coumon|indione",
     "Platelet Aggregation Inhibitors": r"grel|grelor|fiban",
     "Endothelin Receptor Antagonists": r"entan",
     "Antidiuretic Hormone Receptor Antagonists": r"vaptan",
@@ -23,7 +25,9 @@ _STEMS = {
     "Dipeptidyl-Peptidase IV Inhibitors": r"gliptin",
     "Sodium-Glucose Transporter 2 Inhibitors": r"gliflozin",
     "Glucagon-Like Peptide-1 Receptor Agonists": r"(?:lira|sema|dula|albi|taspo)glutide|enatide",
-    "Hypoglycemic Agents": r"glitazone|glinide|formin|gliptin|gliflozin|enatide|(?:lira|sema|dula|albi)glutide",
+    "Hypoglycemic Agents": (
+        r"glitazone|glinide|formin|gliptin|gliflozin|enatide|(?<!tedu|apra|lepa|elsi)glutide"
+    ),
     "Proton Pump Inhibitors": r"(?<!pi)prazole|prazan",
     "Histamine H2 Antagonists": r"(?:cime|rani|famo|niza|lafu|roxa)tidine",
     "Histamine H1 Antagonists": r"astine|tadine(?<!mantadine)|tirizine",
@@ -38,6 +42,11 @@ _STEMS = {
     "Anesthetics, Local": r"caine",
     "Anesthetics, Inhalation": r"flurane",
     "Analgesics, Opioid": r"fentanil|fentanyl",
+    "Selective Serotonin Reuptake Inhibitors": (
+        r"(?:flu|par|dap)oxetine|sertraline|citalopram|voxamine"
+    ),
+    "Tumor Necrosis Factor Inhibitors": r"(?:inflix|adalim|golim|certoliz)[iu]mab|nercept",
+    "Immune Checkpoint Inhibitors": r"(?:pembroliz|nivol|ipilim|atezoliz|durval|avel)umab|plimab",
     "Anti-Anxiety Agents": r"azepam",
     "Antipsychotic Agents": r"peridol|peridone(?<!domperidone)|piprazole",
     "Bone Density Conservation Agents": r"dronate|dronic",
@@ -55,7 +64,9 @@ _STEMS = {
     "Histone Deacetylase Inhibitors": r"inostat",
     "Aromatase Inhibitors": r"(?:let|anast|fad|vo)rozole|mestane",
     "Androgen Antagonists": r"lutamide",
-    "Antineoplastic Agents": r"platin|taxel|rubicin|tecan|mustine|parib|ciclib|rafenib|metinib|zomib|lisib",
+    "Antineoplastic Agents": (
+        r"platin|taxel|rubicin|tecan|mustine|parib|ciclib|rafenib|(?<!ci)tinib|zomib|lisib"
+    ),
     "Antineoplastic Agents, Immunological": r"tu[mxz][iu]?mab",
 }
 _PATTERNS = {name: re.compile(f"(?:{stems})$") for name, stems in _STEMS.items()}

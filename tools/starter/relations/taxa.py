@@ -16,13 +16,19 @@ _PROPER_NAME = re.compile(r"[A-Z][a-z]+")
 
 def add_taxa(packages: Packages, graph: Graph) -> None:
     taxonomy, organisms = cached(Taxonomy, packages), graph.by_type["ORGANISM"]
+    with packages.emboss("TAXONOMY/nodes.dmp").open(encoding="utf-8") as lines:
+        former = {int(row[0]): int(row[1]) for row in (line.split("\t|\t", 2) for line in lines)}
     links: dict[str, list[str]] = {}
     for key in organisms:
         number = _number(key)
-        while (key := f"NCBITaxon:{number}") not in links and number in taxonomy.taxa:
-            number = taxonomy.taxa[number].parent
+        while (key := f"NCBITaxon:{number}") not in links:
+            # The genus of a retired species may be gone too.
+            taxon = taxonomy.taxa.get(number)
+            number = taxon.parent if taxon else former.get(number, _ROOTS[0])
             links[key] = [] if number in _ROOTS else [f"NCBITaxon:{number}"]
-    sizes = Counter(group for key in organisms for group in reached(key, links))
+    sizes = Counter(parent for key in organisms for parent in links[key])
+    for parent, children in list(sizes.items()):
+        sizes.update(dict.fromkeys(reached(parent, links), children))
     indexed = {number for heading in descriptors(packages).values() for number in heading.taxa}
     for key in sizes.keys() - organisms.keys():
         number = _number(key)
