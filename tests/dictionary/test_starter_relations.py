@@ -49,6 +49,7 @@ def test_lies_under(parents, entity, ancestor):
     ("entity", "other"),
     [
         pytest.param("MESH:D003924", "MESH:D002318", id="diabetes, cardiovascular"),
+        pytest.param("MESH:D001943", "MESH:D010335", id="breast cancer, pathologic processes"),
         pytest.param("MESH:D000077486", "MESH:D000889", id="ticagrelor, antiarrhythmics"),
         pytest.param("MESH:D002710", "MESH:D007004", id="chlorhexidine, hypoglycemics"),
         pytest.param("MESH:D003042", "MESH:D017367", id="cocaine, SSRIs"),

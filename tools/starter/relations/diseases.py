@@ -10,7 +10,7 @@ from tools.starter.ontologies import Term, cellxgene_ontology, descendants, indr
 from tools.starter.pinned import Packages
 from tools.starter.relations.graph import Graph, nearest, reached, top_down
 
-_HUMAN_DISEASE = "MONDO:0700096"
+_HUMAN_DISEASE, _ANY_DISEASE = "MONDO:0700096", "DOID:4"
 _SMALLEST_GROUP = 10
 _FILING_TERM = re.compile(r"disease (?:by .+|of .+ mechanism)")  # disease by etiologic mechanism
 
@@ -28,12 +28,20 @@ def add_disease_ontologies(packages: Packages, graph: Graph) -> None:
     for term in terms:
         if prefix(homes[term]) != "MESH":
             graph.link_nearest(homes[term], nearest(term, links, homes))
+    _place_by_doid(packages, homes, graph)
+    # Last, when nothing more can be put above what they are put under.
     for term in terms:
         if prefix(homes[term]) == "MESH":
             above = {homes[other] for other in reached(term, links) if other in homes}
             graph.link_nearest(homes[term], _agreeing(homes[term], above, graph))
 
-    links = {key: term.parents for key, term in indra_ontology(packages, "DOID").items()}
+
+def _place_by_doid(packages: Packages, homes: Mapping[str, str], graph: Graph) -> None:
+    """Give DO's parents to the diseases that MONDO gave none."""
+    links = {
+        key: [parent for parent in term.parents if parent != _ANY_DISEASE]
+        for key, term in indra_ontology(packages, "DOID").items()
+    }
     for term in top_down(links):
         if term in homes and prefix(homes[term]) != "MESH" and not graph.parents[homes[term]]:
             graph.link_nearest(homes[term], nearest(term, links, homes))
