@@ -31,6 +31,7 @@ _BUILT_IN = {
     for name, summary in {
         "serve": "Run the server.",
         "tag": "Find and link names in files, folders or standard input.",
+        "ground": "Give ids to a column of names in a table.",
         "dict": "Build, inspect and verify dictionaries.",
         "evaluate": "Measure a dictionary against gold annotations.",
         "train": "Teach a dictionary's model your own annotations.",

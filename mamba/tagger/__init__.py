@@ -1,6 +1,7 @@
 """The compiled dictionary, and the kernel that finds its names in text."""
 
 from mamba.tagger._kernel import FORMAT_VERSION, key_of, tokens_of
+from mamba.tagger.grounding import LONGEST_GROUNDED_NAME, Candidate, Grounder
 from mamba.tagger.index import DamagedIndexError, Index
 from mamba.tagger.jensenlab import JensenLabOptions, is_stop_text
 from mamba.tagger.layout import TYPES, NameRule, Section
@@ -12,8 +13,11 @@ from mamba.tagger.writer import IndexWriter
 
 __all__ = [
     "FORMAT_VERSION",
+    "LONGEST_GROUNDED_NAME",
     "TYPES",
+    "Candidate",
     "DamagedIndexError",
+    "Grounder",
     "Index",
     "IndexTagger",
     "IndexWriter",

@@ -8,6 +8,7 @@ from mamba.tagger.jensenlab import JensenLabOptions
 from mamba.tagger.results import Matches
 
 _Meaning = TypeVar("_Meaning")
+_Piece = tuple[bytes, int, int, int, int, int]
 
 FORMAT_VERSION: int
 FOLD_VERSION: int
@@ -108,3 +109,15 @@ class Scanner:
         self, item: tuple[str, tuple[int, ...], int], model: bytes, hidden: int, seed: int, /
     ) -> tuple[bytes, bytes, Matches]: ...
     def lookup(self, name: str, /) -> list[int]: ...
+    # The listed keys that the words can make, as kernel/nearby.h describes: for each its cost, the
+    # key, a bit for each word used, the offsets of typos, and its record in each layer plus one.
+    def nearby(
+        self,
+        words: tuple[tuple[tuple[_Piece, ...], int, bool], ...],  # At most 32.
+        fillers: tuple[_Piece, ...],
+        costs: tuple[int, int, int, int],
+        most_cost: int,
+        most_typos: tuple[int, int],
+        /,
+    ) -> list[tuple[int, bytes, int, tuple[int, ...], tuple[int, int]]]: ...
+    def is_ordinary(self, key: bytes, /) -> bool: ...

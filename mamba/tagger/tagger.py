@@ -9,6 +9,7 @@ from mamba.files import StrPath
 from mamba.mentions import Entity, Match, TagOptions
 from mamba.tagger._kernel import FOLD_VERSION, Scanner
 from mamba.tagger.clues import VARIANT, Guide, guide
+from mamba.tagger.grounding import Candidate, Grounder
 from mamba.tagger.index import Index
 from mamba.tagger.jensenlab import JensenLabOptions
 from mamba.tagger.layout import EDIT_LAYER, PATTERN_ENTITY, TERM_LAYER, TYPES
@@ -155,6 +156,28 @@ class IndexTagger:
     def lookup(self, name: str) -> list[Entity]:
         """The entities that a name can mean, whether or not it is blocked."""
         return [self.read_entity(handle) for handle in self._scanner.lookup(name)]
+
+    def ground(
+        self,
+        name: str,
+        types: Iterable[str] | None = None,
+        organisms: Iterable[int | str] | None = None,
+        limit: int = 5,
+    ) -> list[Candidate]:
+        """What a name may mean, however it is spelt or worded, best first (docs/grounding.md)."""
+        return self.grounder(types, organisms, limit).ground(name)
+
+    def grounder(
+        self,
+        types: Iterable[str] | None = None,
+        organisms: Iterable[int | str] | None = None,
+        limit: int = 5,
+    ) -> Grounder:
+        """Check and prepare the options of `ground`, for use on any number of names."""
+        wanted = self._all_types if types is None else self._type_mask(types)
+        asked = TagOptions.of({"organisms": organisms}).organisms if organisms else ()
+        taxa = packed_taxa(asked, self.lookup)
+        return Grounder(self._scanner, self._layers, wanted, taxa, limit)
 
     def check_types(self, types: Iterable[str] | None) -> None:
         """Raise `InputError` if a type is neither built in nor in the dictionary."""

@@ -1,4 +1,4 @@
-"""The `api` plugin: `/v1/annotate`, `/v1/lookup`, and the routes for operations."""
+"""The `api` plugin: `/v1/annotate`, `/v1/lookup`, `/v1/ground`, and the routes for operations."""
 
 from pathlib import Path
 from typing import Annotated
@@ -8,6 +8,7 @@ from msgspec import Meta
 from mamba.dictionary.live import LiveDictionary
 from mamba.server import Plugin, Settings
 from mamba_api.annotate import Annotate
+from mamba_api.ground import Ground
 from mamba_api.lookup import Lookup
 from mamba_api.openapi import OpenApi
 from mamba_api.operations import Health, Metrics, Readiness
@@ -23,7 +24,7 @@ class ApiSettings(Settings, frozen=True):
 
 class Api(Plugin):
     name = "api"
-    handlers = (Annotate, Lookup, Health, Readiness, Metrics, OpenApi)
+    handlers = (Annotate, Lookup, Ground, Health, Readiness, Metrics, OpenApi)
     offers = ("dictionary",)
     settings: ApiSettings
 

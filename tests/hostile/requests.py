@@ -74,6 +74,9 @@ def reported(size):
         ("cas-json, denser", "/v1/documents?to=cas-json", None, "p53 " * 497000),
         ("an unused key", "/v1/documents?from=jsonl", None, lists),
         ("open tags", "/GetEntities", FORM, "document=" + "<a " * (size // 3)),
+        ("many names", "/v1/ground", JSON, _json({"names": ["p53"] * 10_000, "limit": 100})),
+        ("too many names", "/v1/ground", JSON, _json({"names": [""] * (size // 4)})),
+        ("names of many words", "/v1/ground", JSON, _json({"names": ["of p53 a " * 10] * 200})),
         ("many rows", "/v1/documents?from=tsv", None, rows),
         ("one sentence", f"/v1/pipelines/{PIPELINE_NAME}", PLAIN, sentence),
     ):

@@ -75,6 +75,8 @@ int read_text(PyObject *string, Text *text);
 int read_job(PyObject *item, Job *job);
 Status keep_result(const Scan *scan, Meter *meter, const Result *result, Found *found);
 PyObject *scanner_study(Scanner *self, PyObject *args);
+PyObject *scanner_nearby(Scanner *self, PyObject *args);
+PyObject *scanner_is_ordinary(Scanner *self, PyObject *key);
 PyObject *word_hash(PyObject *module, PyObject *key);
 PyObject *raise_status(const Scanner *scanner, Status status);
 /* Call it after reading the index, and before anything is made of what was read. */

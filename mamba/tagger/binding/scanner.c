@@ -290,6 +290,8 @@ static PyMethodDef scanner_methods[] = {
     {"scan", (PyCFunction)scanner_scan, METH_VARARGS, NULL},
     {"study", (PyCFunction)scanner_study, METH_VARARGS, NULL},
     {"lookup", (PyCFunction)scanner_lookup, METH_O, NULL},
+    {"nearby", (PyCFunction)scanner_nearby, METH_VARARGS, NULL},
+    {"is_ordinary", (PyCFunction)scanner_is_ordinary, METH_O, NULL},
     {NULL, NULL, 0, NULL},
 };
 
