@@ -167,7 +167,7 @@ def _values_of(file: IO[bytes], name: str) -> Any:
         for sheet in formulas.worksheets:
             for cell in chain.from_iterable(sheet.iter_rows()):
                 if cell.data_type == "f":
-                    kept = workbook[sheet.title].cell(cell.row, cell.column)
+                    kept = workbook[sheet.title][cell.coordinate]
                     if kept.value is None and kept.data_type == "n":
                         _fill(kept, str(getattr(cell.value, "text", cell.value)))
     except Exception as error:  # openpyxl raises whatever its parsers do.

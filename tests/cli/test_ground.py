@@ -12,6 +12,7 @@ from tests.tagger.building import build
 
 ADDED = ["Drug_id", "Drug_type", "Drug_name", "Drug_score", "Drug_matched"]
 METFORMIN = ["X:1", "CHEMICAL", "metformin", "0.87", "metformin"]
+MENIERE = ["'=X:2", "DISEASE", "Ménière disease", "1.0", "Ménière disease"]
 NOTHING = [""] * 5
 
 
@@ -37,7 +38,8 @@ def rows_of(text, delimiter=","):
 
 
 def test_a_table_keeps_its_columns_and_rows(ground, tmp_path):
-    content = 'Ward 7\n\nid;Drug;note\n007;metfromin;"a;\nb"\n\n2;xqzvw\n3;;-1.5\n4;Meniere disease;=1+1\n'
+    content = 'Ward 7\n\nid;Drug;note\n007;metfromin;"a;\nb"\n\n'
+    content += "2;xqzvw\n3;;-1.5\n4;Meniere disease;=1+1\n"
     result = ground("in.csv", "-o", "out.csv", content="\ufeff" + content)
     assert result.stderr == "Found an id for 2 of 3 names.\n"
     assert rows_of((tmp_path / "out.csv").read_bytes().decode()) == [
@@ -48,8 +50,8 @@ def test_a_table_keeps_its_columns_and_rows(ground, tmp_path):
         ["", "", "", *NOTHING],
         ["2", "xqzvw", "", *NOTHING],
         ["3", "", "-1.5", *NOTHING],
-        ["4", "Meniere disease", "'=1+1", "'=X:2", "DISEASE", "Ménière disease", "1.0", "Ménière disease"],
-    ]  # fmt: skip
+        ["4", "Meniere disease", "'=1+1", *MENIERE],
+    ]
 
 
 def test_a_lone_column_may_hold_commas_and_options_narrow(ground, tmp_path):

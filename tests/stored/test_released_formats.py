@@ -37,6 +37,8 @@ def test_index_and_edits(server):
     Index(server.dictionary).verify()
     found = server.post("/v1/annotate", json={"text": TEXT}).json()["annotations"]
     assert [each["ids"] for each in found] == [["NCBIGene:7157"]] * 2 + [["MESH:D001249"]]
+    [grounded] = server.post("/v1/ground", json={"names": ["severe asthmma"]}).json()["results"]
+    assert grounded["candidates"][0]["id"] == "MESH:D001249"
     assert len(server.get("/v1/dictionary/edits", headers=ADMIN).json()["edits"]) == 2
 
 

@@ -19,9 +19,10 @@ from tools.grounding_accuracy import gold_outcomes, messy_outcomes
 
 NAMES = {
     "CHEMICAL": "metformin; valproic acid; naproxen; calcium; calcium carbonate; vitamin D; "
-    "amphetamine; morphine; morphine sulfate; amitriptyline; interleukin; insulin; 2,4-dinitrophenol",
-    "GENE": "IL-7; IL-1-7; IL-6; KRAS; TNF-alpha; NF-kappaB; beta-catenin; PDGFRA; Pdgfrb; Interleukin; "
-    "interleukin 1 receptor 2; insulin receptor; NA; CAT; protein S",
+    "amphetamine; morphine; morphine sulfate; amitriptyline; interleukin; insulin; "
+    "2,4-dinitrophenol",
+    "GENE": "IL-7; IL-1-7; IL-6; KRAS; TNF-alpha; NF-kappaB; beta-catenin; PDGFRA; Pdgfrb; "
+    "p53; Interleukin; interleukin 1 receptor 2; insulin receptor; NA; CAT; protein S",
     "DISEASE": "breast cancer; hepatitis; hepatitis B; type 2 diabetes mellitus; asthma; syndrome; "
     "hypertension; Crohn's disease; renal failure; myocardial infarction; Binder syndrome; "
     "factor VIII deficiency; small cell lung cancer; Arthritis, Rheumatoid; hyperthyroidism",
@@ -41,7 +42,8 @@ def ids(tagger, name, **options):
 @pytest.mark.parametrize(
     ("meant", "names"),
     {
-        "metformin": "metfromin; metformn; mettformin; netformin; metphormin; metfrmni; METFORMIN ; "
+        "metformin": "metfromin; metformn; mettformin; netformin; metphormin; metfrmni; "
+        "METFORMIN ; metformin 1 g after meals; metformin ER 500; "
         "metformin 500 mg; Metformin HCl ER 1,000mg tablets; metformin500mg; metfromin 850; "
         "metformin hydrochlorde; oral metformin (generic); Zorbex® (metformin); metformin 5 mg/mL",
         "valproic acid": "acid, valproic; sodium valproate; valproic acdi",
@@ -53,6 +55,7 @@ def ids(tagger, name, **options):
         "vitamin D": "vit D; vitamn D; vitamin D 2000 IU",
         "KRAS": "k-ras; kras gene; human K-Ras",
         "TNF-alpha": "TNFa; tnf-α; alpha TNF; TNF a",
+        "p53": "rat p53; p53 protein",
         "NF-kappaB": "NFkB",
         "beta-catenin": "b-catenin; ß-catenin; catenin beta",
         "IL-6": "interleukin 6; interlukin-6; IL_6",
@@ -60,7 +63,7 @@ def ids(tagger, name, **options):
         "stage IV breast cancer; breast ca; left breast carcinoma",
         "type 2 diabetes mellitus": "diabetes mellitus, type II; diabetes (type 2); T2DM; "
         "type two diabetes",
-        "asthma": "athsma; severe asthma; nocturnal asthma; asthma attack",
+        "asthma": "athsma; severe asthma; aspirin-induced asthma; nocturnal asthma; asthma attack",
         "hypertension": "hypertensive; HTN",
         "Crohn's disease": "Crohn disease; chrons disease; Crohn’s",
         "renal failure": "kidney failure; failure of kidney",
@@ -92,6 +95,19 @@ def test_another_subtype_an_opposite_and_nonsense_get_nothing(tagger, name):
     assert tagger.ground(name) == []
 
 
+def test_more_is_left_out_if_a_disease_is_asked_for(tagger):
+    for name in ("asthma clinic", "cold weather asthma"):
+        assert tagger.ground(name) == []
+        [found] = tagger.ground(name, types=["DISEASE"])
+        assert found.id == "asthma"
+        assert found.score < 0.6
+
+
+def test_a_dose_speaks_for_the_drug(tagger):
+    assert ids(tagger, "interleukin 5 mg") == ["interleukin", "Interleukin"]
+    assert ids(tagger, "interleukin gene") == ["Interleukin", "interleukin"]
+
+
 def test_the_score_falls_with_each_change(tagger):
     names = ["metformin", "metformin 5 mg", "metformin HCl 5 mg", "metfromin", "metfrmni"]
     scores = [tagger.ground(name)[0].score for name in names]
@@ -103,8 +119,12 @@ def test_a_candidate_has_the_listed_name_that_matched(tmp_path):
     terms = [("acetaminophen", "X:1", "CHEMICAL"), ("Tylenol", "X:1", "CHEMICAL")]
     [found] = build(tmp_path / "x.mdx", terms).ground("Tylenoll")
     assert found._asdict() == {
-        "id": "X:1", "type": "CHEMICAL", "name": "acetaminophen", "score": 0.87, "matched": "Tylenol"
-    }  # fmt: skip
+        "id": "X:1",
+        "type": "CHEMICAL",
+        "name": "acetaminophen",
+        "score": 0.87,
+        "matched": "Tylenol",
+    }
 
 
 def test_types_organisms_and_limit(tmp_path):
@@ -163,7 +183,7 @@ def test_every_single_typo_is_found_wherever_the_blocks_of_the_key_end(tmp_path)
 WORDS = [word for name, _, _ in TERMS for word in name.split()]
 
 
-@settings(max_examples=150, deadline=None, derandomize=True)
+@settings(max_examples=150)
 @given(
     st.lists(st.sampled_from([*WORDS, *"(),/+'", " ", "5 mg"]) | st.text(max_size=4), max_size=40)
 )

@@ -2,7 +2,7 @@
 
 Every difference from a listed name has a cost, in hundredths of the score. `readings` cuts doses
 and brackets off a name, `wording` says how each word may be rewritten, the kernel finds the listed
-keys that this allows, `likeness` rejects the accidents among them, and `grounder` ranks the rest.
+keys that this allows, `finds` rejects the accidents, and `ranking` orders the meanings.
 """
 
 from mamba.tagger.grounding.grounder import LONGEST_GROUNDED_NAME, Candidate, Grounder

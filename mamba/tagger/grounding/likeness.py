@@ -26,7 +26,7 @@ def has_same_numbers(given: str, listed: str) -> bool:
 
 def joins_words(given: str, listed: str) -> bool:
     """For two spellings of one key: `hep C` is hardly `Hepc`."""
-    return listed.isalnum() and not listed.isupper() and bool(_TWO_WORDS.search(given))
+    return listed.isalnum() and not given.isupper() and bool(_TWO_WORDS.search(given))
 
 
 def splits_word(word: str, listed: str) -> bool:
@@ -46,6 +46,9 @@ def has_same_subtypes(words: Sequence[Word], listed: str) -> bool:
     for before, run in zip(("", *runs), runs, strict=False):
         if run.isdigit():
             if len(run) < _SHORTEST_CODE and not any(_has_number(text, run) for text in texts):
+                return False
+        elif len(run) > 1 and run in ARABIC:
+            if not any(run in text or _has_number(text, ARABIC[run]) for text in texts):
                 return False
         elif _is_letter(run) and before != "'" and not any(_has_letter(t, run) for t in texts):
             return False

@@ -19,7 +19,7 @@ class Realm(Enum):
     OTHER = auto()
 
 
-REALMS = {
+_REALMS = {
     **dict.fromkeys(("CHEMICAL", "DRUG_CLASS"), Realm.DRUG),
     **dict.fromkeys(("GENE", "GENE_FAMILY"), Realm.GENE),
     **dict.fromkeys(("TISSUE_AND_ORGAN", "SUBCELLULAR_STRUCTURE", "CELL_LINE"), Realm.PART),
@@ -35,6 +35,7 @@ _OMISSIONS: dict[str, Omission] = {
     "form": {Realm.DRUG: 1, Realm.GENE: 7, Realm.OTHER: 2},
     "salt": {Realm.DRUG: 6, Realm.OTHER: 8},
     "qualifier": {Realm.DISEASE: 12, Realm.OTHER: 12},
+    "origin": {Realm.DISEASE: 16, Realm.OTHER: 16},
     "side": {Realm.DISEASE: 8, Realm.PART: 8, Realm.OTHER: 8},
     "gene": {Realm.GENE: 2, Realm.DRUG: 12, Realm.OTHER: 8},
     "amount": {Realm.GENE: 6, Realm.DRUG: 6, Realm.OTHER: 8},
@@ -80,6 +81,10 @@ class Vocabulary:
             meant and word.endswith(("ate", "ite", "ide", "ine")) and word[-3:] != meant[-3:]
         )
         return None if is_sibling or meant == word else meant
+
+
+def realm_of(type: str) -> Realm:
+    return _REALMS.get(type, Realm.OTHER)
 
 
 @cache

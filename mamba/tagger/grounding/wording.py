@@ -37,7 +37,8 @@ FILLERS: tuple[Piece, ...] = tuple(
 
 _MOST_WORDS = 32
 _LONGEST_REMEMBERED = 40
-_SHORTHAND, _NUMERAL, _ANION, _MODIFIER, _STRENGTH = 3, 1, 6, 33, 12
+_SHORTHAND, _NUMERAL, _ANION, _MODIFIER, _STRENGTH = 3, 1, 6, 13, 9
+_HEAD = 12
 _TYPO_IN_SHORT_WORD, _TYPO_IN_ENGLISH = 3, 18
 
 GREEK = {"a": "alpha", "b": "beta", "g": "gamma", "d": "delta", "e": "epsilon", "k": "kappa"}
@@ -63,7 +64,7 @@ _GREEK_NAME = re.compile("|".join(_LETTER_OF))
 _ADJECTIVE = re.compile(r".{3}(?:al|ic|ar|ary|ory|ous|ive|oid|ed|ing|ile|ant|ent)$")
 _AFTER_HEAD = {"of", "in", "with", "due", "to", "from", "after", "during", "by", "on", "at"}
 _EPONYMOUS = {"disease", "syndrome", "lymphoma", "sarcoma", "palsy"}
-_STRENGTH_NUMBER = re.compile(r"[1-9]\d*[05]|81|iv")
+_STRENGTH_NUMBER = re.compile(r"[1-9]\d*[05]|5|81|iv")
 
 
 class Word(NamedTuple):
@@ -73,6 +74,8 @@ class Word(NamedTuple):
     is_telling: bool  # It can be all that is left of a name.
     is_strength: bool  # As in `metformin 500`.
     is_english: bool
+    is_head: bool
+    is_guess: bool  # No list says that a disease's name can do without it.
 
 
 class Wording(NamedTuple):
@@ -96,7 +99,7 @@ def wording_of(name: str, is_ordinary: Callable[[bytes], bool]) -> Wording | Non
     texts = [token.text for token in tokens]
     letters, head = sum(map(len, texts)), _head_of(tokens)
     # In `calcium carbonate` and `oral disease` no word is an accessory.
-    has_core = any(text not in known.omissions and not is_subtype(text) for text in texts)
+    has_core = any(is_symbol(t) or not (t in known.omissions or is_subtype(t)) for t in texts)
     words, for_kernel = [], []
     for at, token in enumerate(tokens):
         text = token.text
@@ -105,13 +108,17 @@ def wording_of(name: str, is_ordinary: Callable[[bytes], bool]) -> Wording | Non
         omission = dict(known.omissions.get(text, {}))
         if meant and not omission:
             omission = {r: cost + LIKELY_TYPO for r, cost in known.omissions.get(meant, {}).items()}
+        is_guess = False
         is_telling = not (omission or is_marker or text in known.vague)
         if is_marker and (text != "a" or at):
             omission = {}
         elif not has_core and Realm.DRUG in omission and omission[Realm.DRUG] > 2:
             omission, is_telling = {}, True
-        elif at != head and text not in known.negations and (is_english or _ADJECTIVE.search(text)):
-            omission.setdefault(Realm.DISEASE, _MODIFIER + 2 * (at > head or at == head - 1))
+        elif Realm.DISEASE not in omission and text not in known.negations:
+            is_guess = is_english or bool(at != head and _ADJECTIVE.search(text))
+            if is_guess:
+                nearness = _HEAD if at == head else 2 * (at > head or at == head - 1)
+                omission[Realm.DISEASE] = _MODIFIER + nearness
         is_strength = _is_strength(texts, at)
         if is_strength:
             omission = {Realm.DRUG: _STRENGTH}
@@ -120,7 +127,11 @@ def wording_of(name: str, is_ordinary: Callable[[bytes], bool]) -> Wording | Non
         pieces = make(token, meant, *typos) + tuple(_phrases(texts, at))
         if text.endswith("s") and not token.after and _EPONYMOUS & set(texts[at + 1 : at + 2]):
             pieces += ((encode(text[:-1] + "'s"), 1, 1, *typos, 0),)
-        words.append(Word(text, omission, is_marker, is_telling, is_strength, is_english))
+        words.append(
+            Word(
+                text, omission, is_marker, is_telling, is_strength, is_english, at == head, is_guess
+            )
+        )
         for_kernel.append((pieces, min(omission.values(), default=NEVER), is_marker))
     return Wording(words, tuple(for_kernel))
 
@@ -128,6 +139,11 @@ def wording_of(name: str, is_ordinary: Callable[[bytes], bool]) -> Wording | Non
 def is_subtype(word: str) -> bool:
     is_number = word in ARABIC or word in SPELT_NUMBERS
     return len(word) == 1 or not word.isalpha() or is_number or word in _GREEK_NAMES
+
+
+def is_symbol(word: str) -> bool:
+    """Letters and digits, as in `p53`."""
+    return not word.isalpha() and not word.isdigit()
 
 
 def _tokens(name: str) -> list[_Token]:
@@ -166,7 +182,8 @@ def _head_of(tokens: list[_Token]) -> int:
 def _is_strength(texts: list[str], at: int) -> bool:
     if not _STRENGTH_NUMBER.fullmatch(texts[at]):
         return False
-    return texts[at] == "iv" or (at > 0 and len(texts[at - 1]) > 4 and texts[at - 1].isalpha())
+    before = texts[:at]
+    return texts[at] == "iv" or (all(map(str.isalpha, before)) and any(t[4:] for t in before))
 
 
 def _typos_in(token: _Token, is_english: bool, other_letters: int) -> tuple[int, int]:

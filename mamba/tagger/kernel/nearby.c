@@ -3,7 +3,7 @@
 
 #include "fold.h"
 
-enum { MOST_STEPS = 400000 }; /* a few milliseconds */
+enum { MOST_STEPS = 200000 }; /* a few milliseconds */
 enum { SLIGHT_COST = 1 };     /* of other punctuation */
 
 /* A key so far. Its bytes are in Search.key, where a deeper path only appends. */
