@@ -53,7 +53,7 @@ def ids(tagger, name, **options):
         "morphine sulfate": "morphine sulfate 10 mg",
         "amitriptyline": "amitryptiline",
         "vitamin D": "vit D; vitamn D; vitamin D 2000 IU",
-        "KRAS": "k-ras; kras gene; human K-Ras",
+        "KRAS": "<i>KRAS</i>; k-ras; kras gene; human K-Ras",
         "TNF-alpha": "TNFa; tnf-α; alpha TNF; TNF a",
         "p53": "rat p53; p53 protein",
         "NF-kappaB": "NFkB",

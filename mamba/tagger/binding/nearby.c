@@ -17,7 +17,8 @@ static bool is_wrong(void) {
 }
 
 /* Those that find no room are left out. A piece must stand for `least` to `most` words. */
-static bool read_pieces(PyObject *tuple, Room *room, NameWord *word, unsigned least, unsigned most) {
+static bool read_pieces(PyObject *tuple, Room *room, NameWord *word, unsigned least,
+                        unsigned most) {
     word->pieces = room->pieces + room->piece_count;
     for (Py_ssize_t i = 0; i < PyTuple_GET_SIZE(tuple) && room->piece_count < NEARBY_PIECES; i++) {
         PyObject *item = PyTuple_GET_ITEM(tuple, i), *text;
@@ -38,7 +39,8 @@ static bool read_wording(PyObject *args, Room *room) {
     PyObject *words, *fillers;
     uint8_t most_cost, typos[2], costs[4];
     if (!PyArg_ParseTuple(args, "O!O!(bbbb)b(bb)", &PyTuple_Type, &words, &PyTuple_Type, &fillers,
-                          &costs[0], &costs[1], &costs[2], &costs[3], &most_cost, &typos[0], &typos[1]))
+                          &costs[0], &costs[1], &costs[2], &costs[3], &most_cost, &typos[0],
+                          &typos[1]))
         return false;
     if (PyTuple_GET_SIZE(words) > NEARBY_WORDS || Py_MAX(typos[0], typos[1]) > MOST_TYPOS)
         return is_wrong();

@@ -21,7 +21,7 @@ from mamba.tagger.layout import EDIT_LAYER, NameRule
 LONGEST_GROUNDED_NAME = 1000
 #: For each search the most cost, and the most typos without and with other changes. The first
 #: that finds something good is the last, as each takes several times as long as the one before.
-_STAGES = ((12, (0, 0)), (24, (1, 0)), (24, (1, 1)), (38, (2, 1)), (52, (1, 1)))
+_STAGES = ((12, (0, 0)), (24, (1, 0)), (24, (1, 1)), (38, (2, 0)), (52, (1, 1)))
 #: What the choice of a meaning may add to the cost of a good find.
 _LEEWAY = 8
 _JOINED = 9
@@ -97,7 +97,7 @@ class _Search:
             for reading, (words, for_kernel) in worded:
                 if (most_cost := ceiling - reading.cost) < 0:
                     continue
-                if len(words) > _MOST_WORDS_FOR_ALL_STAGES and typos[1]:
+                if len(words) > _MOST_WORDS_FOR_ALL_STAGES and sum(typos) > 1:
                     continue
                 keys = self._scanner.nearby(for_kernel, FILLERS, COSTS, most_cost, typos)
                 for found in sorted(map(FoundKey._make, keys)):

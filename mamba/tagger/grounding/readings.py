@@ -19,7 +19,7 @@ _DOSE = re.compile(
 )
 _STAGE = re.compile(r"\b(?:stage|grade) (?:[0-5]|i{1,3}|iv)[abc]?\b", re.IGNORECASE)
 _CAUSE = re.compile(r"\bx[- ]linked\b|\b\w+(?:[- ]induced|-associated|-related)\b", re.IGNORECASE)
-_SIGNS = re.compile(r"[®™©]|\((?:R|TM)\)(?!-)")
+_SIGNS = re.compile(r"[®™©]|\((?:R|TM)\)(?!-)|</?(?:[biu]|em|strong|su[bp])>")
 _BRACKETS = re.compile(r"(?:(?<=\s)|(?<=[^\W\d]{5}))[(\[]([^()\[\]]*)[)\]](?![\w-])")
 # Without these, `hepatitis (E)` would be another disease.
 _SUBTYPE = re.compile(r"\s*(?:type\s*)?(?:\d+[a-z]?|[a-z]\d*|[ivx]+|[α-ω]|alpha|beta)\s*", re.I)

@@ -27,8 +27,8 @@ typedef struct {
 
 static inline bool is_marked(const Search *search, uint64_t hash, unsigned size) {
     for (unsigned layer = 0; layer < search->dictionary->layer_count; layer++) {
-        const Bytes filter =
-            search->dictionary->layers[layer].sections[size > BLOCK_SIZE ? FAR_FILTER : NEAR_FILTER];
+        const Bytes *sections = search->dictionary->layers[layer].sections;
+        const Bytes filter = sections[size > BLOCK_SIZE ? FAR_FILTER : NEAR_FILTER];
         if (filter_holds(load64(filter.data + filter_offset(hash, filter.size / 8)), hash))
             return true;
     }
