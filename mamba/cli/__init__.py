@@ -32,6 +32,7 @@ _BUILT_IN = {
         "serve": "Run the server.",
         "tag": "Find and link names in files, folders or standard input.",
         "associate": "Rank the pairs of entities that a corpus names together.",
+        "ground": "Give ids to a column of names in a table.",
         "dict": "Build, inspect and verify dictionaries.",
         "evaluate": "Measure a dictionary against gold annotations.",
         "train": "Teach a dictionary's model your own annotations.",
