@@ -26,7 +26,7 @@ _ITEMS_BETWEEN_REPORTS = 1 << 12
 
 class _Value(msgspec.Struct, rename="camel"):
     val: str = ""
-    pred: str = ""
+    pred: str | None = None
     synonym_type: str | None = None
     meta: "_Meta | None" = None
 
@@ -88,7 +88,7 @@ def _facts(item: _Item) -> Iterator[tuple[str | None, str]]:
         for qualifier in (xref.meta and xref.meta.basic_property_values) or ():
             yield "qualified", f"{qualifier.val}\t{xref.val}"
     for value in meta.basic_property_values or ():
-        if (key := key_of(value.pred)) != "kind":
+        if (key := key_of(value.pred or "")) != "kind":
             yield key, value.val
 
 

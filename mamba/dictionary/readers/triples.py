@@ -65,7 +65,7 @@ _RELATIONS = {
 _ADDRESSES = [
     re.compile(pattern)
     for pattern in (
-        r"https?://purl\.obolibrary\.org/obo/(?P<prefix>[A-Za-z]\w*?)_(?P<local>[^/#]+)",
+        r"https?://purl\.obolibrary\.org/obo/(?P<prefix>[A-Za-z]\w*)_(?P<local>[^/#]+)",
         r".*[/#](?P<prefix>[A-Za-z]+)_(?P<local>[A-Z]{0,2}\d+)",
         r"https?://identifiers\.org/(?P<prefix>\w+)[/:](?P<local>[^/]+)",
         r"https?://purl\.bioontology\.org/ontology/(?P<prefix>\w+)/(?P<local>[^/]+)",
@@ -174,8 +174,8 @@ def _synonyms(facts: _Facts, labels: list[str], qualifiers: _Facts) -> Iterator[
 
 
 def _xrefs(facts: _Facts, qualifiers: _Facts) -> Iterator[str]:
-    for xref in dict.fromkeys([*facts["xref"], *map(_curie, facts["same"])]):
-        if is_equivalent(xref, f"{{{' '.join(qualifiers[xref])}}}"):
+    for written in dict.fromkeys([*facts["xref"], *facts["same"]]):
+        if is_equivalent(xref := _curie(written), f"{{{' '.join(qualifiers[written])}}}"):
             yield standard_xref(xref)
 
 
@@ -189,7 +189,7 @@ def _links(facts: _Facts) -> Iterator[tuple[str, str]]:
 
 def _curie(address: str) -> str:
     """`http://purl.obolibrary.org/obo/GO_0005634` gives `GO:0005634`. An unknown kind stays."""
-    for pattern in _ADDRESSES:
+    for pattern in _ADDRESSES if address.startswith("http") else ():
         if found := pattern.fullmatch(address):
             return f"{_PREFIXES.get(found['prefix'], found['prefix'])}:{found['local']}"
     return address

@@ -42,7 +42,7 @@ META = {
         {"pred": "hasExactSynonym", "val": "Wackelfieber", "synonymType": f"{OBO}xo#GE"},
     ],
     "xrefs": [
-        {"val": "MSH:D1"},
+        {"val": "MSH:D1", "pred": None, "meta": None},
         {"val": "MESH:D2", "meta": {"basicPropertyValues": [{"val": "XO:relatedTo"}]}},
     ],
 }
