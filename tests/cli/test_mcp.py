@@ -12,10 +12,14 @@ def test_an_assistant_tags_grounds_and_looks_up(tmp_path):
     arguments = ["-m", "mamba", "mcp", "--dictionary", str(write_tree(tmp_path / "tree.mdx"))]
 
     async def converse():
-        async with mcp.Client(mcp.StdioServerParameters(command=sys.executable, args=arguments)) as client:
+        async with mcp.Client(
+            mcp.StdioServerParameters(command=sys.executable, args=arguments)
+        ) as client:
             return (
                 await client.list_tools(),
-                await client.call_tool("tag", {"text": "asthma, infarction", "under": ["D:cardio"]}),
+                await client.call_tool(
+                    "tag", {"text": "asthma, infarction", "under": ["D:cardio"]}
+                ),
                 await client.call_tool("ground", {"name": "ibuprofne"}),
                 await client.call_tool("entity", {"id": "XD:heart"}),
                 await client.call_tool("entity", {"id": "D:none"}),

@@ -69,7 +69,9 @@ def test_with_gathers_a_branch_and_scores_against_the_whole_corpus(associate, tm
 def test_rolling_up_counts_a_document_once(associate):
     rows = table(associate("corpus.tsv", *DRUGS, "--roll-up", "--min-documents", 2))
     assert {pair: row["documents"] for pair, row in rows.items()} == {
-        (drug, disease): "2" for drug in ("C:aspirin", "C:nsaid") for disease in ("D:heart", "D:cardio")
+        (drug, disease): "2"
+        for drug in ("C:aspirin", "C:nsaid")
+        for disease in ("D:heart", "D:cardio")
     }
 
 

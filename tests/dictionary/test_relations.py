@@ -44,7 +44,9 @@ def test_edges_survive_merging_and_recompiling(tmp_path):
 
 
 def test_a_table_has_parents_which_may_be_another_sources(tmp_path):
-    rows = 'name,id,type,Parents\nmine,MY:1,DISEASE,"MY:2, MONDO:9"\nours,MY:2,DISEASE,MY:1|MONDO:1\n'
+    rows = (
+        'name,id,type,Parents\nmine,MY:1,DISEASE,"MY:2, MONDO:9"\nours,MY:2,DISEASE,MY:1|MONDO:1\n'
+    )
     base = built(tmp_path, source(write(tmp_path / "m.obo", OBO)), name="base.mdx")
     tagger = built(tmp_path, source(base.index.path), source(write(tmp_path / "t.csv", rows)))
     assert sorted(above(tagger, "MY:1")) == ["MONDO:1", "MONDO:9", "MY:2"]
