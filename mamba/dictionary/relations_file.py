@@ -11,21 +11,11 @@ import lzma
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from mamba.dictionary.records import Heading, Ortholog, Parents
+from mamba.dictionary.records import Heading, Ortholog, Parents, Relation
 from mamba.errors import InputError
 from mamba.files import atomic_write, open_text
 
-Relation = Heading | Parents | Ortholog
-
-_FILTERS = [
-    {
-        "id": lzma.FILTER_LZMA2,
-        "preset": 9,
-        "dict_size": 8 << 20,
-        "lc": 4,
-        "pb": 0,
-    }
-]
+_FILTERS = [{"id": lzma.FILTER_LZMA2, "preset": 9, "dict_size": 8 << 20, "lc": 4, "pb": 0}]
 
 
 def write_relations(path: Path, records: Iterable[Relation]) -> None:

@@ -7,13 +7,13 @@ import pytest
 from mamba.dictionary.names_file import read_names
 from mamba.dictionary.records import Heading, NamedEntity, Ortholog, Parents
 from mamba.dictionary.relations_file import read_relations
-from mamba.folders import starter_names
+from mamba.folders import starter_names, starter_relations
 from tools.starter.relations.graph import reached
 
 
 @pytest.fixture(scope="module")
 def records():
-    return list(read_relations(starter_names().with_name("starter.relations.xz")))
+    return list(read_relations(starter_relations()))
 
 
 @pytest.fixture(scope="module")
