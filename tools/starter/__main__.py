@@ -18,11 +18,11 @@ from tools.starter import PackagesOptions, read_packages
 _PREAMBLE = """\
 # Sources of the starter dictionary
 
-`starter.names.xz` holds names and identifiers from the vocabularies below, which keep their own
-licences. They have been selected, merged and respelled, so they are not the vocabularies' official
-content and may be out of date. None of their makers endorses this project. MeSH and the NCBI data
-are courtesy of the U.S. National Library of Medicine. The lists in `curation/` are model-labelled,
-and under this project's licence.
+`starter.names.xz` and `starter.relations.xz` hold names, identifiers and relations from the
+vocabularies below, which keep their own licences. They have been selected, merged and respelled,
+so they are not the vocabularies' official content and may be out of date. None of their makers
+endorses this project. MeSH and the NCBI data are courtesy of the U.S. National Library of
+Medicine. The lists in `curation/` are model-labelled, and under this project's licence.
 
 `python -m tools.starter` writes this page from `starter.yaml`, which has the checksums.
 

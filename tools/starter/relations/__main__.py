@@ -9,7 +9,7 @@ from mamba.dictionary.recipe import load_recipe, validated
 from mamba.dictionary.records import NamedEntity
 from mamba.dictionary.relations_file import write_relations
 from mamba.errors import MambaError
-from mamba.folders import cache_folder, shipped_dictionaries, starter_names
+from mamba.folders import cache_folder, shipped_dictionaries, starter_names, starter_relations
 from tools.starter import PackagesOptions
 from tools.starter.pinned import Packages
 from tools.starter.relations import relations
@@ -24,7 +24,7 @@ def pinned_packages() -> Packages:
 
 
 def rebuild() -> None:
-    path = starter_names().with_name("starter.relations.xz")
+    path = starter_relations()
     with read_names(starter_names()) as (records, _):
         entities = [record for record in records if isinstance(record, NamedEntity)]
     write_relations(path, relations(pinned_packages(), entities))
