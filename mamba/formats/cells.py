@@ -26,5 +26,5 @@ def row_of(match: Match, spell: Callable[[str], str], scores: bool) -> list[str]
         spell(value if isinstance(value, str) else "|".join(value))
         if isinstance(value, str | tuple)
         else ("" if value is None else str(value))
-        for value in (match if scores else match[:-1])
+        for value in match[: len(columns_of(scores)) - 1]
     ]

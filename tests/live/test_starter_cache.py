@@ -8,11 +8,13 @@ import pytest
 
 from mamba.dictionary.names_file import write_names
 from mamba.dictionary.records import Name, NamedEntity
+from mamba.dictionary.relations_file import write_relations
 
 PROGRAM = """
 import pathlib, sys
 from mamba.live import Tagger, starter
 starter.NAMES = pathlib.Path(sys.argv[1])
+starter.RELATIONS = starter.NAMES.with_name("r.xz")
 print(*(match.name for match in Tagger().tag("asthma and gout")))
 print("compiler" if "mamba.dictionary.compiler" in sys.modules else "no compiler")
 """
@@ -23,6 +25,7 @@ class Machine:
         self.names, self.cache, self.temporary = (folder / n for n in ("n.xz", "cache", "tmp"))
         self.temporary.mkdir()
         self.ship("asthma")
+        write_relations(folder / "r.xz", [])
 
     def ship(self, name):
         write_names(self.names, [NamedEntity("X:1", "DISEASE", name, [Name(name)])], [])

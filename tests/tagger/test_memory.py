@@ -91,7 +91,7 @@ def test_spans_and_tokens_are_charged_for_what_they_build(tagger):
 def test_a_slice_as_json_and_its_characters(tagger, bounds):
     matches = tagger.tag("p53, Sjögren and P53")
     part = matches[slice(*bounds)]
-    assert json.loads(matches.to_json(*bounds)) == [m._asdict() | {"ids": [*m.ids]} for m in part]
+    assert json.loads(matches.to_json(*bounds)) == [m.as_object() | {"ids": [*m.ids]} for m in part]
     strings = (string for m in part for string in (m.text, m.type, m.name, *m.ids))
     assert matches.characters(*bounds) == sum(map(len, strings))
 

@@ -62,7 +62,7 @@ def test_json_says_what_the_matches_say(tagger, before, after):
     matches = tagger.tag(f"{before} . {AWKWARD} . TP53 . {after}")
     assert len(matches) >= 2
     assert json.loads(matches.to_json().decode()) == json.loads(
-        json.dumps([match._asdict() for match in matches])
+        json.dumps([match.as_object() for match in matches])
     )
 
 

@@ -75,7 +75,7 @@ def test_a_long_text_loses_and_invents_nothing_where_it_is_cut():
 
 def test_one_name_with_two_ids_is_one_match():
     [match] = find([Term("Xy1", "A:1", "gene"), Term("xy-1", "A:2", "GENE")], "XY1")
-    assert match == (0, 3, "XY1", "GENE", ("A:1", "A:2"), "Xy1")
+    assert match[:6] == (0, 3, "XY1", "GENE", ("A:1", "A:2"), "Xy1")
 
 
 @given(
@@ -113,7 +113,7 @@ def test_terms_come_before_the_dictionary_and_its_edits_in_real_matches(tmp_path
     own = [Term("tp53", "MY:1", "probe"), Term("TP-53", "X:2", "gene")]
     matches = tagger.tag("a TP53", terms=own)
     assert isinstance(matches, Matches)
-    assert [m[3:] for m in matches] == [
+    assert [m[3:6] for m in matches] == [
         ("PROBE", ("MY:1",), "tp53"), ("GENE", ("X:2", "X:1"), "TP-53"),
     ]  # fmt: skip
     assert matches.entities(0) == (Entity("MY:1", "PROBE", "tp53"),)

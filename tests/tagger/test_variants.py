@@ -42,7 +42,7 @@ def tagger(tmp_path_factory):
 def test_each_spelling_has_the_normal_id(tagger, text, id):
     for options in ({}, {"context": False}, {"terms": ["carriers"], "types": ["VARIANT"]}):
         match = tagger.tag(f"In {text}, all is well.", **options)[0]
-        assert match[2:] == (text, "VARIANT", (id,), id.partition(":")[2])
+        assert match[2:6] == (text, "VARIANT", (id,), id.partition(":")[2])
 
 
 @pytest.mark.parametrize(
@@ -55,7 +55,7 @@ def test_what_only_looks_like_one(tagger, text):
 
 def test_every_way_out_has_the_computed_id(tagger):
     matches = tagger.tag("Val600Glu and rs429358")
-    assert json.loads(matches.to_json()) == [m._asdict() | {"ids": [*m.ids]} for m in matches]
+    assert json.loads(matches.to_json()) == [m.as_object() | {"ids": [*m.ids]} for m in matches]
     assert matches.to_plain_tsv("d").decode().splitlines() == [
         "d\t0\t9\tVal600Glu\tVARIANT\tHGVS:p.V600E\tp.V600E",
         "d\t14\t22\trs429358\tVARIANT\tdbSNP:rs429358\trs429358",

@@ -152,11 +152,21 @@ enum { LEAST_CHANCE = 350, LEAST_SCORE = 200, LEAST_UNLINKED = 400 };
 /* A longer name is often another entity's: `plasminogen activator`. In percent of its chance. */
 enum { LEAST_WHEN_EXTENDED = 60 };
 
-/* Corpora leave `bone` or `zinc` unmarked for reasons of their own. That lowers the score, but a
-   user would miss such a name. */
+/* Too long, and with too many digits, to be anything else by chance: `miR-155-5p`. */
+static bool is_numbered(Bytes key) {
+    unsigned digits = 0;
+    for (size_t at = 0; at < key.size; at++) digits += is_digit(key.data[at]);
+    return key.size >= 7 && digits >= 2;
+}
+
+/* Corpora leave `bone`, `zinc` or `yeast` unmarked for reasons of their own. That lowers the score,
+   but a user would miss such a name. */
 static bool is_plainly_named(const Scan *scan, const Piece *piece, const Offer *offer) {
-    return offer->kind == LISTED && meanings_of_match(scan, offer->match)->prior >= USUAL_PRIOR &&
-           !is_short(scan, tokens_of_offer(piece, offer));
+    if (offer->kind != LISTED) return false;
+    const Span tokens = tokens_of_offer(piece, offer);
+    const int least_prior = USUAL_PRIOR - (offer->type == ORGANISM);
+    return (meanings_of_match(scan, offer->match)->prior >= least_prior && !is_short(scan, tokens)) ||
+           (offer->type == GENE && is_numbered(span_key(scan, tokens)));
 }
 
 static Fate fate_of(const Scan *scan, const Piece *piece, const Offer *offer) {

@@ -61,7 +61,9 @@ static bool takes_in_another(const Piece *piece, const Offer *offer, Span words,
 static void mend(const Scan *scan, const Piece *piece, Offer *offer, Span words, unsigned lane) {
     Span tokens = {piece->from + words.first, piece->from + words.last};
     bool grows = !(offer->relation & (STARTS_LATER | ENDS_EARLIER));
-    if (offer->is_fixed || piece->overlaps || offer->margin <= 0 ||
+    /* `miR-155-5p` is one word. */
+    bool cuts_word = offer->relation & ENDS_EARLIER && gap_before(scan, tokens.last + 1) < GAP_SPACE;
+    if (offer->is_fixed || piece->overlaps || offer->margin <= 0 || cuts_word ||
         offer->gain < MENDING_GAIN || !may_be_name(scan, piece, tokens) ||
         (grows ? takes_in_another(piece, offer, words, lane)
                : !names_the_same(scan, tokens, offer)))
