@@ -66,8 +66,9 @@ def guards_of(records: Iterable[Entry]) -> Guards:
     free: dict[str, set[str]] = {}
     restricted: dict[str, dict[str, NameRule]] = {}
     for record in records:
-        if not isinstance(record, NamedEntity):
+        if isinstance(record, Dropped | Listed):
             lists.append(record)
+        if not isinstance(record, NamedEntity):
             continue
         keys, known = free.setdefault(record.type, set()), restricted.setdefault(record.type, {})
         for text, rules, *_ in record.names:

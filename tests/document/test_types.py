@@ -13,15 +13,8 @@ def test_declarations_merge_in_any_order_and_inherit():
             AnnotationType("Gene", {"taxon": "int"}, parent="Entity"),
         ]
     ).merge([AnnotationType("Gene", {"taxon": "int", "locus": "str"}, parent="Entity")])
-    assert list(types.features("Human")) == [
-        "class",
-        "ids",
-        "name",
-        "taxon",
-        "score",
-        "locus",
-        "hgnc",
-    ]
+    features = ["class", "ids", "name", "taxon", "locus", "hgnc", "score"]
+    assert list(types.features("Human")) == features
     assert types.is_a("Human", "Entity")
     assert not types.is_a("Entity", "Human")
 

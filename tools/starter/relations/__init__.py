@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from mamba.dictionary.records import NamedEntity, Ortholog, Parents
-from mamba.dictionary.relations_file import Relation
+from mamba.dictionary.records import NamedEntity, Ortholog, Parents, Relation
 from tools.starter.pinned import Packages
 from tools.starter.relations.anatomy import add_anatomy
 from tools.starter.relations.chemicals import add_chemicals
