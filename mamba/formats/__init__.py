@@ -11,12 +11,12 @@ from mamba.formats.detection import (
     output_format,
     unpacked,
 )
-from mamba.formats.markup import without_inline_markup
+from mamba.formats.markup import may_have_inline_markup, without_inline_markup
 from mamba.formats.options import BIOC_OFFSETS, ReadOptions, WriteOptions
 from mamba.formats.reading import detect_format, on_own_thread, read, read_records
 from mamba.formats.registry import READ_FORMATS, WRITE_FORMATS
+from mamba.formats.shown import Shown, spliced, splices
 from mamba.formats.source import Deletion, RecordError
-from mamba.formats.superscripts import marks_around
 from mamba.formats.writer import Writer
 from mamba.formats.writing import get_writer, write
 
@@ -30,6 +30,7 @@ __all__ = [
     "Deletion",
     "ReadOptions",
     "RecordError",
+    "Shown",
     "WriteOptions",
     "Writer",
     "defused",
@@ -37,12 +38,14 @@ __all__ = [
     "format_by_content",
     "format_by_extension",
     "get_writer",
-    "marks_around",
+    "may_have_inline_markup",
     "on_own_thread",
     "one_line",
     "output_format",
     "read",
     "read_records",
+    "spliced",
+    "splices",
     "unpacked",
     "without_inline_markup",
     "write",

@@ -124,7 +124,7 @@ class Blocks(Line):
 
 
 # Only known names are tags, as `Apc<Min>` is an allele and `a<b and c>d` a comparison.
-_INLINE_TAGS = frozenset({
+INLINE_TAGS = frozenset({
     "a", "abbrev", "alternatives", "b", "big", "bold", "cite", "code", "em", "email", "emph",
     "ext-link", "font", "i", "inf", "inline-formula", "inline-graphic", "it", "ital", "italic",
     "math", "mfenced", "mfrac", "mi", "mn", "mo", "monospace", "mover", "mrow", "mspace", "msqrt",
@@ -140,7 +140,7 @@ _BLOCK_TAGS = frozenset({
 _SPACE_TAGS = frozenset({"br", "break", "img"})
 _RAISING_TAGS = frozenset({"sup", "superscript", "xref"})
 _FORMULA_SOURCES = frozenset({"annotation", "tex-math"})
-_TAGS = _INLINE_TAGS | _BLOCK_TAGS | _SPACE_TAGS | _RAISING_TAGS | _FORMULA_SOURCES
+_TAGS = INLINE_TAGS | _BLOCK_TAGS | _SPACE_TAGS | _RAISING_TAGS | _FORMULA_SOURCES
 _REACH = 3000  # How far a closing tag is looked for.
 # Publishers escape their markup once too often, so a tag may stand between `&lt;` and `&gt;`.
 _MARKUP = re.compile(
@@ -153,15 +153,19 @@ _MARKUP = re.compile(
 )
 
 
+def may_have_inline_markup(text: str) -> bool:
+    return "&" in text or ("<" in text and ">" in text)
+
+
 def without_inline_markup(text: str) -> str:
     """A title or abstract without the HTML or JATS that a database left in it.
 
     Blocks are set apart by a blank line. A text without markup is returned as it is.
     """
-    if "&" not in text and ("<" not in text or ">" not in text):
+    if not may_have_inline_markup(text):
         return text
     line, blocks, position, is_source = Line(), [], 0, False
-    for found, tag in _known_markup(text):
+    for found, tag in known_markup(text):
         if not is_source:
             line.add(text[position : found.start()])
         position = found.end()
@@ -187,7 +191,8 @@ def without_inline_markup(text: str) -> str:
     return "\n\n".join(filter(None, [*blocks, collapsed(line.take())]))
 
 
-def _known_markup(text: str) -> Iterator[tuple[re.Match[str], str]]:
+def known_markup(text: str) -> Iterator[tuple[re.Match[str], str]]:
+    """Each character reference, comment and known tag, with the name of the tag."""
     position = 0
     while found := search_in_windows(_MARKUP, text, position):
         position, tag = found.end(), (found["tag"] or "").lower()

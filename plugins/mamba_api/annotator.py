@@ -7,9 +7,11 @@ import msgspec
 from mamba.batching import Framing, batches
 from mamba.budget import Charge, Shortage, width_of
 from mamba.errors import InputError, LimitError
+from mamba.formats import Shown, may_have_inline_markup
 from mamba.mentions import TagOptions
 from mamba.tagger import IndexTagger, Matches, within_limit
 from mamba_api.annotate_request import InputDocument
+from mamba_api.marked_up import MatchesInPage
 
 #: In characters: some thirty abstracts.
 BATCH_SIZE = 64 * 1024
@@ -23,7 +25,8 @@ _MATCHES_IN_A_PIECE = 4096
 _TRIES_FOR_MEMORY = 10
 _DOCUMENTS = Framing(b'{"documents":[', b",", b"]}")
 
-TaggerInput = tuple[str, tuple[int, ...], str | None]
+TaggerInput = tuple[str, Sequence[int], str | None]
+_Found = Matches | MatchesInPage
 
 
 def tagger_input(text: str, title: str | None, id: str | int | None) -> TaggerInput:
@@ -33,7 +36,7 @@ def tagger_input(text: str, title: str | None, id: str | int | None) -> TaggerIn
     return f"{title} {text}", (len(title) + 1,), document_id
 
 
-def json_size(matches: Matches, start: int = 0, stop: int | None = None) -> int:
+def json_size(matches: _Found, start: int = 0, stop: int | None = None) -> int:
     """Apart from escapes."""
     count = len(range(len(matches))[start:stop])
     return count * _JSON_PER_MATCH + matches.characters(start, stop)
@@ -48,7 +51,8 @@ class Annotator:
 
     def one(self, text: TaggerInput) -> bytes | Iterator[bytes]:
         """Whatever can refuse the text does so in this call, before the first piece."""
-        matches = self._search.tag(*text)
+        text, shown = _as_it_reads(text)
+        matches = _in_page(self._search.tag(*text), shown)
         if self._take_room(matches) <= PIECE_BYTES:
             return b'{"annotations":%b}' % matches.to_json()
         return _object(b'{"annotations":', matches)
@@ -65,20 +69,22 @@ class Annotator:
         yield _DOCUMENTS.ending(done)
 
     def _entries(
-        self, batch: list[InputDocument], found: list[Matches | str], done: int
+        self, batch: list[InputDocument], found: list[_Found | str], done: int
     ) -> Iterator[bytes]:
         for number, (document, matches) in enumerate(zip(batch, found, strict=True), done):
             yield _DOCUMENTS.lead(number)
             yield from self._entry(document, matches)
 
-    def _tagged(self, batch: list[InputDocument]) -> Generator[bytes, None, list[Matches | str]]:
+    def _tagged(self, batch: list[InputDocument]) -> Generator[bytes, None, list[_Found | str]]:
         """Each document's matches, or why it has none."""
         for _ in range(_TRIES_FOR_MEMORY):
             try:
                 # Only the last of a batch can be long.
                 with Charge("the text", cost_of_joining(batch[-1].title, batch[-1].text)):
                     texts = [tagger_input(each.text, each.title, each.id) for each in batch]
-                    return list(self._search.tag_many(texts, threads=1))
+                    read = list(map(_as_it_reads, texts))
+                    tagged = self._search.tag_many([text for text, _ in read], threads=1)
+                    return list(map(_in_page, tagged, [shown for _, shown in read]))
             except Shortage as shortage:
                 cause = str(shortage)
             except InputError as error:
@@ -94,7 +100,7 @@ class Annotator:
             found += yield from self._tagged([document])
         return found
 
-    def _entry(self, document: InputDocument, matches: Matches | str) -> Iterable[bytes]:
+    def _entry(self, document: InputDocument, matches: _Found | str) -> Iterable[bytes]:
         opening = b'{"id":%b,"annotations":' % msgspec.json.encode(document.id)
         if not isinstance(matches, str):
             try:
@@ -105,8 +111,8 @@ class Annotator:
                 matches = str(error)
         return opening, b'[],"error":%b}' % msgspec.json.encode(matches)
 
-    def _take_room(self, matches: Matches) -> int:
-        size = json_size(within_limit(matches))
+    def _take_room(self, matches: _Found) -> int:
+        size = json_size(matches)
         if size > self._room:
             raise LimitError(
                 f"the reply would pass {self._limit:,} bytes (plugins.api.max_output_bytes);"
@@ -116,7 +122,19 @@ class Annotator:
         return size
 
 
-def _object(opening: bytes, matches: Matches) -> Iterator[bytes]:
+def _as_it_reads(given: TaggerInput) -> tuple[TaggerInput, Shown | None]:
+    text, breaks, document_id = given
+    if not may_have_inline_markup(text):
+        return given, None
+    shown = Shown.of_abstract(text, breaks)
+    return (shown.text, shown.breaks, document_id), shown
+
+
+def _in_page(matches: Matches, shown: Shown | None) -> _Found:
+    return MatchesInPage(matches, shown) if shown and shown.is_shifted else within_limit(matches)
+
+
+def _object(opening: bytes, matches: _Found) -> Iterator[bytes]:
     framing, start = Framing(opening + b"[", b",", b"]}"), 0
     while start < len(matches):
         count = _MATCHES_IN_A_PIECE

@@ -17,7 +17,7 @@ from mamba.dictionary import (
 from mamba.errors import InputError
 from mamba.mentions import Entity, TagOptions
 from mamba.tagger import IndexTagger, JensenLabOptions, Matches, Meanings
-from mamba_jensenlab.tags import Shown
+from mamba_jensenlab.tags import in_page, shown_of
 
 _LARGEST_NUMBER = 2**32 - 1
 _MOST_TYPES_TO_REMEMBER = 64
@@ -58,7 +58,7 @@ def find_matches(
     The options from `max_tokens` on are for an index of the `jensenlab` profile.
     `is_stopped` takes the place of its stop pattern.
     """
-    shown = Shown(text, is_plain=not protect_tags)
+    shown = shown_of(text, not protect_tags)
     text, breaks = shown.text, shown.breaks
     own_pattern = is_stopped is not None
     rules = max_tokens, tokenize_characters, ignore_blacklist, ignore_blacklist or own_pattern
@@ -72,7 +72,7 @@ def find_matches(
     wanted = frozenset(entity_types)
     if auto_detect and own_pattern:  # The kernel would detect organisms that the pattern stops.
         wanted, auto_detect = wanted | _taxa(find(_triggers(tagger), False)), False
-    return shown.in_page(find(wanted, auto_detect))
+    return in_page(shown, find(wanted, auto_detect))
 
 
 def scan(

@@ -23,7 +23,7 @@ PIPELINE_NAME = "pairs"
 FILLERS = (
     "p53 ", "·", "a\n", "a\t", "ab,", "<a/>", "<p>ab", "<a ", "<a b ", "&amp;", '"', "[],", "{},",
     "\\u0001", "ab  ", "A. ", "<!--", "<a b='", "<div ", "\x01", "\ufdfa", "-", "%41", "\\ud800",
-    "<p>p53</p>", "TP53 (TP) ", "\nAB  - a", "a|",
+    "<p>p53</p>", "TP53 (TP) ", "\nAB  - a", "a|", "p53<sup>1</sup>", "p<sub>53</sub> &#x1F600;",
 )  # fmt: skip
 _TERMS = [{"name": "p53", "id": f"{n:0500}", "type": f"T{n:0499}"} for n in range(20)]
 _FIELDS = {"/ResolveName": "names", "/GetPopup": "name"}

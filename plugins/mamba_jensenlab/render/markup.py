@@ -9,10 +9,10 @@ from operator import itemgetter
 
 from mamba.batching import search_in_windows
 from mamba.budget import hold
-from mamba.formats import without_inline_markup
+from mamba.formats import spliced, splices, without_inline_markup
 from mamba_jensenlab.render import Candidate, Mentions
 from mamba_jensenlab.styles import Styles
-from mamba_jensenlab.tags import COMMENT_END, FLAGS, end_of, spliced, splices
+from mamba_jensenlab.tags import COMMENT_END, FLAGS, end_of
 
 PAGE_END = "</body>\n</html>"
 

@@ -8,6 +8,7 @@ from urllib.parse import quote
 
 from mamba.budget import Scope, hold
 from mamba.errors import InputError
+from mamba.formats import Shown
 from mamba.jobs import as_http_errors
 from mamba.outbound import host_of
 from mamba.server import Deferred, HttpError, Next, Outcome, Priority
@@ -16,7 +17,7 @@ from mamba.tagger import IndexTagger, Matches
 from mamba_jensenlab.matching import Found, mentions, scan
 from mamba_jensenlab.service.action import Action
 from mamba_jensenlab.service.form import Form, entity_types
-from mamba_jensenlab.tags import Shown
+from mamba_jensenlab.tags import in_page, shown_of
 
 _MAX_ID_CHARACTERS = 8192
 _MAX_HASH_CHARACTERS = 256
@@ -65,7 +66,7 @@ class TaggingAction(Action):
         tagger = self.plugin.dictionary.tagger
         with Scope():  # The text without its markup goes with the matches.
             shown, matches = self.scan(tagger, text, types)
-            found = shown.in_page(mentions(tagger, matches))
+            found = in_page(shown, mentions(tagger, matches))
         hold("the matches", len(found) * _BYTES_PER_MENTION)
         self.check_ambiguity([candidates for _, _, candidates in found])
         return found
@@ -79,9 +80,8 @@ class TaggingAction(Action):
             if self.document_id:
                 types |= self.plugin.curation.added_types(self.document_id)
         try:
-            shown = Shown(text, is_plain=self.plain)
-            breaks = self.breaks if self.plain else shown.breaks
-            matches = scan(tagger, shown.text, self.document_id, types, auto_detect, breaks)
+            shown = shown_of(text, self.plain, self.breaks)
+            matches = scan(tagger, shown.text, self.document_id, types, auto_detect, shown.breaks)
         except InputError as error:
             raise HttpError(413, str(error)) from None
         if len(matches) > (limit := self.plugin.settings.max_matches):

@@ -170,3 +170,17 @@ def test_lookup(server):
     assert server.get("/v1/lookup?name=unheard+of").json()["entities"] == []
     assert server.get("/v1/lookup").status_code == 400
     assert server.get("/v1/lookup?name=TP53&types=GENES").status_code == 400
+
+
+def test_a_name_runs_through_markup_and_its_offsets_count_in_the_text_as_sent(server):
+    title, text = "<i>TP</i>", "53 😀 TP<sub>53</sub><sup>1</sup> if a<b, &#97;sthma>c <p>TP</p>53"
+    alone = server.post("/v1/annotate", json={"title": title, "text": text}).json()
+    several = server.post("/v1/annotate", json={"documents": [{"title": title, "text": text}]})
+    assert several.json()["documents"][0]["annotations"] == alone["annotations"]
+    joined = f"{title} {text}"
+    assert [
+        (a["name"], a["text"], joined[a["start"] : a["end"]]) for a in alone["annotations"]
+    ] == [
+        ("TP53", "TP<sub>53</sub>", "TP<sub>53</sub>"),
+        ("asthma", "&#97;sthma", "&#97;sthma"),
+    ]

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from mamba_jensenlab.tags import Shown
+from mamba_jensenlab.tags import shown_of
 from tests.plugins.jensenlab.service.sample import ABC1, rows
 from tests.plugins.jensenlab.service.test_get_html import html
 
@@ -36,8 +36,8 @@ def test_spans_and_offsets_select_the_mention_with_its_markup(server):
     ],
 )
 def test_the_markup_within_a_mention_is_well_formed(page, name, mention):
-    shown = Shown(page)
+    shown = shown_of(page)
     start = shown.text.index(name)
     assert not [at for at in shown.breaks if start < at < start + len(name)]
-    [(start, end, _)] = shown.in_page([(start, start + len(name), None)])
+    start, end = shown.in_page(start, start + len(name))
     assert page[start:end] == mention
