@@ -9,15 +9,15 @@ from mamba.formats.detection import (
     is_packed,
     output_format,
 )
-from mamba.formats.markup import without_inline_markup
+from mamba.formats.markup import may_have_inline_markup, without_inline_markup
 from mamba.formats.notes import Note, RepeatedIds, reworded
 from mamba.formats.options import BIOC_OFFSETS, ReadOptions, WriteOptions
 from mamba.formats.paged_tables import with_pages
 from mamba.formats.pages import page_finder
 from mamba.formats.reading import detect_format, on_own_thread, read, read_records
 from mamba.formats.registry import READ_FORMATS, WRITE_FORMATS
+from mamba.formats.shown import Shown, spliced, splices
 from mamba.formats.source import Deletion, RecordError
-from mamba.formats.superscripts import marks_around
 from mamba.formats.writer import Writer
 from mamba.formats.writing import get_writer, write
 
@@ -32,6 +32,7 @@ __all__ = [
     "ReadOptions",
     "RecordError",
     "RepeatedIds",
+    "Shown",
     "WriteOptions",
     "Writer",
     "defused",
@@ -39,7 +40,7 @@ __all__ = [
     "format_by_extension",
     "get_writer",
     "is_packed",
-    "marks_around",
+    "may_have_inline_markup",
     "on_own_thread",
     "one_line",
     "output_format",
@@ -47,6 +48,8 @@ __all__ = [
     "read",
     "read_records",
     "reworded",
+    "spliced",
+    "splices",
     "with_pages",
     "without_inline_markup",
     "write",

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import msgspec
 from msgspec import Meta
 
+from mamba.budget import hold
 from mamba.errors import InputError
 from mamba.server import Handler, HttpError, Outcome, Response
 from mamba.tagger import IndexTagger
@@ -16,7 +17,8 @@ from mamba_api.openapi import operation, query_parameter
 if TYPE_CHECKING:
     from mamba_api import Api
 
-_USUAL_PAGE, _LARGEST_PAGE, _FARTHEST_OFFSET = 1000, 10_000, 200_000
+_USUAL_PAGE, _LARGEST_PAGE, _FARTHEST_OFFSET = 1000, 10_000, 400_000
+_BYTES_PER_RELATIVE = 150
 
 
 class Described(Meaning):
@@ -62,6 +64,7 @@ class _EntityHandler(Handler):
         except msgspec.ValidationError as error:
             raise InputError(str(error).replace("`$.", "`")) from None
         end = page.offset + page.limit
+        hold("the relatives", end * _BYTES_PER_RELATIVE)
         entities = map(tagger.read_entity, islice(relatives, page.offset, end))
         meanings = [*map(Meaning.of, entities)]
         return Relatives(id, meanings, None if next(relatives, None) is None else end)
