@@ -51,7 +51,9 @@ class EntityComponent:
         # Where spaCy's own span categorizer puts them.
         scores = [match.score for match in matches]
         attributes = {} if None in scores else {"scores": scores}
-        doc.spans[self._spans_key] = SpanGroup(doc, self._spans_key, attributes, spans)
+        doc.spans[self._spans_key] = SpanGroup(
+            doc, name=self._spans_key, attrs=attributes, spans=spans
+        )
         for span, score in zip(spans, scores, strict=True):
             span._.score = score
         if self._set_ents:

@@ -22,6 +22,7 @@ def small_starter(tmp_path, monkeypatch):
     cold = NamedEntity("MESH:D1", "DISEASE", "Common Cold", [Name("chill", prior=14)])
     write_names(path, [cold], [{"name": "MeSH", "package": "some 1.0"}])
     monkeypatch.setattr("mamba.dictionary.readers.starter.starter_names", lambda: path)
+    monkeypatch.setattr("mamba.dictionary.readers.starter.read_relations", lambda path: ())
 
 
 @pytest.fixture
