@@ -13,8 +13,9 @@ import codecs
 import io
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextvars import ContextVar
+from itertools import islice
 from typing import Protocol, Self
 
 from mamba.batching import batches
@@ -165,7 +166,7 @@ def encoded(pieces: Iterable[str], charset: str = "utf-8", errors: str = "strict
     """`"".join(pieces).encode()`, charged as it grows, and never whole as a `str`."""
     encode, output = codecs.getincrementalencoder(charset)(errors).encode, io.BytesIO()
     with Charge("the output") as charge:
-        for batch in batches(pieces, len, _PIECE, _PIECES_IN_A_BATCH):
+        for batch in _in_batches(iter(pieces)):
             text = "".join(batch)
             for start in range(0, len(text), _PIECE):
                 data = encode(text[start : start + _PIECE])
@@ -173,3 +174,10 @@ def encoded(pieces: Iterable[str], charset: str = "utf-8", errors: str = "strict
                 output.write(data)
         output.write(encode("", True))
         return output.getvalue()
+
+
+def _in_batches(pieces: Iterator[str]) -> Iterator[list[str]]:
+    if is_counted():
+        return batches(pieces, len, _PIECE, _PIECES_IN_A_BATCH)
+    # To weigh each piece takes as long as to make it.
+    return iter(lambda: list(islice(pieces, _PIECES_IN_A_BATCH)), [])

@@ -17,12 +17,18 @@ from typing import IO, Any
 
 from mamba.errors import InputError
 
+try:  # Four times as fast, but it is not built for every Raspberry Pi.
+    from isal.igzip import open as _open_gzip
+    from isal.igzip_lib import IsalError as _InflateError
+except ImportError:
+    _open_gzip, _InflateError = gzip.open, zlib.error  # type: ignore[assignment]
+
 __all__ = ["StrPath", "atomic_write", "open_binary", "open_text"]
 
 StrPath = str | os.PathLike[str]
 
 _DECOMPRESSORS: dict[str, Callable[..., Any]] = {
-    ".gz": gzip.open,
+    ".gz": _open_gzip,
     ".bz2": bz2.open,
     ".xz": lzma.open,
 }
@@ -59,7 +65,7 @@ def reading(name: StrPath) -> Iterator[None]:
         ) from None
     except UnicodeError as error:  # UTF-16 without a byte order mark.
         raise InputError(f"{name} cannot be decoded: {error}") from None
-    except (EOFError, OSError, lzma.LZMAError, zlib.error) as error:
+    except (EOFError, OSError, lzma.LZMAError, zlib.error, _InflateError) as error:  # type: ignore[misc]
         # bz2 raises a bare OSError. One from the system has a number.
         if isinstance(error, OSError) and (error.errno or type(error) not in _BAD_DATA):
             raise

@@ -16,7 +16,7 @@ from mamba.formats.compression import COMPRESSORS
 from mamba.live import Tagger
 from mamba.mentions import TagOptions
 from mamba.pipeline.entities import Entities
-from mamba.pipeline.timings import Timing, Timings
+from mamba.pipeline.timings import Timings
 from mamba.store.edits import Change
 from mamba.tagger import IndexTagger
 
@@ -90,8 +90,8 @@ class Engine:
         tagged = perf_counter()
         data = self._writer.encode(document, matches)
         if not self.pipeline:
-            timings.add([Timing(self._entities.name, 1, tagged - start)])
-        timings.add([Timing("(writing)", 1, perf_counter() - tagged)])
+            timings.add_document(self._entities.name, tagged - start)
+        timings.add_document("(writing)", perf_counter() - tagged)
         return data, count
 
 

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from contextlib import closing
 from functools import partial
 from itertools import accumulate, chain, groupby
@@ -13,14 +13,16 @@ from mamba.corpus.inputs import Checkpoints, File, Input
 from mamba.corpus.output import Output
 from mamba.corpus.plan import RunPlan
 from mamba.corpus.progress import Progress, counted
-from mamba.corpus.revisions import changes_in, oldest_first
+from mamba.corpus.pubmed import CutFile, Survey, oldest_first, survey
 from mamba.corpus.tasks import (
     BATCH_SIZE,
+    Item,
     Part,
     Position,
     Task,
-    WholeFile,
+    Unread,
     in_batches,
+    in_runs,
     items_of,
     perform,
 )
@@ -36,6 +38,8 @@ _BYTES_WORTH_STARTING_WORKERS = 1 << 20
 _PIPELINE_BATCH_SIZE = 32 * 1024
 # Parsing these takes longer than tagging them, so one reader could not keep the workers busy.
 _MARKUP = ("pubmed-xml", "jats", "bioc-xml", "html", "tei", "pdf")
+# With fewer, cores would wait for the last files, so this process cuts each into runs for all.
+_PUBMED_FILES_PER_CORE = 8
 # Of those that say what was read, and of warnings. A run may have a million files.
 _NOTES_SHOWN = {False: 10, True: 200}
 
@@ -82,6 +86,7 @@ class Run:
         self._progress = progress
         self._sizes_before = [0, *accumulate(source.size for source in inputs)]
         self._checkpoints = next((each for each in inputs if isinstance(each, Checkpoints)), None)
+        self._cut: dict[int, CutFile] = {}
         self._ids = RepeatedIds()
         self._notes: Counter[bool] = Counter()
         self.timings = Timings()
@@ -100,12 +105,17 @@ class Run:
             whole = {index: file for index, file in files.items() if file.format in _MARKUP}
             whole = whole if count > 1 and len(whole) > 1 else {}
         pubmed = {index: file for index, file in files.items() if file.format == "pubmed-xml"}
+        is_split = not scheduler and len(pubmed) < _PUBMED_FILES_PER_CORE * count
         # The copy of a pipe is on this machine only.
-        readers = workers if whole.keys() >= pubmed.keys() else LocalWorkers(1, 0)
+        if is_split or not whole.keys() >= pubmed.keys():
+            changes = self._changes(pubmed, partial(map, partial(survey, threads=count)))
+        else:
+            changes = self._changes(pubmed, partial(workers.map, survey))
         # A process pool would wait for ever for the rest of a long reply from a killed worker.
         scratch = self._output.scratch if count > 1 and not scheduler else None
-        with closing(workers), closing(Revisions(self._changes(pubmed, readers))) as revisions:
-            tasks = self._tasks(whole, revisions)
+        with closing(workers), closing(Revisions(changes)) as revisions:
+            split = self._cut.keys() if is_split and not self._plan.pipeline else ()
+            tasks = self._tasks(whole, split, revisions)
             for data, part in workers.map(partial(perform, self._plan, scratch), tasks):
                 self._take(data, part)
         if (left := self._notes[True] - _NOTES_SHOWN[True]) > 0:
@@ -117,15 +127,19 @@ class Run:
         self._delete_checkpoints()
 
     def _changes(
-        self, files: dict[int, File], workers: Workers
+        self, files: dict[int, File], surveyed: Callable[[list[File]], Iterator[Survey]]
     ) -> Iterator[tuple[int, list[Change]]]:
         order = oldest_first(files) if files else []
-        found = workers.map(changes_in, [files[index] for index in order])
-        for done, (index, changes) in enumerate(zip(order, found, strict=True), 1):
+        found = surveyed([files[index] for index in order])
+        for done, (index, (changes, cut)) in enumerate(zip(order, found, strict=True), 1):
             self._progress.update("Looking for revised and deleted PMIDs", done / len(order))
+            if cut:
+                self._cut[index] = cut
             yield index, changes
 
-    def _tasks(self, whole: dict[int, File], revisions: Revisions) -> Iterator[Task]:
+    def _tasks(
+        self, whole: dict[int, File], split: Container[int], revisions: Revisions
+    ) -> Iterator[Task]:
         first, first_record = self._output.tally.next
 
         def remainder(index: int) -> tuple[Position, frozenset[int] | None]:
@@ -134,13 +148,21 @@ class Run:
             start = index, first_record if index == first else 0
             return start, revisions.current(index) if is_pubmed else None
 
-        for is_whole, indices in groupby(range(first, len(self._inputs)), whole.__contains__):
-            if is_whole:
-                yield from (WholeFile(whole[index], *remainder(index)) for index in indices)
+        def unread(index: int) -> Iterable[Unread]:
+            if index in split:
+                return in_runs(self._cut[index], *remainder(index))
+            return [Unread(self._cut.get(index) or whole[index], *remainder(index))]
+
+        def items(index: int) -> Iterator[Item]:
+            return items_of(self._cut.get(index) or self._inputs[index], *remainder(index))
+
+        size = _PIPELINE_BATCH_SIZE if self._plan.pipeline else BATCH_SIZE
+        left = range(first, len(self._inputs))
+        for is_unread, indices in groupby(left, lambda index: index in whole or index in split):
+            if is_unread:
+                yield from chain.from_iterable(map(unread, indices))
             else:
-                items = (items_of(self._inputs[index], *remainder(index)) for index in indices)
-                size = _PIPELINE_BATCH_SIZE if self._plan.pipeline else BATCH_SIZE
-                yield from in_batches(chain.from_iterable(items), size)
+                yield from in_batches(chain.from_iterable(map(items, indices)), size)
 
     def _take(self, data: memoryview | Path, part: Part) -> None:
         if part.fingerprint != self._plan.engine().fingerprint:

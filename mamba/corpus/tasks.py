@@ -10,6 +10,7 @@ from typing import IO, NamedTuple
 from mamba.batching import batches
 from mamba.corpus.inputs import Failure, File, Input
 from mamba.corpus.plan import RunPlan
+from mamba.corpus.pubmed import CutFile, RecordRun
 from mamba.corpus.workers import is_stopping
 from mamba.document import Document
 from mamba.errors import MambaError
@@ -50,19 +51,19 @@ class ReadDocuments(NamedTuple):
     size: int
 
 
-class WholeFile(NamedTuple):
-    """A file that the worker reads, from the record at `start` on."""
+class Unread(NamedTuple):
+    """Records that the worker reads, from the one at `start` on."""
 
-    file: File
+    source: File | CutFile | RecordRun
     start: Position
     current: frozenset[int] | None
 
     @property
     def size(self) -> int:
-        return self.file.size
+        return self.source.size
 
 
-Task = ReadDocuments | WholeFile
+Task = ReadDocuments | Unread
 
 
 def perform(plan: RunPlan, scratch: Path | None, task: Task) -> tuple[memoryview | Path, Part]:
@@ -79,7 +80,9 @@ def perform(plan: RunPlan, scratch: Path | None, task: Task) -> tuple[memoryview
     return memoryview(memory.getvalue()), part
 
 
-def items_of(source: Input, start: Position, current: frozenset[int] | None) -> Iterator[Item]:
+def items_of(
+    source: Input | CutFile | RecordRun, start: Position, current: frozenset[int] | None
+) -> Iterator[Item]:
     """`current` holds the numbers of the documents that are wanted, if not all are."""
     for number, record, share in source.records(start[1]):
         is_current = current is None or number in current
@@ -90,6 +93,11 @@ def items_of(source: Input, start: Position, current: frozenset[int] | None) -> 
 def in_batches(items: Iterable[Item], limit: int = BATCH_SIZE) -> Iterator[ReadDocuments]:
     for batch in batches(items, _size, limit):
         yield ReadDocuments(batch, sum(map(_size, batch)))
+
+
+def in_runs(file: CutFile, start: Position, current: frozenset[int] | None) -> Iterator[Unread]:
+    for run in file.runs(start[1]):
+        yield Unread(run, start, current and current.intersection(run.numbers))
 
 
 def _size(item: Item) -> int:
@@ -107,7 +115,7 @@ def _write(plan: RunPlan, task: Task, output: IO[bytes]) -> Part:
         if part.failures and not plan.skip_failures:
             break
     else:
-        if isinstance(task, WholeFile):
+        if isinstance(task, Unread) and not isinstance(task.source, RecordRun):
             part.next, part.share = (task.start[0] + 1, 0), 0
     part.timings = list(timings)
     return part

@@ -86,7 +86,7 @@ class LocalWorkers(Workers):
                 signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
         try:
-            yield from _in_order(submit, tasks, lambda: self._count)
+            yield from in_order(submit, tasks, lambda: self._count)
         except BrokenExecutor:
             raise MambaError("a worker process died, perhaps for lack of memory") from None
 
@@ -118,7 +118,7 @@ class DaskWorkers(Workers):
             return self._client.submit(partial(function, task), pure=False)
 
         try:
-            yield from _in_order(submit, tasks, lambda: sum(self._client.nthreads().values()))
+            yield from in_order(submit, tasks, lambda: sum(self._client.nthreads().values()))
         except KilledWorker:
             raise MambaError("one task killed several Dask workers; they may lack memory") from None
         except (CancelledError, ConnectionError):
@@ -130,9 +130,10 @@ class DaskWorkers(Workers):
         self._client.close()
 
 
-def _in_order(
-    submit: Callable[[T], Any], tasks: Iterable[T], workers: Callable[[], int]
+def in_order(
+    submit: Callable[[R], Any], tasks: Iterable[R], workers: Callable[[], int]
 ) -> Iterator[Any]:
+    """The results of the futures that `submit` gives, with a few tasks ahead for each worker."""
     running: deque[Any] = deque()
     for task in tasks:
         running.append(submit(task))

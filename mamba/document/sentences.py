@@ -7,18 +7,22 @@ from itertools import pairwise
 from mamba.budget import hold, is_counted
 from mamba.document.annotation import BYTES_PER_ANNOTATION
 
+_MARKS = ".!?…"
+# One class comes first, as a search for that is several times as fast as one for alternatives.
 _CANDIDATE = re.compile(
     r"""
-      (?P<mark>[.!?…]) ["'”’)\]]{0,3}
-      (?: (?<=[a-z]{3}\.) \[? \d{1,3} (?:[,–-]\d{1,3}){0,20} \]? )?   # shown.12,13 Next
-      (?=\s)
-    | [。！？]
-    | \u2029 | \n [^\S\n]* \n
+    [.!?…。！？\u2029\n]
+    (?: (?<=[.!?…]) ["'”’)\]]{0,3}
+        (?: (?<=[a-z]{3}\.) \[? \d{1,3} (?:[,–-]\d{1,3}){0,20} \]? )?   # shown.12,13 Next
+        (?=\s)
+      | (?<=[。！？\u2029])
+      | (?<=\n) [^\S\n]* \n
+    )
     """,
     re.VERBOSE,
 )
 _NEXT_WORD = re.compile(r"\s+[\"'“‘(\[]?(\S{1,20})")
-_LAST_WORD = re.compile(r"[^\s(\[]*\Z")
+_LAST_WORD_BACKWARDS = re.compile(r"[^\s(\[]*")
 _LONGEST_ABBREVIATION = 12
 _NEVER_LAST = frozenset({
     "approx", "cf", "cv", "dr", "drs", "e.g", "eg", "i.e", "ie", "mr", "mrs", "prof", "pv", "ssp",
@@ -55,22 +59,23 @@ def sentence_spans(text: str, edges: Sequence[int] = ()) -> Iterator[tuple[int, 
 
 
 def _ends_sentence(text: str, found: re.Match[str]) -> bool:
-    following = _NEXT_WORD.match(text, found.end()) if found["mark"] else None
+    mark = text[found.start()]
+    following = _NEXT_WORD.match(text, found.end()) if mark in _MARKS else None
     if following is None:
         return True
     word = following[1]
     # `p53`, `mRNA` and `β-catenin` may start a sentence; `coli` does not.
     if word.isascii() and word[0].islower() and word.islower() and not re.search(r"\d", word):
         return False
-    if found["mark"] != ".":
+    if mark != ".":
         return True
     recent = text[max(0, found.start() - _LONGEST_ABBREVIATION) : found.start()]
-    if _LIST_NUMBER.search(recent):
+    if recent[-1:].isdigit() and _LIST_NUMBER.search(recent):
         return False
-    if _LETTER_AS_LABEL.search(recent):
+    if recent[-1:].isupper() and _LETTER_AS_LABEL.search(recent):
         return True
-    last = _LAST_WORD.search(recent)
-    before = last[0] if last else ""
+    last = _LAST_WORD_BACKWARDS.match(recent[::-1])
+    before = last[0][::-1] if last else ""
     if len(before) > 1 and before.isupper() and before.isalpha():
         return True  # `NO`, `ST` and `CF` abbreviate other things.
     if before.lower() in _NEVER_LAST:

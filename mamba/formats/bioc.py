@@ -9,7 +9,7 @@ import msgspec
 from mamba.document import ENTITIES, Annotation, Document, OffsetMap, OffsetUnit, Section, entity
 from mamba.errors import InputError
 from mamba.formats.source import InputStream
-from mamba.formats.standoff import Span, spans_and_relations, spelled
+from mamba.formats.standoff import Relation, Span, spelled
 
 # Gaps between passages are filled with spaces, so that the file's offsets hold. There may be as
 # many as there is text, and this many more; past that, passages and annotations move up.
@@ -139,18 +139,19 @@ def _score(infon: object) -> float | None:
     return score if 0 <= score <= 1 else None
 
 
-def describe(document: Document, unit: OffsetUnit) -> BiocDocument:
-    offset = OffsetMap(document.text, unit).from_code_points
+def describe(
+    document: Document, spans: list[Span], relations: list[Relation], unit: OffsetUnit
+) -> BiocDocument:
+    is_alike = unit == OffsetUnit.CODE_POINTS or document.text.isascii()
+    offset = int if is_alike else OffsetMap(document.text, unit).from_code_points
     sections = _covering_sections(document)
     passages = [Passage(offset(s.start), {"type": s.name}, document.covered(s)) for s in sections]
     starts = [section.start for section in sections]
-    spans, relations = spans_and_relations(document)
     for span in spans:
-        location = Location(
-            offset(span.match.start), offset(span.match.end) - offset(span.match.start)
-        )
-        passages[bisect_right(starts, span.match.start, 1) - 1].annotations.append(
-            BiocAnnotation(span.id, _infons(span), span.match.text, [location])
+        match = span.match
+        location = Location(start := offset(match.start), offset(match.end) - start)
+        passages[bisect_right(starts, match.start, 1) - 1].annotations.append(
+            BiocAnnotation(span.id, _infons(span), match.text, [location])
         )
     return BiocDocument(
         id=document.id,
@@ -181,10 +182,13 @@ def _covering_sections(document: Document) -> list[Section]:
 
 
 def _infons(span: Span) -> dict[str, str]:
-    infons = {
-        "type": span.match.type,
-        "identifier": "|".join(span.match.ids),
-        "name": span.match.name,
-        "layer": "" if span.layer == ENTITIES else span.layer,
-    }
-    return span.values | {key: value for key, value in infons.items() if value}
+    infons, match = span.values.copy(), span.match
+    if match.type:
+        infons["type"] = match.type
+    if identifier := "|".join(match.ids):
+        infons["identifier"] = identifier
+    if match.name:
+        infons["name"] = match.name
+    if span.layer and span.layer != ENTITIES:
+        infons["layer"] = span.layer
+    return infons

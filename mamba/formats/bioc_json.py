@@ -6,7 +6,7 @@ from mamba.document import Document
 from mamba.formats import bioc, json_stream
 from mamba.formats.characters import json_line
 from mamba.formats.source import InputStream
-from mamba.formats.writer import Writer
+from mamba.formats.standoff import Relation, Span, StandoffWriter
 
 
 def read(source: InputStream) -> Iterator[Document]:
@@ -14,7 +14,7 @@ def read(source: InputStream) -> Iterator[Document]:
         yield from bioc.parse(source, line, data)
 
 
-class FormatWriter(Writer):
+class FormatWriter(StandoffWriter):
     extension = ".json"
     media_type = "application/json"
     bytes_per_value = 170
@@ -22,5 +22,7 @@ class FormatWriter(Writer):
     separator = b",\n"
     footer = b"\n]}\n"
 
-    def _encode(self, document: Document) -> bytes:
-        return json_line(bioc.describe(document, self.options.bioc_offsets))
+    def _encode_standoff(
+        self, document: Document, spans: list[Span], relations: list[Relation]
+    ) -> bytes:
+        return json_line(bioc.describe(document, spans, relations, self.options.bioc_offsets))

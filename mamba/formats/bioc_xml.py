@@ -7,7 +7,7 @@ from mamba.document import Document
 from mamba.formats import bioc
 from mamba.formats.characters import joined, xml_escaped
 from mamba.formats.source import InputStream
-from mamba.formats.writer import Writer
+from mamba.formats.standoff import Relation, Span, StandoffWriter
 from mamba.formats.xml_records import Element, local_name, raw_text, records
 
 
@@ -43,7 +43,7 @@ def _fields(element: Element) -> dict[str, Any]:
     return fields
 
 
-class FormatWriter(Writer):
+class FormatWriter(StandoffWriter):
     extension = ".xml"
     media_type = "application/xml"
     bytes_per_value = 160
@@ -53,8 +53,12 @@ class FormatWriter(Writer):
     )
     footer = b"</collection>\n"
 
-    def _encode(self, document: Document) -> bytes:
-        return joined(_elements(bioc.describe(document, self.options.bioc_offsets)))
+    def _encode_standoff(
+        self, document: Document, spans: list[Span], relations: list[Relation]
+    ) -> bytes:
+        return joined(
+            _elements(bioc.describe(document, spans, relations, self.options.bioc_offsets))
+        )
 
 
 def _elements(document: bioc.BiocDocument) -> Iterator[str]:
@@ -63,10 +67,12 @@ def _elements(document: bioc.BiocDocument) -> Iterator[str]:
         yield f"<passage>{_infons(passage.infons)}<offset>{passage.offset}</offset>"
         yield f"<text>{xml_escaped(passage.text or '')}</text>\n"
         for annotation in passage.annotations:
-            yield f'<annotation id="{annotation.id}">{_infons(annotation.infons)}'
-            for location in annotation.locations:
-                yield f'<location offset="{location.offset}" length="{location.length}"/>'
-            yield f"<text>{xml_escaped(annotation.text or '')}</text></annotation>\n"
+            [location] = annotation.locations
+            yield (
+                f'<annotation id="{annotation.id}">{_infons(annotation.infons)}'
+                f'<location offset="{location.offset}" length="{location.length}"/>'
+                f"<text>{xml_escaped(annotation.text or '')}</text></annotation>\n"
+            )
         yield "</passage>\n"
     for relation in document.relations:
         yield f'<relation id="{relation.id}">{_infons(relation.infons)}'
@@ -76,7 +82,6 @@ def _elements(document: bioc.BiocDocument) -> Iterator[str]:
 
 
 def _infons(infons: dict[str, str]) -> str:
-    return "".join(
-        f'<infon key="{xml_escaped(key)}">{xml_escaped(value)}</infon>'
-        for key, value in infons.items()
-    )
+    if xml_escaped(together := "".join([*infons, *infons.values()])) != together:
+        infons = {xml_escaped(key): xml_escaped(value) for key, value in infons.items()}
+    return "".join([f'<infon key="{key}">{value}</infon>' for key, value in infons.items()])

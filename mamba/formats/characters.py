@@ -18,7 +18,8 @@ _XML_ESCAPES = {
     "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\t": "&#9;", "\n": "&#10;",
     "\r": "&#13;",
 }  # fmt: skip
-
+# For a name or an id, one search is faster than a replacement for each character.
+_MAY_NEED_ESCAPE, _SHORT = re.compile('[\x00-\x1f&<>"\ud800-\udfff\ufffe\uffff]'), 200
 
 _PIECE = 1 << 16
 _REPLACE = "mamba.well_formed"
@@ -55,6 +56,8 @@ def one_line(text: str) -> str:
 
 def xml_escaped(text: str) -> str:
     """For an element's text or a quoted attribute."""
+    if len(text) < _SHORT and not _MAY_NEED_ESCAPE.search(text):
+        return text
     if not text.isprintable():
         text = _replaced(_NON_CHARACTER_IN_XML, "\ufffd", _replaced(_CONTROL_IN_XML, " ", text))
     for character, escape in _XML_ESCAPES.items():

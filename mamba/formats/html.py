@@ -148,19 +148,21 @@ def _paragraphs(document: Document, matches: list[Match]) -> Iterator[str]:
         if start in names or not start:
             yield "</p>\n" if start else ""
             yield '<p class="title">' if names.get(start) == "title" else "<p>"
-        active = [match for match in (*active, *starting.get(start, ())) if match.end > start]
+        if active:
+            active = [match for match in active if match.end > start]
+        if start in starting:
+            active += [match for match in starting[start] if match.end > start]
         text = xml_escaped(document.text[start:end])
         yield f"<mark {_attributes(active, end)}>{text}</mark>" if active else text
     yield "</p>\n" if document.text else ""
 
 
 def _attributes(matches: list[Match], end: int) -> str:
-    attributes = {
-        "data-type": matches[-1].type,
-        "data-label": " ".join(match.type for match in matches if match.end == end),
-        "title": "\n".join(map(_described, matches)),
-    }
-    return " ".join(f'{key}="{xml_escaped(value)}"' for key, value in attributes.items() if value)
+    type_ = xml_escaped(matches[-1].type)
+    label = xml_escaped(" ".join([match.type for match in matches if match.end == end]))
+    title = xml_escaped("\n".join(map(_described, matches)))
+    shown = (type_ and f'data-type="{type_}" ') + (label and f'data-label="{label}" ')
+    return f'{shown}title="{title}"'
 
 
 def _described(match: Match) -> str:

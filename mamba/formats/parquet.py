@@ -8,6 +8,7 @@ from typing import IO, Any
 from mamba.budget import Charge, is_counted
 from mamba.document import Document
 from mamba.errors import InputError
+from mamba.formats.arrow_columns import BYTES_PER_INTEGER, arrays_of, columns_for
 from mamba.formats.cells import columns_of
 from mamba.formats.frames import SPOOL_HEADER, frame, frames
 from mamba.formats.options import WriteOptions
@@ -17,8 +18,10 @@ from mamba.mentions import Match
 _ROWS_IN_GROUP = 100_000
 # Of the spool. A server, which has many outputs to make, keeps to the second.
 _BYTES_IN_GROUP, _BYTES_IN_SERVERS_GROUP = 1 << 24, 1 << 19
-# As Python's strings, and then as Arrow's columns.
-_GROWTH = 24
+# As each document's bytes, joined, and as Arrow's columns and pages.
+_GROWTH = 12
+# The least and the greatest value of any other would let a reader skip no group.
+_SORTED = ["document"]
 
 
 class FormatWriter(FlatWriter):
@@ -34,8 +37,7 @@ class FormatWriter(FlatWriter):
             raise InputError('writing Parquet needs pyarrow: pip install ".[parquet]" in a clone')
 
     def _encode_flat(self, document: Document, matches: Sequence[Match]) -> bytes:
-        fields = [document.id, *zip(*matches, strict=True)]
-        return frame(fields if self.scores else fields[:-1]) if matches else b""
+        return frame([document.id, *columns_for(matches)]) if matches else b""
 
     def assemble_stream(self, spool: IO[bytes], output: IO[bytes]) -> str:
         if is_counted():  # Arrow's own allocator would reserve a gigabyte, and keep it.
@@ -44,25 +46,38 @@ class FormatWriter(FlatWriter):
         import pyarrow as pa
         import pyarrow.parquet as pq
 
-        text, number = pa.string(), pa.int64()
-        kinds = (text, number, number, text, text, pa.list_(text), text, pa.float64())
+        text, number = pa.large_string(), pa.int64()
+        kinds = (text, number, number, text, text, pa.large_list(text), text, pa.float64())
         schema = pa.schema(zip(columns_of(self.scores), kinds, strict=False))
-        with pq.ParquetWriter(output, schema) as table:
-            for columns in _row_groups(spool, len(schema)):
-                table.write_table(pa.table(columns, schema=schema))
+        # Without Arrow's schema in the file, readers see plain strings and lists.
+        with pq.ParquetWriter(
+            output, schema, store_schema=False, write_statistics=_SORTED
+        ) as table:
+            for documents in _row_groups(spool):
+                arrays = arrays_of(documents)[: len(schema)]
+                table.write_table(pa.Table.from_arrays(arrays, schema=schema))
         return self.media_type
 
 
-def _row_groups(spool: IO[bytes], width: int) -> Iterator[list[list[Any]]]:
-    columns: list[list[Any]] = [[] for _ in range(width)]
-    most, start = _BYTES_IN_SERVERS_GROUP if is_counted() else _BYTES_IN_GROUP, spool.tell()
+def _row_groups(spool: IO[bytes]) -> Iterator[list[list[Any]]]:
+    most = _BYTES_IN_SERVERS_GROUP if is_counted() else _BYTES_IN_GROUP
+    documents, rows, size = [], 0, 0
     with Charge("the output") as charge:
-        for id_, *parts in frames(spool):
-            for column, part in zip(columns, ([id_] * len(parts[0]), *parts), strict=True):
-                column += part
-            charge.resize(_GROWTH * (size := spool.tell() - start) + 4 * len(id_) * len(columns[0]))
-            if len(columns[0]) >= _ROWS_IN_GROUP or size >= most:
-                yield columns
-                columns, start = [[] for _ in range(width)], spool.tell()
-        if columns[0]:
-            yield columns
+        for document in map(_upgraded, frames(spool)):
+            documents.append(document)
+            count = len(document[1]) // BYTES_PER_INTEGER
+            rows += count
+            size += count * len(document[0]) + sum(map(len, document))
+            charge.resize(_GROWTH * size)
+            if rows >= _ROWS_IN_GROUP or size >= most:
+                yield documents
+                documents, rows, size = [], 0, 0
+        if documents:
+            yield documents
+
+
+def _upgraded(document: list[Any]) -> list[Any]:
+    """A run that release 0.1.0 left unfinished has a list for each field."""
+    if isinstance(document[1], bytes):
+        return document
+    return [document[0], *columns_for(list(map(Match, *document[1:])))]

@@ -5,28 +5,20 @@ from typing import Any
 
 from mamba.document import Document
 from mamba.formats.characters import json_line
-from mamba.formats.standoff import spans_and_relations
-from mamba.formats.writer import Writer
+from mamba.formats.standoff import Relation, Span, StandoffWriter
 
 _SOURCE_ID = re.compile(r"(PMC)?([0-9]+)")
 
 
-def as_object(document: Document) -> dict[str, Any]:
+def _as_object(document: Document, spans: list[Span], relations: list[Relation]) -> dict[str, Any]:
     """A denotation's `obj` is its first id, or else its type. Attributes hold the rest."""
-    spans, relations = spans_and_relations(document)
-    attributes = [
-        {"subj": span.id, "pred": predicate, "obj": value}
-        for span in spans
-        for predicate, value in (
-            ("type", span.match.type),
-            ("name", span.match.name),
-            *(("identifier", id_) for id_ in span.match.ids),
-            *span.values.items(),
-        )
-        if value
-    ]
+    facts: list[tuple[str, str, str]] = []
+    for span in spans:
+        facts += (span.id, "type", span.match.type), (span.id, "name", span.match.name)
+        facts += [(span.id, "identifier", id_) for id_ in span.match.ids]
+        facts += [(span.id, name, value) for name, value in span.values.items()]
     links = [
-        {"subj": relation.arguments[0][1], "pred": relation.label, "obj": target}
+        (relation.arguments[0][1], relation.label, target)
         for relation in relations
         for _, target in relation.arguments[1:]
     ]
@@ -41,9 +33,16 @@ def as_object(document: Document) -> dict[str, Any]:
             }
             for span in spans
         ],
-        "attributes": [{"id": f"A{n}", **item} for n, item in enumerate(attributes, 1)],
-        "relations": [{"id": f"R{n}", **item} for n, item in enumerate(links, 1)],
+        "attributes": _numbered("A", [fact for fact in facts if fact[2]]),
+        "relations": _numbered("R", links),
     }
+
+
+def _numbered(letter: str, triples: list[tuple[str, str, str]]) -> list[dict[str, str]]:
+    return [
+        {"id": f"{letter}{number}", "subj": subject, "pred": predicate, "obj": value}
+        for number, (subject, predicate, value) in enumerate(triples, 1)
+    ]
 
 
 def _origin(id_: str) -> dict[str, str]:
@@ -52,7 +51,7 @@ def _origin(id_: str) -> dict[str, str]:
     return {"sourceid": id_} if id_ else {}
 
 
-class FormatWriter(Writer):
+class FormatWriter(StandoffWriter):
     extension = ".json"
     media_type = "application/json"
     bytes_per_value = 450
@@ -60,5 +59,7 @@ class FormatWriter(Writer):
     separator = b",\n"
     footer = b"\n]\n"
 
-    def _encode(self, document: Document) -> bytes:
-        return json_line(as_object(document))
+    def _encode_standoff(
+        self, document: Document, spans: list[Span], relations: list[Relation]
+    ) -> bytes:
+        return json_line(_as_object(document, spans, relations))

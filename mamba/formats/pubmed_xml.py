@@ -1,14 +1,17 @@
 """PubMed XML: efetch replies, baseline and update files, and the older MedlineCitationSet."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from typing import cast
 
 from mamba.document import Document
 from mamba.formats.source import Deletion, FileRecord, InputStream
 from mamba.formats.xml_records import Element, inline_text, local_name, records
 
-_CITATIONS = ("PubmedArticle", "PubmedBookArticle", "MedlineCitation")
 _DELETIONS = ("DeleteCitation", "DeleteDocument")
+RECORDS = ("PubmedArticle", "PubmedBookArticle", "MedlineCitation", *_DELETIONS)
 _TITLES = (
     "Article/ArticleTitle",
     "ArticleTitle",
@@ -25,42 +28,81 @@ _ABSTRACTS = (
     ("abstract", "Abstract/AbstractText"),
     ("other_abstract", "OtherAbstract/AbstractText"),
 )
+_DATES = ("Article/Journal/JournalIssue/PubDate", "Article/Book/PubDate", "Book/PubDate")
+_JOURNAL, _IDS = "Article/Journal/Title", "PubmedData/ArticleIdList/ArticleId"
+_PATHS = ("PMID", *_TITLES, *(path for _, path in _ABSTRACTS), *_DATES, _JOURNAL, _IDS)
 _YEAR = re.compile(r"\d{4}")
+_VERSION = re.compile("[1-9][0-9]{0,8}")
+
+# For each tag, the steps below it, or the path that it ends.
+_Steps = dict[str, "_Steps | str"]
 
 
 def read(source: InputStream) -> Iterator[FileRecord]:
-    for record in records(source, "pubmed-xml", *_CITATIONS, *_DELETIONS):
-        if local_name(record) in _DELETIONS:
-            yield from (Deletion(inline_text(id_), _version(id_)) for id_ in record.iter("PMID"))
-        elif document := _document(record):
-            yield document
-        else:
+    for record in records(source, "pubmed-xml", *RECORDS):
+        found = records_in(record)
+        if not found and local_name(record) not in _DELETIONS:
             source.reject(record.sourceline, "this record has no PMID")
+        yield from found
 
 
-def _document(record: Element) -> Document | None:
-    citation = next(record.iter("MedlineCitation", "BookDocument"), record)
-    pmid = citation.find("PMID")
-    if not inline_text(pmid):
-        return None
-    parts = [("title", first_title(inline_text(citation.find(path)) for path in _TITLES))]
+def records_in(record: Element) -> list[FileRecord]:
+    """`record` is one of `RECORDS`. A citation without a PMID gives nothing."""
+    name = local_name(record)
+    if name in _DELETIONS:
+        return [Deletion(inline_text(id_), _version(id_)) for id_ in record.iter("{*}PMID")]
+    found: defaultdict[str, list[Element]] = defaultdict(list)
+    _gather(record, steps_within(record.tag.removesuffix(name)), found)
+    has_id = "PMID" in found and (id_ := inline_text(found["PMID"][0]))
+    return [_document(id_, found)] if has_id else []
+
+
+@lru_cache(4)
+def steps_within(namespace: str, paths: tuple[str, ...] = _PATHS) -> _Steps:
+    """The ways from a record to what is read. One walk is much faster than a `find` for each."""
+    citation: _Steps = {}
+    for path in paths:
+        *above, last = (namespace + name for name in path.split("/"))
+        steps = citation
+        for tag in above:
+            steps = cast(_Steps, steps.setdefault(tag, {}))
+        steps[last] = path
+    return citation | {namespace + name: citation for name in ("MedlineCitation", "BookDocument")}
+
+
+def _gather(parent: Element, steps: _Steps, found: defaultdict[str, list[Element]]) -> None:
+    for child in parent:
+        if step := steps.get(child.tag):
+            if isinstance(step, str):
+                found[step].append(child)
+            else:
+                _gather(child, step, found)
+
+
+def _document(id_: str, found: defaultdict[str, list[Element]]) -> Document:
+    titles = (inline_text(found[path][0]) for path in _TITLES if path in found)
+    parts = [("title", first_title(titles))]
     for section, path in _ABSTRACTS:
-        parts += [(section, text) for part in citation.iterfind(path) if (text := _labelled(part))]
-    date = next(citation.iter("PubDate"), ())
-    year = _YEAR.search(" ".join(map(inline_text, date)))
-    ids = {
-        id_.get("IdType"): inline_text(id_)
-        for id_ in record.iterfind("PubmedData/ArticleIdList/ArticleId")
-    }
+        for part in found.get(path, ()):
+            if text := _labelled(part):
+                parts.append((section, text))
+    ids = {each.get("IdType"): each for each in found[_IDS]}
     metadata = {
-        "version": _version(pmid),
-        "journal": inline_text(citation.find("Article/Journal/Title")),
-        "year": year and year[0],
-        "pmcid": ids.get("pmc"),
-        "doi": ids.get("doi"),
+        "version": _version(found["PMID"][0]),
+        "journal": _JOURNAL in found and inline_text(found[_JOURNAL][0]),
+        "year": _year(found),
+        "pmcid": "pmc" in ids and inline_text(ids["pmc"]),
+        "doi": "doi" in ids and inline_text(ids["doi"]),
     }
-    known = {key: value for key, value in metadata.items() if value}
-    return Document.from_sections(inline_text(pmid), parts, known)
+    return Document.from_sections(id_, parts, {key: it for key, it in metadata.items() if it})
+
+
+def _year(found: dict[str, list[Element]]) -> str | None:
+    for path in _DATES:
+        for part in found[path][0] if path in found else ():
+            if year := _YEAR.search(inline_text(part)):
+                return year[0]
+    return None
 
 
 def first_title(titles: Iterable[str]) -> str:
@@ -81,4 +123,4 @@ def _labelled(part: Element) -> str:
 
 def _version(pmid: Element) -> int:
     version = pmid.get("Version", "")
-    return int(version) if re.fullmatch("[1-9][0-9]{0,8}", version) else 1
+    return int(version) if _VERSION.fullmatch(version) else 1

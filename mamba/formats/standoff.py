@@ -1,12 +1,18 @@
 """A document's layers as numbered spans and relations, as BioC, brat and PubAnnotation see them."""
 
+from abc import abstractmethod
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from mamba.document import Annotation, Document
+import msgspec
+
+from mamba.document import ENTITIES, Annotation, Document
+from mamba.formats.writer import Writer
 from mamba.mentions import Match
+from mamba.tagger import Matches
 
 
-class Span(NamedTuple):
+class Span(msgspec.Struct, gc=False):
     id: str
     layer: str
     match: Match
@@ -19,6 +25,26 @@ class Relation(NamedTuple):
     # Two or more of (role, the id of a span).
     arguments: list[tuple[str, str]]
     values: dict[str, str]
+
+
+class StandoffWriter(Writer):
+    def _encode_with(self, document: Document, matches: Sequence[Match] | None) -> bytes:
+        if not isinstance(matches, Matches) or document.layers:
+            return super()._encode_with(document, matches)
+        # What making a layer of them would come to, in a tenth of the time.
+        spans = [
+            Span(f"T{number}", ENTITIES, it, {} if it.score is None else {"score": str(it.score)})
+            for number, it in enumerate(sorted(matches, key=lambda it: (it.start, -it.end)), 1)
+        ]
+        return self._encode_standoff(document, spans, [])
+
+    def _encode(self, document: Document) -> bytes:
+        return self._encode_standoff(document, *spans_and_relations(document))
+
+    @abstractmethod
+    def _encode_standoff(
+        self, document: Document, spans: list[Span], relations: list[Relation]
+    ) -> bytes: ...
 
 
 def spans_and_relations(document: Document) -> tuple[list[Span], list[Relation]]:

@@ -14,6 +14,14 @@ from mamba.formats.source import InputStream
 
 # lxml's stubs know neither entity nodes nor source lines.
 Element = Any
+SAFE_PARSING: dict[str, Any] = {
+    "resolve_entities": False,
+    "load_dtd": False,
+    "no_network": True,
+    "remove_comments": True,
+    "remove_pis": True,
+    "huge_tree": True,
+}
 
 
 def records(source: InputStream, format: str, *tags: str) -> Iterator[Element]:
@@ -21,16 +29,7 @@ def records(source: InputStream, format: str, *tags: str) -> Iterator[Element]:
 
     Keep none of its descendants until then: lxml takes quadratic time to detach one in use.
     """
-    parser = etree.iterparse(
-        source.stream,
-        tag=[f"{{*}}{tag}" for tag in tags],
-        resolve_entities=False,
-        load_dtd=False,
-        no_network=True,
-        remove_comments=True,
-        remove_pis=True,
-        huge_tree=True,
-    )
+    parser = etree.iterparse(source.stream, tag=[f"{{*}}{tag}" for tag in tags], **SAFE_PARSING)
     element: Element
     try:
         for _, element in parser:
@@ -118,7 +117,7 @@ def raw_text(element: Element | None) -> str:
 def inline_text(element: Element | None) -> str:
     """The text as it reads, with its superscripts set apart."""
     if element is None or len(element) == 0:
-        return collapsed(raw_text(element))
+        return "" if element is None else collapsed(element.text or "")
     line = Line()
     for event, node in walk(element):
         if event == "text":

@@ -1,6 +1,6 @@
 """The compiled dictionary, and the kernel that finds its names in text."""
 
-from mamba.tagger._kernel import FORMAT_VERSION, key_of, tokens_of
+from mamba.tagger._kernel import FORMAT_VERSION, key_of, prune_xml, tokens_of
 from mamba.tagger.grounding import LONGEST_GROUNDED_NAME, Candidate, Grounder
 from mamba.tagger.index import DamagedIndexError, Index
 from mamba.tagger.jensenlab import JensenLabOptions, is_stop_text
@@ -30,6 +30,7 @@ __all__ = [
     "fold",
     "is_english_word",
     "is_stop_text",
+    "prune_xml",
     "tokenize",
     "within_limit",
 ]

@@ -88,6 +88,7 @@ PyObject *build_match(const Matches *self, size_t number, PyObject *spare);
 /* New references to the id and name of a variant. False with an exception set. */
 bool read_variant_strings(const Matches *self, Match match, PyObject **id, PyObject **name);
 PyObject *matches_to_plain_tsv(Matches *self, PyObject *args);
+PyObject *matches_to_columns(Matches *self, PyObject *unused);
 PyObject *matches_to_json(Matches *self, PyObject *args, PyObject *keywords);
 PyObject *matches_characters(Matches *self, PyObject *args, PyObject *keywords);
 /* Reads the arguments `start` and `stop`, as a slice takes them. */
@@ -100,6 +101,7 @@ PyObject *matches_span_scores(Matches *self, PyObject *unused);
 PyObject *offset_number(uint32_t offset);
 PyObject *score_number(const Found *found, unsigned score);
 PyObject *is_stop_string(PyObject *module, PyObject *string);
+PyObject *prune_xml(PyObject *module, PyObject *args);
 PyObject *sort_rows(PyObject *module, PyObject *args);
 PyObject *records_of(PyObject *module, PyObject *args);
 

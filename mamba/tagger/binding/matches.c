@@ -210,6 +210,7 @@ static PyMethodDef matches_methods[] = {
     {"span_scores", (PyCFunction)matches_span_scores, METH_NOARGS, NULL},
     {"tally", (PyCFunction)matches_tally, METH_O, NULL},
     {"to_plain_tsv", (PyCFunction)matches_to_plain_tsv, METH_VARARGS, NULL},
+    {"to_columns", (PyCFunction)matches_to_columns, METH_NOARGS, NULL},
     {"to_json", (PyCFunction)(void (*)(void))matches_to_json, METH_VARARGS | METH_KEYWORDS,
      "The matches from `start` to `stop` as a JSON array."},
     {"characters", (PyCFunction)(void (*)(void))matches_characters, METH_VARARGS | METH_KEYWORDS,

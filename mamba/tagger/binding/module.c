@@ -106,6 +106,7 @@ static PyMethodDef functions[] = {
     {"word_hash", word_hash, METH_O, NULL},
     {"read_fields_as_slots", read_fields_as_slots, METH_O, NULL},
     {"is_stop_text", is_stop_string, METH_O, NULL},
+    {"prune_xml", prune_xml, METH_VARARGS, NULL},
     {"sort_rows", sort_rows, METH_VARARGS, NULL},
     {"records_of", records_of, METH_VARARGS, NULL},
     {NULL, NULL, 0, NULL},

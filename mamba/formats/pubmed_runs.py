@@ -1,0 +1,91 @@
+"""PubMed XML as NCBI writes it, cut into runs of whole records that any core can parse.
+
+libxml2 checks every byte once, in `outline`, without building a tree. Only then are authors and
+references dropped, and trees built of the rest.
+A file that is in any way different raises `Irregular`, and is left to `pubmed_xml.read`.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import IO, Any
+
+from lxml import etree
+
+from mamba.formats.metering import Meter
+from mamba.formats.opening import decompressed
+from mamba.formats.pubmed_xml import RECORDS, records_in, steps_within
+from mamba.formats.source import FileRecord
+from mamba.formats.xml_records import SAFE_PARSING, local_name
+from mamba.tagger import prune_xml
+
+RUN_BYTES = 1 << 21
+_LONGEST_RUN = 1 << 26
+_LONGEST_PROLOG = 1000
+_ROOT, _ROOT_END, _RECORD_END = b"<PubmedArticleSet>", b"</PubmedArticleSet>", b"</PubmedArticle>"
+_SPACE = rb"[ \t\r\n]*"
+_PROLOG = re.compile(
+    rb'(?:\xef\xbb\xbf)?(?:<\?xml version="1\.0"(?: encoding="(?i:utf-8)")? ?\?>)?%b'
+    rb'(?:<!DOCTYPE PubmedArticleSet (?:PUBLIC "[\w /,.-]*"|SYSTEM) "[\w/:.-]*">%b)?%b'
+    % (_SPACE, _SPACE, _ROOT)
+)
+_READ = {"PubmedArticle": steps_within("")}
+_IDS = {"PubmedArticle": steps_within("", ("PMID",))}
+
+
+class Irregular(Exception):
+    """The file may be broken, or only unusual."""
+
+
+def runs(stream: IO[bytes]) -> Iterator[bytes]:
+    """The root's content, in the same pieces each time. The stream may be compressed."""
+    head, stream = decompressed(stream, Meter(""), _LONGEST_PROLOG)
+    if not (prolog := _PROLOG.match(head)):
+        raise Irregular
+    rest = head[prolog.end() :]
+    while more := stream.read(RUN_BYTES):
+        if (cut := more.rfind(_RECORD_END)) >= 0:
+            cut += len(_RECORD_END)
+            yield b"".join((rest, memoryview(more)[:cut]))
+            rest = more[cut:]
+        elif len(rest := rest + more) > _LONGEST_RUN:
+            raise Irregular
+    if not (rest := rest.rstrip(b" \t\r\n")).endswith(_ROOT_END):
+        raise Irregular
+    yield rest.removesuffix(_ROOT_END)
+
+
+def outline(run: bytes) -> list[FileRecord]:
+    """The records, with little more than their ids. Raises `Irregular` unless the run is sound."""
+    _parsed(run, target=_Unbuilt())
+    return records_of(prune_xml(run, _IDS))
+
+
+def pruned(run: bytes) -> bytes:
+    """A sound run without the elements that are not read, which are most of it."""
+    return prune_xml(run, _READ)
+
+
+def records_of(run: bytes) -> list[FileRecord]:
+    records: list[FileRecord] = []
+    for element in _parsed(run):
+        if not (local_name(element) in RECORDS and (found := records_in(element))):
+            raise Irregular
+        records += found
+    return records
+
+
+class _Unbuilt:
+    """With this as its target, the parser only checks, and lets go of the GIL."""
+
+    def close(self) -> None: ...
+
+
+def _parsed(run: bytes, target: Any = None) -> Any:
+    parser = etree.XMLParser(target=target, **SAFE_PARSING)
+    try:
+        root = etree.fromstring(b"".join((_ROOT, run, _ROOT_END)), parser)
+    except etree.XMLSyntaxError:
+        raise Irregular from None
+    if parser.error_log:  # Such as an undeclared prefix, which a target lets pass.
+        raise Irregular
+    return root
