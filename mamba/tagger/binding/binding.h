@@ -34,6 +34,7 @@ typedef struct {
     PyObject_HEAD
     Dictionary dictionary;
     Py_buffer files[2];
+    void *huge_pages; /* or NULL */
     PyObject *type_names, *read_entity, *explain;
     PyObject *guard; /* of the first file, or None */
     PyObject *terms, *find_keys; /* or NULL. `terms` owns the bytes of dictionary.terms. */
@@ -122,6 +123,10 @@ static inline void take_turns(size_t step) {
 
 /* No field of `Match` can be added without a visit to the files that assert this. */
 enum { MATCH_FIELD_COUNT = 7 };
+
+/* Points the index's most used tables at the copy. NULL if there is none, which is no error. */
+void *copy_to_huge_pages(Index *index);
+void free_huge_pages(void *copy);
 
 void prefetch_entities(const Matches *self);
 

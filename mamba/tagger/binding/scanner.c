@@ -204,6 +204,7 @@ static void scanner_dealloc(Scanner *self) {
         Py_XDECREF(self->cache[i].name);
     }
     PyMem_Free(self->cache);
+    free_huge_pages(self->huge_pages);
     for (unsigned layer = 0; layer < self->dictionary.layer_count; layer++)
         PyBuffer_Release(&self->files[layer]);
     Py_XDECREF(self->type_names);
@@ -283,6 +284,7 @@ static PyObject *scanner_new(PyTypeObject *type, PyObject *args, PyObject *Py_UN
     if (!self->cache || open_layers(self, files) < 0 || read_terms(self, terms) < 0 ||
         read_guide(self, guide) < 0)
         Py_CLEAR(self);
+    if (self && !self->terms) self->huge_pages = copy_to_huge_pages(self->dictionary.layers);
     return (PyObject *)self;
 }
 

@@ -127,16 +127,27 @@ static Span without_quotes(const Scan *scan, Span span) {
     return (Span){span.first + 1, span.last - 1};
 }
 
-/* Past the last token if there is none. */
-static uint32_t opening_after(const Scan *scan, uint32_t token) {
-    const uint32_t tokens = token_count(scan);
-    while (++token < tokens && !is_opening(first_byte(scan, token))) {}
-    return token;
+/* The first token from `token` on that is this mark, or one past the last. */
+static uint32_t next_mark(const Scan *scan, uint32_t token, uint8_t mark) {
+    const uint32_t tokens = token_count(scan), *starts = scan->key_starts.items;
+    const uint8_t *key = scan->key.items;
+    for (const uint8_t *found; token < tokens; token++) {
+        if (!(found = memchr(key + starts[token], mark, starts[tokens] - starts[token]))) break;
+        const uint32_t at = (uint32_t)(found - key);
+        for (uint32_t count = tokens - token; count > 1; count -= count / 2)
+            token += starts[token + count / 2] <= at ? count / 2 : 0;
+        if (starts[token] == at) return token;
+    }
+    return tokens;
 }
 
 void find_definitions(Scan *scan) {
     scan->definitions.count = 0;
-    for (uint32_t opening = 0; (opening = opening_after(scan, opening)) < token_count(scan);) {
+    uint32_t round = next_mark(scan, 1, '('), square = next_mark(scan, 1, '[');
+    while (round != square) {
+        const uint32_t opening = round < square ? round : square;
+        if (opening == round) round = next_mark(scan, opening + 1, '(');
+        else square = next_mark(scan, opening + 1, '[');
         Span inside;
         ShortForm form;
         if (!read_bracket(scan, opening, &inside) || gap_before(scan, opening) == GAP_BREAK)

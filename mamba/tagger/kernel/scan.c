@@ -128,10 +128,23 @@ static void discard_all_but_matches(Scan *scan) {
     TRIM(scan, scan->matches, scan->matches.count);
 }
 
+/* Their organisms are read several steps later. */
+static void prefetch_genes(const Scan *scan) {
+    const Bytes entities = scan->dictionary->layers[0].sections[ENTITIES];
+    const size_t count = scan->meanings.count < CHUNK ? scan->meanings.count : CHUNK;
+    for (size_t i = 0; i < count; i++) {
+        const Meaning meaning = scan->meanings.items[i];
+        const uint64_t offset = (uint64_t)meaning.entity * ENTITY_UNIT;
+        __builtin_prefetch(entities.data +
+                           ((meaning.type == GENE) & (offset < entities.size) ? offset : 0));
+    }
+}
+
 static void find_hits_in_context(Scan *scan) {
     read_clues(scan);
     cut_glued_tokens(scan);
     find_hits(scan);
+    prefetch_genes(scan);
     mend_typography(scan);
     find_variants(scan);
     close_places(scan);

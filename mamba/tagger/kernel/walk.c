@@ -4,8 +4,7 @@
    each token that ends in the block, "is this a name?", and then "does any name go on from here?"
    A "no" to that ends its walk. All walkers take each step together and without branches, so that
    their cache misses overlap and nothing waits on a guess. */
-/* Most of a scan's time is spent here, waiting for memory. AVX2 and huge pages each gain under 5%,
-   and huge pages would make the index private to each process. */
+/* Most of a scan's time is spent here, waiting for memory. AVX2 gains nothing. */
 #include "scan.h"
 
 /* Five sixths of all probes are in the first block, where much is known without being stored.
