@@ -74,9 +74,3 @@ def scan_rate(find: Finder, texts: Sequence[str]) -> float:
     if found < len(texts):
         raise SystemExit("the baseline found next to nothing")
     return len(texts) / seconds
-
-
-def baseline_rate(texts: Sequence[str]) -> float:
-    """The baseline's best of two passes, with the benchmark dictionary."""
-    find = pyahocorasick_finder(bench_automaton())
-    return max(scan_rate(find, texts) for _ in range(2))

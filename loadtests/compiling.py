@@ -29,6 +29,19 @@ def cost_of(command: Sequence[str | Path], **environment: str) -> tuple[float, i
     )
 
 
+def starter_cost() -> tuple[float, int]:
+    with tempfile.TemporaryDirectory() as folder:
+        cost = cost_of([*MAMBA_NER, "dict", "info"], MAMBA_CACHE_DIR=folder)
+        [index] = Path(folder).glob("*.mdx")
+        _check(index)
+    return cost
+
+
+def _check(index: Path) -> None:
+    if not Tagger(index).tag("TP53"):
+        sys.exit(f"{index.name} does not find TP53")
+
+
 def main() -> None:
     dictionary = bench_dictionary()
     with tempfile.TemporaryDirectory(dir=CACHE) as folder:
@@ -36,10 +49,8 @@ def main() -> None:
         costs = {
             "pyahocorasick": cost_of([sys.executable, "-c", _BUILD_AUTOMATON]),
             "dict build": cost_of([*MAMBA_NER, "dict", "build", "-q", dictionary, "-o", index]),
-            "the starter": cost_of([*MAMBA_NER, "dict", "info"], MAMBA_CACHE_DIR=folder),
         }
-        if not all(Tagger(path).tag("TP53") for path in Path(folder).glob("*.mdx")):
-            sys.exit("an index does not find TP53")
+        _check(index)
     for name, (seconds, peak) in costs.items():
         ratio = seconds / costs["pyahocorasick"][0]
         print(

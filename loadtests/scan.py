@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable
-from typing import TypeVar
 
 import click
 
@@ -13,7 +12,6 @@ from mamba.tagger import Search
 
 # Runs over all abstracts, and returns how many names it found.
 Pass = Callable[[], int]
-K = TypeVar("K")
 
 
 def finding(find: Finder) -> int:
@@ -38,15 +36,13 @@ def tagging_many(tagger: Tagger, threads: int) -> int:
     return sum(map(len, tagger.tag_many(abstracts(), threads=threads)))
 
 
-def best_rates(
-    passes: dict[K, Pass], rounds: int, clock: Callable[[], float] = time.perf_counter
-) -> dict[K, float]:
+def best_rates(passes: dict[str, Pass], rounds: int) -> dict[str, float]:
     """Abstracts a second. The passes take turns, so that a noisy minute hurts them all."""
     rates = dict.fromkeys(passes, 0.0)
     for _ in range(rounds):
         for name, run in passes.items():
-            started = clock()
+            started = time.perf_counter()
             if run() < len(abstracts()):
                 raise click.ClickException(f"{name} found next to nothing")
-            rates[name] = max(rates[name], len(abstracts()) / (clock() - started))
+            rates[name] = max(rates[name], len(abstracts()) / (time.perf_counter() - started))
     return rates

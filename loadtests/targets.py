@@ -1,16 +1,18 @@
-"""`make bench`: the speed targets, each measured beside its baseline. It needs wrk."""
+"""`make bench`: the speed targets, each measured beside its baseline. It needs wrk.
+
+All use the starter and the defaults, unless the row says otherwise.
+"""
 
 import shutil
 import statistics
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack
-from functools import partial
+import tempfile
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, partial
 from pathlib import Path
-from typing import NamedTuple
 
 import click
 
-from loadtests import scan, serving
+from loadtests import corpus, scan, serving
 from loadtests.baseline import (
     Finder,
     ahocorasick_rs_finder,
@@ -20,134 +22,108 @@ from loadtests.baseline import (
     scan_rate,
 )
 from loadtests.becalm import instant_turnaround
+from loadtests.compiling import starter_cost
 from loadtests.inputs import abstracts, bench_index, tenfold_index
-from loadtests.server_process import Running, running_server
+from loadtests.pubmed import pubmed_rows
+from loadtests.rows import Row, as_markdown, judged, rate_row, time_row
+from loadtests.server_process import running_server
 from mamba import Tagger
+from mamba.mentions import TagOptions
 
-_PARTS = ("library", "server", "becalm")
+_PARTS = ("pubmed", "formats", "growth", "dask", "library", "server", "becalm", "compile")
 _JOB_DOCUMENTS = 5000
 _WRK_SECONDS = 5
 
 
-class Row(NamedTuple):
-    measure: str
-    baseline: str
-    target: str
-    benchmark: str
-    starter: str = ""
-    ahocorasick_rs: str = ""
+@cache
+def _baseline() -> Finder:
+    return pyahocorasick_finder(bench_automaton())
 
 
-_HEAD = Row("Measure", "Against", "Target", "Benchmark dictionary", "Starter", "ahocorasick-rs")
-
-
-def _rate_row(measure: str, against: str, least: float, *pairs: tuple[float, float]) -> Row:
-    """A pair is a rate and that of its baseline. The first is held to the target."""
-    cells = [f"{rate / base:.2f} ({rate:,.0f}/s)" for rate, base in pairs]
-    cells[0] += _verdict(pairs[0][0] / pairs[0][1] >= least)
-    return Row(measure, f"{against}, {pairs[0][1]:,.0f}/s", f"{least:g} times", *cells)
-
-
-def _verdict(met: bool) -> str:
-    return "" if met else " MISSED"
-
-
-def library_rows(
-    indexes: Sequence[Path], find: Finder, rounds: int, *, rust: bool, tenfold: bool
-) -> Iterator[Row]:
-    passes: dict[tuple[str, int], scan.Pass] = {("baseline", 0): partial(scan.finding, find)}
+def library_rows(rounds: int, *, rust: bool, tenfold: bool) -> Iterator[Row]:
+    starter, large = Tagger(), Tagger(bench_index())
+    tagging = partial(partial, scan.tagging)
+    # Each with its target, or 0.
+    against_baseline: dict[str, tuple[scan.Pass, float]] = {
+        "`tag`, one thread": (tagging(starter), 6),
+        "The same, with `unlinked`": (tagging(starter.search(TagOptions(unlinked=True))), 0),
+        "The same, with `model=False`": (tagging(starter.search(TagOptions(model=False))), 0),
+        "`tag`, benchmark dictionary": (tagging(large), 15),
+        "The same, reading each match": (partial(scan.reading, large), 8),
+    }
     if rust:
-        passes["rust", 0] = partial(scan.finding, ahocorasick_rs_finder(bench_names()))
-    for number, tagger in enumerate(map(Tagger, indexes)):
-        passes["tag", number] = partial(scan.tagging, tagger)
-        passes["read", number] = partial(scan.reading, tagger)
-        passes["one", number] = partial(scan.tagging_many, tagger, 1)
-        passes["two", number] = partial(scan.tagging_many, tagger, 2)
+        find = ahocorasick_rs_finder(bench_names())
+        against_baseline["ahocorasick-rs"] = partial(scan.finding, find), 0
+    passes = {measure: run for measure, (run, _) in against_baseline.items()}
+    passes["baseline"] = partial(scan.finding, _baseline())
+    passes["one"], passes["two"] = (partial(scan.tagging_many, starter, count) for count in (1, 2))
     if tenfold:
-        passes["tenfold", 0] = partial(scan.tagging, Tagger(tenfold_index()))
+        passes["tenfold"] = tagging(Tagger(tenfold_index()))
     best = scan.best_rates(passes, rounds)
-
-    def rates(name: str) -> list[float]:
-        return [rate for (each, _), rate in best.items() if each == name]
-
-    def against_baseline(*names: str) -> list[tuple[float, float]]:
-        return [(rate, best["baseline", 0]) for name in names for rate in rates(name)]
-
-    yield _rate_row("`tag`, one thread", "pyahocorasick", 15, *against_baseline("tag", "rust"))
-    yield _rate_row("The same, reading each match", "pyahocorasick", 8, *against_baseline("read"))
-    threads = zip(rates("two"), rates("one"), strict=True)
-    yield _rate_row("`tag_many`, two threads", "one thread", 1.8, *threads)
+    for measure, (_, least) in against_baseline.items():
+        yield rate_row(measure, best[measure], "pyahocorasick", best["baseline"], least)
+    yield rate_row("`tag_many`, two threads", best["two"], "one thread", best["one"], 1.8)
     if tenfold:
-        pair = best["tenfold", 0], best["tag", 0]
-        yield _rate_row("`tag`, ten times the names", "`tag`", 0.7, pair)
+        base = best["`tag`, benchmark dictionary"]
+        yield rate_row("`tag`, ten times its names", best["tenfold"], "once", base, 0.7)
 
 
-def server_rows(indexes: Sequence[Path], servers: Sequence[Running], rounds: int) -> Iterator[Row]:
-    routes = serving.ANNOTATE, serving.GET_ENTITIES
-    with serving.running_waitress() as waitress:
-        for route in routes:
-            for server in servers:
-                serving.send_each(server, route, abstracts())
-            base, *rates = serving.median_rates([waitress, *servers], route, _WRK_SECONDS, rounds)
-            yield _rate_row(f"`{route.path}`", "waitress", 1.3, *((rate, base) for rate in rates))
-
-    memory = [serving.megabytes(server) for server in servers]
-    cells = [f"{resident:.0f} MB, {private:.0f} private" for resident, private in memory]
-    cells[0] += _verdict(memory[0][0] <= 350 and memory[0][1] <= 100)
-    yield Row("Memory after all the abstracts", "", "350 MB, 100 private", *cells)
-
-    starts = [_median(partial(serving.seconds_to_first_answer, each), rounds) for each in indexes]
-    cells = [f"{seconds:.2f} s" for seconds in starts]
-    cells[0] += _verdict(starts[0] <= 1)
-    yield Row("From `serve` to the first answer", "", "1 s", *cells)
+def server_rows(rounds: int) -> Iterator[Row]:
+    index = Tagger().index.path
+    with running_server(index) as server, serving.running_waitress() as waitress:
+        for route, least in ((serving.ANNOTATE, 1.5), (serving.GET_ENTITIES, 1.3)):
+            serving.send_each(server, route, abstracts())
+            base, rate = serving.median_rates([waitress, server], route, _WRK_SECONDS, rounds)
+            yield rate_row(f"`{route.path}`", rate, "waitress", base, least)
+        resident, private = serving.megabytes(server)
+    memory = judged(f"{resident:.0f} MB, {private:.0f} private", resident <= 350 and private <= 100)
+    yield Row("The server's memory after that", memory, "", "350 MB, 100 private")
+    start = statistics.median(serving.seconds_to_first_answer(index) for _ in range(rounds))
+    yield Row("From `serve` to the first answer", judged(f"{start:.2f} s", start <= 1), "", "1 s")
 
 
-def _median(measure: Callable[[], float], rounds: int) -> float:
-    return statistics.median(measure() for _ in range(rounds))
+def becalm_row(rounds: int) -> Row:
+    def scanning() -> float:
+        return _JOB_DOCUMENTS / scan_rate(_baseline(), abstracts()[:_JOB_DOCUMENTS])
+
+    with running_server(Tagger().index.path) as server:
+        runs = [
+            (scanning(), instant_turnaround(server.port, _JOB_DOCUMENTS)) for _ in range(rounds)
+        ]
+    base, seconds = map(min, zip(*runs, strict=True))
+    return time_row(f"BeCalm, {_JOB_DOCUMENTS:,} documents", seconds, "pyahocorasick", base, 0.5)
 
 
-def becalm_row(servers: Sequence[Running], find: Finder, rounds: int) -> Row:
-    def one_round() -> list[float]:
-        scanning = _JOB_DOCUMENTS / scan_rate(find, abstracts()[:_JOB_DOCUMENTS])
-        return [scanning, *(instant_turnaround(each.port, _JOB_DOCUMENTS) for each in servers)]
-
-    base, *times = map(min, zip(*(one_round() for _ in range(rounds)), strict=True))
-    cells = [f"{seconds / base:.2f} ({seconds:.2f} s)" for seconds in times]
-    cells[0] += _verdict(times[0] / base <= 0.5)
-    measure = f"BeCalm, {_JOB_DOCUMENTS:,} documents"
-    return Row(measure, f"pyahocorasick's scan, {base:.2f} s", "0.5 of the time", *cells)
-
-
-def as_markdown(rows: Sequence[Row]) -> str:
-    widths = [max(map(len, column)) for column in zip(_HEAD, *rows, strict=True)]
-    lines = [_HEAD, ["-" * width for width in widths], *rows]
-    return "\n".join(f"| {' | '.join(map(str.ljust, line, widths))} |" for line in lines)
+def compile_row() -> Row:
+    seconds, peak = starter_cost()
+    result = judged(f"{seconds:.1f} s, {peak / 1e6:.0f} MB", seconds <= 25)
+    return Row("The starter's first compile", result, "", "25 s")
 
 
 @click.command(help=__doc__)
 @click.option("--only", "parts", type=click.Choice(_PARTS), multiple=True, default=_PARTS)
-@click.option("--rounds", default=5, help="Of each measure.")
-@click.option("--rust/--no-rust", default=True, help="ahocorasick-rs takes minutes to build.")
-@click.option("--tenfold/--no-tenfold", default=True, help="Its first build needs 15 GB of disk.")
+@click.option("--rounds", default=3, help="Of each measure.")
+@click.option("--rust", is_flag=True, help="Add ahocorasick-rs, which takes minutes to build.")
+@click.option("--tenfold", is_flag=True, help="Add an index whose build needs 15 GB of disk.")
 def main(parts: Sequence[str], rounds: int, rust: bool, tenfold: bool) -> None:
     if "server" in parts and not shutil.which("wrk"):
         raise click.ClickException("install wrk, or leave the server out with --only")
-    progress = partial(click.echo, err=True)
-    progress("Preparing the dictionaries and the baseline")
-    indexes = [bench_index(), Tagger().index.path]
-    find = pyahocorasick_finder(bench_automaton())
+    Tagger()  # The first use compiles it.
+    measures: dict[str, Callable[[Path], Iterable[Row]]] = {
+        "pubmed": partial(pubmed_rows, rounds=rounds),
+        "formats": partial(corpus.format_rows, rounds=rounds),
+        "growth": partial(corpus.growth_rows, rounds=rounds),
+        "dask": lambda scratch: [corpus.dask_row(scratch)],
+        "library": lambda _: library_rows(rounds, rust=rust, tenfold=tenfold),
+        "server": lambda _: server_rows(rounds),
+        "becalm": lambda _: [becalm_row(rounds)],
+        "compile": lambda _: [compile_row()],
+    }
     rows: list[Row] = []
-    if "library" in parts:
-        progress("Measuring the library")
-        rows += library_rows(indexes, find, rounds, rust=rust, tenfold=tenfold)
-    with ExitStack() as stack:
-        servers = [stack.enter_context(running_server(index)) for index in indexes]
-        if "server" in parts:
-            progress("Measuring the server")
-            rows += server_rows(indexes, servers, rounds)
-        if "becalm" in parts:
-            progress("Measuring BeCalm")
-            rows.append(becalm_row(servers, find, rounds))
+    for part in parts:
+        click.echo(f"Measuring {part}", err=True)
+        with tempfile.TemporaryDirectory() as scratch:
+            rows += measures[part](Path(scratch))
     click.echo(as_markdown(rows))
 
 

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from importlib.util import find_spec
 from typing import IO, Any
 
@@ -53,10 +54,19 @@ class FormatWriter(FlatWriter):
         with pq.ParquetWriter(
             output, schema, store_schema=False, write_statistics=_SORTED
         ) as table:
-            for documents in _row_groups(spool):
-                arrays = arrays_of(documents)[: len(schema)]
+            groups = (arrays_of(documents)[: len(schema)] for documents in _row_groups(spool))
+            for arrays in groups if is_counted() else _one_ahead(groups):
                 table.write_table(pa.Table.from_arrays(arrays, schema=schema))
         return self.media_type
+
+
+def _one_ahead(groups: Iterator[list[Any]]) -> Iterator[list[Any]]:
+    """Arrow writes without the GIL, so another core can make the next group meanwhile."""
+    with ThreadPoolExecutor(1) as thread:
+        coming = thread.submit(next, groups, None)
+        while group := coming.result():
+            coming = thread.submit(next, groups, None)
+            yield group
 
 
 def _row_groups(spool: IO[bytes]) -> Iterator[list[list[Any]]]:

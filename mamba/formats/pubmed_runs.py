@@ -11,7 +11,8 @@ from typing import IO, Any
 
 from lxml import etree
 
-from mamba.formats.metering import Meter
+from mamba.formats.detection import COMPRESSED
+from mamba.formats.metering import Meter, resumed
 from mamba.formats.opening import decompressed
 from mamba.formats.pubmed_xml import RECORDS, records_in, steps_within
 from mamba.formats.source import FileRecord
@@ -38,7 +39,9 @@ class Irregular(Exception):
 
 def runs(stream: IO[bytes]) -> Iterator[bytes]:
     """The root's content, in the same pieces each time. The stream may be compressed."""
-    head, stream = decompressed(stream, Meter(""), _LONGEST_PROLOG)
+    head = stream.read(_LONGEST_PROLOG)
+    if COMPRESSED.match(head):
+        head, stream = decompressed(resumed(head, stream), Meter(""), _LONGEST_PROLOG)
     if not (prolog := _PROLOG.match(head)):
         raise Irregular
     rest = head[prolog.end() :]
