@@ -143,12 +143,14 @@ _FORMULA_SOURCES = frozenset({"annotation", "tex-math"})
 _TAGS = INLINE_TAGS | _BLOCK_TAGS | _SPACE_TAGS | _RAISING_TAGS | _FORMULA_SOURCES
 _REACH = 3000  # How far a closing tag is looked for.
 # Publishers escape their markup once too often, so a tag may stand between `&lt;` and `&gt;`.
+# One class comes first, as a search for that is several times as fast as one for alternatives.
 _MARKUP = re.compile(
-    r"""(?:<|&(?:amp;)?lt;) (?P<closes>/?) (?P<prefix>[a-z]\w{0,9}:)? (?P<tag>[a-z][a-z\d-]{0,20}+)
+    r"""[<&] (?: (?:(?<=<)|(?<=&)(?:amp;)?lt;)
+          (?P<closes>/?) (?P<prefix>[a-z]\w{0,9}:)? (?P<tag>[a-z][a-z\d-]{0,20}+)
           (?:\s{1,40}+[\w:-]{1,40}+=(?:"[^"<>]{0,300}+"|'[^'<>]{0,300}+'|[\w\#%.:-]{1,99}+)){0,9}+
           \s{0,40}+ (?P<empty>/?) (?:>|&(?:amp;)?gt;)
-      | &(?:amp;){0,2} (?P<reference>\#\d{1,7}|\#x[\da-f]{1,6}|[a-z][a-z\d]{1,30});
-      | <!--[^<>]{0,1000}-->""",
+      | (?<=&) (?:amp;){0,2} (?P<reference>\#\d{1,7}|\#x[\da-f]{1,6}|[a-z][a-z\d]{1,30});
+      | (?<=<) !--[^<>]{0,1000}--> )""",
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
 

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, Self
 
 from mamba.errors import InputError, LimitError
 from mamba.files import StrPath
-from mamba.mentions import Entity, Match, TagOptions
+from mamba.mentions import TAG_OPTIONS, Entity, Match, TagOptions
 from mamba.tagger._kernel import FOLD_VERSION, Scanner
 from mamba.tagger.clues import VARIANT, Guide, guide
 from mamba.tagger.grounding import Candidate, Grounder
@@ -23,8 +24,9 @@ if TYPE_CHECKING:
 
     from mamba.tagger.terms import TermTable
 
-_REMEMBERED_TYPE_LISTS = 256
+_REMEMBERED_SEARCHES, _SMALL = 256, 500
 _REMEMBERED_TERM_LISTS = 4
+_values_of = attrgetter(*TAG_OPTIONS)
 
 
 class IndexTagger:
@@ -51,7 +53,7 @@ class IndexTagger:
         self.hierarchy = Hierarchy(layers)
         self._scanner = self._new_scanner()
         self._all_types = b"\1" * len(self.type_names)
-        self._type_masks: dict[tuple[str, ...], bytes] = {}
+        self._searches: dict[object, Search] = {}
         self._term_searches: dict[TagOptions, Search] = {}
         self._plain_search = self.search(TagOptions())
 
@@ -125,6 +127,25 @@ class IndexTagger:
 
     def search(self, options: TagOptions, jensenlab: JensenLabOptions | None = None) -> Search:
         """Check and prepare the options, for use on any number of texts."""
+        if not self._are_small(options, jensenlab):
+            return self._new_search(options, jensenlab)
+        key = _values_of(options), jensenlab  # A request's options also hold its text.
+        if (search := self._searches.get(key)) is None:
+            if len(self._searches) >= _REMEMBERED_SEARCHES:
+                self._searches.clear()
+            search = self._searches[key] = self._new_search(options, jensenlab)
+        return search
+
+    def _are_small(self, options: TagOptions, jensenlab: JensenLabOptions | None) -> bool:
+        """Whether they may be remembered, whoever has sent them."""
+        types, taxa = () if options.types is None else options.types, jensenlab and jensenlab.taxa
+        if not (
+            isinstance(types, tuple) and options.terms == options.under == options.organisms == ()
+        ):
+            return False
+        return len("".join(types[:_SMALL])) + len(types) + len(taxa or b"") < _SMALL
+
+    def _new_search(self, options: TagOptions, jensenlab: JensenLabOptions | None) -> Search:
         scanner, types = self._scanner, options.types
         subtrees = self.hierarchy.subtrees(options.under) if options.under else None
         is_wanted: Callable[[int], bool] | None = None if subtrees is None else subtrees.__getitem__
@@ -222,19 +243,14 @@ class IndexTagger:
             self._type_mask(types)
 
     def _type_mask(self, types: Iterable[str]) -> bytes:
-        asked = (types,) if isinstance(types, str) else tuple(types)
-        mask = self._type_masks.get(asked)
-        if mask is None:
-            known = [name.upper() for name in self.type_names]
-            wanted = {str(name).strip().upper(): name for name in asked}
-            for upper, name in wanted.items():
-                if upper not in known:
-                    choices = ", ".join(dict.fromkeys(TYPES + self.types))
-                    raise InputError(f"unknown type {name!r}; the types are {choices}")
-            mask = bytes(name in wanted for name in known)
-            if len(self._type_masks) < _REMEMBERED_TYPE_LISTS and len(asked) <= len(known):
-                self._type_masks[asked] = mask
-        return mask
+        asked = (types,) if isinstance(types, str) else types
+        known = [name.upper() for name in self.type_names]
+        wanted = {str(name).strip().upper(): name for name in asked}
+        for upper, name in wanted.items():
+            if upper not in known:
+                choices = ", ".join(dict.fromkeys(TYPES + self.types))
+                raise InputError(f"unknown type {name!r}; the types are {choices}")
+        return bytes(name in wanted for name in known)
 
 
 def _explain(index: Index, limit: str | None) -> Exception:

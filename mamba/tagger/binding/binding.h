@@ -128,7 +128,9 @@ enum { MATCH_FIELD_COUNT = 7 };
 void *copy_to_huge_pages(Index *index);
 void free_huge_pages(void *copy);
 
+/* As Python strings, and as the index has them. */
 void prefetch_entities(const Matches *self);
+void prefetch_entity_records(const Matches *self);
 
 /* A converter for "O&", into JensenLabOptions. */
 int read_jensenlab_options(PyObject *tuple, void *address);

@@ -69,6 +69,7 @@ static Status write_match(Buffer *columns, const Matches *self, const Text *text
 PyObject *matches_to_columns(Matches *self, PyObject *Py_UNUSED(unused)) {
     Text text;
     if (read_text(self->text, &text) < 0) return NULL;
+    prefetch_entity_records(self);
     Buffer columns[COLUMN_COUNT] = {{NULL, NULL, NULL}};
     Status status = STATUS_OK;
     for (int column = 0; column < COLUMN_COUNT; column++)

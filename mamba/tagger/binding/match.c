@@ -115,6 +115,16 @@ static PyObject *ids_of(const Matches *self, Match match, PyObject **name) {
     return ids;
 }
 
+void prefetch_entity_records(const Matches *self) {
+    const Bytes entities = self->scanner->dictionary.layers[0].sections[ENTITIES];
+    for (size_t i = 0; i < Py_MIN(self->found.count, MATCHES_TO_PREFETCH); i++) {
+        const Match match = self->found.matches[i];
+        const uint64_t handle = match.entity_count ? self->found.entities[match.first_entity] : 0;
+        if (handle * ENTITY_UNIT < entities.size)
+            __builtin_prefetch(entities.data + handle * ENTITY_UNIT + ENTITY_HEAD);
+    }
+}
+
 /* Whoever iterates reads them all, so their cache misses can overlap. */
 void prefetch_entities(const Matches *self) {
     if (!self->found.count) return;

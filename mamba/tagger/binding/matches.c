@@ -130,6 +130,7 @@ PyObject *matches_characters(Matches *self, PyObject *args, PyObject *keywords) 
     VariantId room;
     if (read_slice(self, args, keywords, &start, &stop) < 0 || read_text(self->text, &text) < 0)
         return NULL;
+    if (!start) prefetch_entity_records(self);
     unsigned long long total = 0;
     for (size_t i = start; i < stop; i++) {
         const Match match = self->found.matches[i];

@@ -82,6 +82,7 @@ PyObject *matches_to_plain_tsv(Matches *self, PyObject *args) {
     const char *id = PyUnicode_AsUTF8AndSize(document, &size);
     if (!id || read_text(self->text, &text) < 0) return NULL;
 
+    prefetch_entity_records(self);
     Buffer out = {NULL, NULL, NULL};
     bool plain = make_room(&out, ((uint64_t)self->found.count + 1) * NUMBERS_AND_TABS);
     for (size_t i = 0; i < self->found.count && plain; i++)
