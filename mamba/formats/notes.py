@@ -9,8 +9,8 @@ _log = logging.getLogger("mamba.formats")
 _OPTION = re.compile(r"the option `(format|encoding|id_column|text_columns)(?:=([\w-]+))?`")
 _IDS_IN_A_GENERATION = 100_000
 _IDS_SHOWN = 3
-#: The most that `RepeatedIds` takes for each id that it is given, and in all.
-BYTES_PER_ID, MOST_IDS = 150, 2 * _IDS_IN_A_GENERATION
+#: The most that `RepeatedIds` takes for each id that it is given.
+BYTES_PER_ID = 150
 
 
 class Note(NamedTuple):

@@ -5,7 +5,6 @@ references dropped, and trees built of the rest.
 A file that is in any way different raises `Irregular`, and is left to `pubmed_xml.read`.
 """
 
-import re
 from collections.abc import Iterator
 from typing import IO, Any
 
@@ -16,19 +15,13 @@ from mamba.formats.metering import Meter, resumed
 from mamba.formats.opening import decompressed
 from mamba.formats.pubmed_xml import RECORDS, records_in, steps_within
 from mamba.formats.source import FileRecord
-from mamba.formats.xml_records import SAFE_PARSING, local_name
+from mamba.formats.xml_records import SAFE_PARSING, Element, local_name
 from mamba.tagger import prune_xml
 
 RUN_BYTES = 1 << 21
 _LONGEST_RUN = 1 << 26
 _LONGEST_PROLOG = 1000
 _ROOT, _ROOT_END, _RECORD_END = b"<PubmedArticleSet>", b"</PubmedArticleSet>", b"</PubmedArticle>"
-_SPACE = rb"[ \t\r\n]*"
-_PROLOG = re.compile(
-    rb'(?:\xef\xbb\xbf)?(?:<\?xml version="1\.0"(?: encoding="(?i:utf-8)")? ?\?>)?%b'
-    rb'(?:<!DOCTYPE PubmedArticleSet (?:PUBLIC "[\w /,.-]*"|SYSTEM) "[\w/:.-]*">%b)?%b'
-    % (_SPACE, _SPACE, _ROOT)
-)
 _READ = {"PubmedArticle": steps_within("")}
 _IDS = {"PubmedArticle": steps_within("", ("PMID",))}
 
@@ -42,9 +35,10 @@ def runs(stream: IO[bytes]) -> Iterator[bytes]:
     head = stream.read(_LONGEST_PROLOG)
     if COMPRESSED.match(head):
         head, stream = decompressed(resumed(head, stream), Meter(""), _LONGEST_PROLOG)
-    if not (prolog := _PROLOG.match(head)):
+    prolog, root, rest = head.partition(_ROOT)
+    # Each run is parsed without it, so it must change nothing. A "[" would begin declarations.
+    if not root or b"[" in prolog or not _is_utf8(_parsed(b"", prolog=prolog)):
         raise Irregular
-    rest = head[prolog.end() :]
     while more := stream.read(RUN_BYTES):
         if (cut := more.rfind(_RECORD_END)) >= 0:
             cut += len(_RECORD_END)
@@ -83,12 +77,16 @@ class _Unbuilt:
     def close(self) -> None: ...
 
 
-def _parsed(run: bytes, target: Any = None) -> Any:
+def _parsed(run: bytes, target: Any = None, prolog: bytes = b"") -> Any:
     parser = etree.XMLParser(target=target, **SAFE_PARSING)
     try:
-        root = etree.fromstring(b"".join((_ROOT, run, _ROOT_END)), parser)
+        root = etree.fromstring(b"".join((prolog, _ROOT, run, _ROOT_END)), parser)
     except etree.XMLSyntaxError:
         raise Irregular from None
     if parser.error_log:  # Such as an undeclared prefix, which a target lets pass.
         raise Irregular
     return root
+
+
+def _is_utf8(root: Element) -> bool:
+    return str(root.getroottree().docinfo.encoding).lower() == "utf-8"

@@ -108,6 +108,18 @@ def test_real_files_are_read_by_runs(name):
     assert by_runs(gzip.compress(xml)) == plainly(xml) != []
 
 
+@pytest.mark.parametrize(
+    "prolog",
+    [
+        "",
+        "\ufeff<?xml version='1.0' encoding='UTF-8' standalone='no'?>\r\n<!-- Saved today -->\r\n",
+    ],
+)
+def test_other_prologs_are_read_by_runs(prolog):
+    xml = generated(random.Random(3)).replace(PROLOG.encode(), prolog.encode())
+    assert by_runs(xml) == plainly(xml)
+
+
 def test_generated_files_are_read_by_runs():
     for seed in range(150):
         xml = generated(random.Random(seed))

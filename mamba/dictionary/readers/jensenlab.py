@@ -30,7 +30,7 @@ _HANDLE = (1 << 32) - 1
 _LEFT_OUT = (1 << 48) - 1
 
 
-class JensenLabOptions(Options, frozen=True):
+class FolderOptions(Options, frozen=True):
     """Each names a file, in place of the one that the source's folder holds."""
 
     entities: str | None = None
@@ -49,7 +49,7 @@ def files_ending(folder: Path, ending: str) -> list[Path]:
     )
 
 
-def _copy(source: Vocabulary, options: JensenLabOptions, copier: Copier) -> bool:
+def _copy(source: Vocabulary, options: FolderOptions, copier: Copier) -> bool:
     entities = _one_file(source, options.entities, "entities")
     names = _one_file(source, options.names, "names")
     with tempfile.TemporaryFile(dir=source.workspace.scratch) as spool:
@@ -237,4 +237,4 @@ def _preferred_name(rows: list[list[str]], identifier: str) -> str:
     return first or identifier
 
 
-JENSENLAB = FinishedReader(_copy, JensenLabOptions)
+JENSENLAB = FinishedReader(_copy, FolderOptions)

@@ -75,10 +75,6 @@ static inline bool is_all(Bytes text, bool (*is_kind)(unsigned)) {
     return text.size;
 }
 
-static inline bool is_number_at(const Scan *scan, uint32_t token) {
-    return is_all(key_at(scan, token), is_digit);
-}
-
 static inline bool is_word_at(const Scan *scan, uint32_t token) {
     return token < token_count(scan) && is_word(scan, token);
 }

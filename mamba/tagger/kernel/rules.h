@@ -109,12 +109,6 @@ static inline Types types_in(const Scan *scan, Range range) {
     return types;
 }
 
-static inline bool has_guess(const Scan *scan, const Hit *hit) {
-    for (uint32_t k = 0; k < hit->meanings.count; k++)
-        if (is_guess(scan->meanings.items[hit->meanings.first + k])) return true;
-    return false;
-}
-
 static inline bool has_own_word(const Scan *scan, const Hit *hit) {
     for (uint32_t k = 0; k < hit->meanings.count; k++)
         if (scan->meanings.items[hit->meanings.first + k].rules & RULE_OWN) return true;
