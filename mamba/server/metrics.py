@@ -18,6 +18,9 @@ _RECENT_SECONDS = 10
 _RECENT_REQUESTS = 2000
 _REFUSALS = frozenset({408, 413, 414, 429, 431, 503})
 
+#: When each reply ended, and how long it took.
+_Recent = deque[tuple[float, float]]
+
 
 class QueueStatus(msgspec.Struct, frozen=True):
     waiting: int
@@ -28,7 +31,10 @@ class QueueStatus(msgspec.Struct, frozen=True):
 
 
 class Status(msgspec.Struct, frozen=True):
-    """The rate and the latencies cover the last ten seconds, or the last 2,000 requests."""
+    """The rates and the latencies cover the last ten seconds, or the last 2,000 requests.
+
+    A request that is refused for being over a limit counts only as that.
+    """
 
     uptime_seconds: float
     connections: int
@@ -39,6 +45,14 @@ class Status(msgspec.Struct, frozen=True):
     median_seconds: float
     p99_seconds: float
     queues: dict[str, QueueStatus]
+    refused: int
+    refusals_per_second: float
+
+
+def _rate_and_durations(replies: _Recent, now: float) -> tuple[float, list[float]]:
+    recent = [reply for reply in replies.copy() if reply[0] > now - _RECENT_SECONDS]
+    span = now - recent[0][0] if len(recent) == _RECENT_REQUESTS else _RECENT_SECONDS
+    return len(recent) / span, [seconds for _, seconds in recent]
 
 
 class Metrics(Collector):
@@ -49,28 +63,31 @@ class Metrics(Collector):
         self._ledger = ledger
         self._started = monotonic()
         self._replies: defaultdict[tuple[str, int], Histogram] = defaultdict(Histogram)
-        self._recent: deque[tuple[float, float]] = deque(maxlen=_RECENT_REQUESTS)
+        self._answers: _Recent = deque(maxlen=_RECENT_REQUESTS)
+        self._refusals: _Recent = deque(maxlen=_RECENT_REQUESTS)
         self.registry = CollectorRegistry()
         self.registry.register(self)
         ProcessCollector(registry=self.registry)
 
     def count_reply(self, route: str, status: int, now: float, seconds: float) -> None:
         self._replies[route, status].observe(seconds)
-        self._recent.append((now, seconds))
+        (self._refusals if status in _REFUSALS else self._answers).append((now, seconds))
 
     def status(self) -> Status:
         now = monotonic()
-        recent = [reply for reply in self._recent.copy() if reply[0] > now - _RECENT_SECONDS]
-        span = now - recent[0][0] if len(recent) == _RECENT_REQUESTS else _RECENT_SECONDS
-        latencies = sorted(seconds for _, seconds in recent) or [0.0]
+        rate, durations = _rate_and_durations(self._answers, now)
+        latencies = sorted(durations) or [0.0]
+        counts = [(status, replies.count) for (_, status), replies in self._replies.copy().items()]
         quotas = self._ledger.quotas
         return Status(
             uptime_seconds=now - self._started,
             connections=quotas["connections"].total,
             open_requests=quotas["requests"].total,
             open_jobs=quotas["jobs"].total,
-            answered=sum(replies.count for replies in self._replies.copy().values()),
-            requests_per_second=len(recent) / span,
+            answered=sum(count for status, count in counts if status not in _REFUSALS),
+            refused=sum(count for status, count in counts if status in _REFUSALS),
+            requests_per_second=rate,
+            refusals_per_second=_rate_and_durations(self._refusals, now)[0],
             median_seconds=latencies[len(latencies) // 2],
             p99_seconds=latencies[len(latencies) * 99 // 100],
             queues={

@@ -12,6 +12,7 @@ from mamba_jensenlab.script import load_script
 from mamba_jensenlab.service import editing, names, tagging
 from mamba_jensenlab.service.changelog_import import import_changelog
 from mamba_jensenlab.service.curation import Curation
+from mamba_jensenlab.service.mentions import GetMentions
 from mamba_jensenlab.service.pages import PageStore
 from mamba_jensenlab.service.shared import Service
 from mamba_jensenlab.service.static import StaticFiles
@@ -32,6 +33,7 @@ class JensenLab(Service):
         tagging.OpenAnnotation,
         tagging.Extract,
         tagging.ExtractPopup,
+        GetMentions,
         names.ResolveName,
         names.GetPopup,
         names.GetHead,

@@ -12,6 +12,7 @@ _SPAN_SECONDS = 120
 class Sample(msgspec.Struct, frozen=True):
     uptime_seconds: float
     requests_per_second: float
+    refusals_per_second: float
     median_seconds: float
     p99_seconds: float
     waiting: dict[str, int]
@@ -36,6 +37,7 @@ class History:
             Sample(
                 now.uptime_seconds,
                 now.requests_per_second,
+                now.refusals_per_second,
                 now.median_seconds,
                 now.p99_seconds,
                 {name: queue.waiting for name, queue in now.queues.items()},

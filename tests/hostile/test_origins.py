@@ -31,7 +31,8 @@ def internal():
 @pytest.mark.parametrize("headers", FOREIGN)
 def test_its_own_text_is_tagged(server, internal, headers):
     form = {"document": "TP53", "uri": internal.url}
-    for action in ("GetEntities", "GetHTML", "OpenAnnotation", "Extract", "ExtractPopup"):
+    actions = ("GetEntities", "GetHTML", "OpenAnnotation", "Extract", "ExtractPopup", "GetMentions")
+    for action in actions:
         reply = server.post(f"/{action}", data=form, headers=headers)
         assert "7157" in reply.text
         assert reply.headers["Access-Control-Allow-Origin"] == "*"

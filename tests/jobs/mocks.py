@@ -1,6 +1,8 @@
 """Stand-ins for the outside world, on loopback. Each starts at once and is a context manager."""
 
 import json
+import ssl
+import subprocess
 import sys
 import threading
 import time
@@ -9,8 +11,11 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from html import escape
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 from typing import Any, Self
 from urllib.parse import parse_qsl, urlsplit
+
+from tests.tools import program
 
 
 @dataclass
@@ -65,6 +70,18 @@ class Mock(ThreadingHTTPServer):
         self.gate.set()
         self.shutdown()
         self.server_close()
+
+
+def serve_over_https(mock: Mock, folder: Path) -> Path:
+    """Returns the new certificate, which is for `localhost` and signed by itself."""
+    key, certificate = folder / "key.pem", folder / "certificate.pem"
+    make = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -subj /CN=t"
+    arguments = ["-addext", "subjectAltName=DNS:localhost", "-keyout", key, "-out", certificate]
+    subprocess.run([program("openssl"), *make.split(), *arguments], check=True, capture_output=True)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(certificate, key)
+    mock.socket = context.wrap_socket(mock.socket, server_side=True)
+    return certificate
 
 
 class _Handler(BaseHTTPRequestHandler):

@@ -1,8 +1,5 @@
 import gzip
-import shutil
 import socket
-import ssl
-import subprocess
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -18,7 +15,7 @@ from mamba.outbound import (
     TooLargeError,
     TransferError,
 )
-from tests.jobs.mocks import Answer, Mock
+from tests.jobs.mocks import Answer, Mock, serve_over_https
 from tests.servers import wait_until
 
 
@@ -160,15 +157,8 @@ def test_interrupt_ends_a_transfer(mock):
         assert isinstance(fetching.exception(), TransferError)
 
 
-@pytest.mark.skipif(not shutil.which("openssl"), reason="needs openssl to make a certificate")
 def test_https_checks_the_certificate_against_the_name(mock, tmp_path, monkeypatch):
-    key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
-    make = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -subj /CN=t"
-    arguments = ["-addext", "subjectAltName=DNS:localhost", "-keyout", key, "-out", certificate]
-    subprocess.run([*make.split(), *arguments], check=True, capture_output=True)
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    context.load_cert_chain(certificate, key)
-    mock.socket = context.wrap_socket(mock.socket, server_side=True)
+    certificate = serve_over_https(mock, tmp_path)
     client, port = client_for(mock), mock.server_port
     with pytest.raises(TransferError, match="certificate verify failed"):
         client.fetch(f"https://localhost:{port}/")

@@ -84,11 +84,14 @@ class TaggingAction(Action):
             matches = scan(tagger, shown.text, self.document_id, types, auto_detect, shown.breaks)
         except InputError as error:
             raise HttpError(413, str(error)) from None
+        self.check_count(matches)
+        return shown, matches
+
+    def check_count(self, matches: Matches) -> None:
         if len(matches) > (limit := self.plugin.settings.max_matches):
             raise HttpError(
                 413, f"the document has more than {limit:,} matches; send it in parts {_SETTING}"
             )
-        return shown, matches
 
     def check_ambiguity(self, entities: Sequence[Sized]) -> None:
         """One name can mean a protein in each of thousands of organisms."""

@@ -2,20 +2,24 @@
 
 import { lookOf } from "../scripts/types.js";
 
-// A highlight cannot carry a letter, so its underline tells the type without colour.
-const UNDERLINES = new Map([
-  ["GENE", "solid 2px"],
-  ["CHEMICAL", "dashed 2px"],
-  ["DISEASE", "wavy 1px"],
-  ["ORGANISM", "double 1px"],
-  ["TISSUE_AND_ORGAN", "dotted 2px"],
-  ["SUBCELLULAR_STRUCTURE", "overline solid 1px"],
+// A highlight cannot carry a letter, so its lines tell the type without colour.
+const LINES = new Map([
+  ["GENE", "underline solid 2px"],
+  ["CHEMICAL", "underline dashed 2px"],
+  ["DISEASE", "underline wavy 1px"],
+  ["ORGANISM", "underline double 1px"],
+  ["TISSUE_AND_ORGAN", "underline dotted 2px"],
+  ["SUBCELLULAR_STRUCTURE", "overline dotted 2px"],
+  ["GENE_FAMILY", "underline overline solid 2px"],
+  ["DRUG_CLASS", "underline overline dashed 2px"],
+  ["CELL_LINE", "underline overline dotted 2px"],
+  ["VARIANT", "overline solid 2px"],
 ]);
 const CHOSEN_HIGHLIGHT = "mamba-ner-chosen";
 
 export const paintOf = (type) =>
   `color: #111; background-color: oklch(0.89 0.08 ${lookOf(type).hue}); ` +
-  `text-decoration: underline ${UNDERLINES.get(type) ?? "overline dashed 1px"} #333;`;
+  `text-decoration: ${LINES.get(type) ?? "overline dashed 1px"} #333;`;
 
 export function liveRange({ startContainer, startOffset, endContainer, endOffset }) {
   const range = new Range();
@@ -34,7 +38,9 @@ export function highlight(mentions, signal) {
     layers.set(name, new Highlight());
     return layers.get(name);
   };
-  const nameOf = (type) => `mamba-ner-${type}`;
+  // A type's own name could be any text, and this one goes into a style sheet.
+  const types = [...new Set(mentions.map(({ type }) => type))];
+  const nameOf = (type) => `mamba-ner-${types.indexOf(type)}`;
   for (const { type, range } of mentions) {
     (layers.get(nameOf(type)) ?? addLayer(nameOf(type), paintOf(type))).add(range);
   }

@@ -1,77 +1,76 @@
-// Asks the server through its JensenLab routes, the only ones that any site may call.
+// Asks the server through GetMentions, as only the JensenLab routes allow every origin.
 
 import { countLeading, unitConverter } from "../scripts/offsets.js";
 
-const TYPE_OF_NUMBER = new Map([
-  [9606, "GENE"],
-  [-1, "CHEMICAL"],
-  [-2, "ORGANISM"],
-  [-21, "BIOLOGICAL_PROCESS"],
-  [-22, "SUBCELLULAR_STRUCTURE"],
-  [-23, "MOLECULAR_FUNCTION"],
-  [-25, "TISSUE_AND_ORGAN"],
-  [-26, "DISEASE"],
-  [-27, "ENVIRONMENT"],
-]);
-const ADDED_PREFIX = /^(?:stringdb:\d+\.|stitchdb:|taxonomy:|_:)/;
+// What the server would take for markup, and what the page shows as a single space.
+const NOT_LITERAL = /[<&]| {2,}/g;
+const ESCAPES = { "<": "&lt;", "&": "&amp;" };
+const PATIENCE_MS = 4000;
+const DEADLINE_MS = 60_000;
 
-// `{start, end, type, ids}` in UTF-16 units, one for each type that a name can have.
-export async function mentionsIn(page, home) {
+// `{start, end, type, entities}` in UTF-16 units. An entity is `{id, name, organism}`.
+export async function mentionsIn(page, home, { signal, onSilence }) {
   const { document, inText } = markedUp(page);
-  const types = [...TYPE_OF_NUMBER.keys()].join(" ");
-  const body = new URLSearchParams({ document, entity_types: types, format: "tsv" });
-  const ask = (action) => askServer(home, action, body);
-  // One has the places, and the other the types.
-  const [places, table] = await Promise.all([ask("OpenAnnotation"), ask("GetEntities")]);
-  const rows = table.split("\n").map((row) => row.split("\t"));
-  // The genes of any organism that the text names come too, under its number.
-  const typeOfId = new Map(rows.map(([, type, id]) => [id, TYPE_OF_NUMBER.get(+type) ?? "GENE"]));
+  const silence = setTimeout(onSilence, PATIENCE_MS);
+  const asking = askServer(home, new URLSearchParams({ document }), signal);
+  const { annotations, entities } = await asking.finally(() => clearTimeout(silence));
+  const known = new Map(Object.entries(entities));
+  const entity = (id) => {
+    const { name, organism } = known.get(id) ?? {};
+    return { id, name, organism: known.get(organism)?.name || organism };
+  };
   const inUnits = unitConverter(document);
-  return JSON.parse(places)["@graph"].flatMap(({ target, body: meanings }) => {
-    const [start, end] = /(\d+),(\d+)$/.exec(target).slice(1).map(Number).map(inUnits).map(inText);
-    const ids = [meanings].flat().map((meaning) => meaning["@id"].replace(ADDED_PREFIX, ""));
-    return [...Map.groupBy(ids, (id) => typeOfId.get(id) ?? "OTHER")].map(([type, own]) => ({
-      start,
-      end,
-      type,
-      ids: own,
-    }));
-  });
+  return annotations.map(({ start, end, type, ids }) => ({
+    start: inText(inUnits(start)),
+    end: inText(inUnits(end)),
+    type,
+    entities: ids.map(entity),
+  }));
 }
 
-// The text with tags around its superscripts, as the server knows which are part of a name.
+// The text as HTML with its superscripts, as the server knows which are part of a name.
 function markedUp({ text, marks }) {
-  // These routes would take whatever looks like a tag or a character reference for one.
-  const plain = text.replace(/<(?=[a-z/!?])|&(?=#?\w+;)/gi, "|");
+  const changes = [
+    ...marks.map(({ at, tag }) => ({ at, length: 0, written: tag })),
+    ...Array.from(text.matchAll(NOT_LITERAL), ({ 0: found, index: at }) => {
+      return { at, length: found.length, written: ESCAPES[found] ?? " " };
+    }),
+  ].sort((a, b) => a.at - b.at);
   let [document, taken] = ["", 0];
-  const tags = marks.map(({ at, tag }) => {
-    document += plain.slice(taken, at) + tag;
-    taken = at;
-    return { end: document.length, at };
+  const ends = changes.map(({ at, length, written }) => {
+    document += text.slice(taken, at) + written;
+    taken = Math.max(taken, at + length);
+    return { inDocument: document.length, inText: taken };
   });
   const inText = (offset) => {
-    const last = tags[countLeading(tags, ({ end }) => end <= offset) - 1];
-    return last ? last.at + offset - last.end : offset;
+    const last = ends[countLeading(ends, ({ inDocument }) => inDocument <= offset) - 1];
+    return last ? last.inText + offset - last.inDocument : offset;
   };
-  return { document: document + plain.slice(taken), inText };
+  return { document: document + text.slice(taken), inText };
 }
 
-async function askServer(home, action, body) {
+async function askServer(home, body, closing) {
+  const { origin, protocol } = new URL(home);
   let isForbidden = false;
-  const watching = new AbortController();
   const notice = (event) => {
     isForbidden ||= event.disposition === "enforce" && event.blockedURI.startsWith(origin);
   };
-  const { origin, protocol } = new URL(home);
-  addEventListener("securitypolicyviolation", notice, { signal: watching.signal });
+  addEventListener("securitypolicyviolation", notice, { signal: closing });
+  const deadline = AbortSignal.timeout(DEADLINE_MS);
+  const signal = AbortSignal.any([closing, deadline]);
   const options = { method: "POST", body, credentials: "omit", referrerPolicy: "no-referrer" };
-  const reply = await fetch(home + action, options).catch(async () => {
-    await new Promise((resume) => setTimeout(resume, 100)); // The violation is reported later.
-  });
-  watching.abort();
-  if (reply?.ok) return reply.text();
+  let reply;
+  try {
+    reply = await fetch(`${home}GetMentions`, { ...options, signal });
+    if (reply.ok) return await reply.json();
+  } catch {
+    reply = null;
+    await new Promise((resume) => setTimeout(resume, 100)); // A violation is reported later.
+  }
   if (reply?.status === 413) throw new Error("This is too much text. Select a part of it.");
+  if ([429, 503].includes(reply?.status)) throw new Error("The server is busy. Try again soon.");
   if (reply) throw new Error(`The server answered ${reply.status} ${reply.statusText}.`);
+  if (deadline.aborted) throw new Error(`The server at ${origin} is not answering.`);
   if (isForbidden) throw new Error("This site's security policy forbids calls to other servers.");
   const isMixed = location.protocol === "https:" && protocol === "http:";
   throw new Error(

@@ -2,7 +2,13 @@
 
 import { countLeading } from "../scripts/offsets.js";
 
-const NOT_READ = "script, style, noscript, textarea, select, svg, [contenteditable]:read-write";
+const FRAMES = "iframe, frame, embed, object[data]";
+const NOT_READ =
+  "script, style, noscript, noframes, textarea, select, svg, [contenteditable]:read-write";
+const PICTURES_AND_FIELDS = "img, svg, input, select, textarea, video, canvas";
+// In pixels. A smaller frame is a button or a tracker, and less room is no space between words.
+const [SMALLEST_FRAME, NARROWEST_SPACE] = [50, 3];
+const WORD_CHARACTER = /[\p{L}\d]/u;
 
 const CITED = /^\s*\d[\d\s,\u2010-\u2015-]*$/;
 // Two letters or digits, unless the second starts a charge.
@@ -15,6 +21,14 @@ function tagOf(element, { verticalAlign, position, top }) {
   return isRaised || (isShifted && CITED.test(element.textContent)) ? "sup" : "";
 }
 
+// Whether an inline element is seen apart from the text on that side, though no space is written.
+function standsApart(element, style, side, pseudoElement) {
+  if (element.matches("sub, sup") || /^(sub|super)$/.test(style.verticalAlign)) return false;
+  if (style.display.startsWith("inline-") || element.matches(PICTURES_AND_FIELDS)) return true;
+  const room = parseFloat(style[`margin${side}`]) + parseFloat(style[`padding${side}`]);
+  return room > NARROWEST_SPACE || /^".+"/.test(getComputedStyle(element, pseudoElement).content);
+}
+
 export class PageText {
   text = "";
   // `{at, tag}`: where in `text` a superscript or a citation starts or ends.
@@ -24,13 +38,23 @@ export class PageText {
   #selected;
   // What must come before the next text.
   #gap = "";
+  // Whether the next text starts a new word, whatever its first character.
+  #isApart = false;
+  #lastCharacter = "";
+  #openedTags = [];
+  #frames = [];
 
   constructor() {
     const selection = getSelection();
     this.#selected = selection.toString().trim() ? selection.getRangeAt(0) : null;
     // A selection inside a form field is no range of the page.
     this.isSelection = Boolean(this.#selected && !this.#selected.collapsed);
-    this.#read(document.body, true);
+    this.#read(document.body ?? document.documentElement);
+  }
+
+  // The addresses of the frames on show, the largest first.
+  get frames() {
+    return this.#frames.sort((a, b) => b.area - a.area).map(({ address }) => address);
   }
 
   // For a reader of plain text, where `SOX2` with citation 1 must not become `SOX21`.
@@ -51,38 +75,65 @@ export class PageText {
     return new StaticRange({ startContainer, startOffset, endContainer, endOffset });
   }
 
-  #read(node, isVisible) {
+  #read(node, parentStyle) {
     if (this.isSelection && !this.#selected.intersectsNode(node)) return;
-    if (node.nodeType === Node.TEXT_NODE && isVisible) this.#take(node);
-    if (node.nodeType !== Node.ELEMENT_NODE || node.matches(NOT_READ)) return;
+    if (node.nodeType === Node.TEXT_NODE) this.#take(node, parentStyle);
+    if (node.nodeType !== Node.ELEMENT_NODE) return;
     const style = getComputedStyle(node);
-    const { display, visibility, contentVisibility } = style;
-    if (display === "none" || contentVisibility === "hidden") return;
+    if (style.display === "none" || style.contentVisibility === "hidden") return;
     // No name runs over a blank line.
-    const gap = /^(inline|contents|ruby)/.test(display) ? "" : "\n\n";
-    this.#separate(node.localName === "br" ? "\n" : gap);
-    const isFolded = node.matches("details:not([open])");
-    const children = isFolded ? node.querySelectorAll(":scope > summary") : node.childNodes;
+    const gap = /^(inline|contents|ruby)/.test(style.display) ? "" : "\n\n";
     const tag = gap ? "" : tagOf(node, style);
-    if (tag) this.marks.push({ at: this.text.length, tag: `<${tag}>` });
-    for (const child of children) this.#read(child, visibility === "visible");
-    if (tag) this.marks.push({ at: this.text.length, tag: `</${tag}>` });
+    this.#separate(node.localName === "br" ? "\n" : gap);
+    if (!gap && !tag) this.#isApart ||= standsApart(node, style, "Left", "::before");
+    if (tag) this.#openedTags.push(tag);
+    if (node.matches(FRAMES)) this.#noteFrame(node, style);
+    else if (!node.matches(NOT_READ)) this.#readChildren(node, style);
+    // One that is still there held no text.
+    if (tag && !this.#openedTags.pop()) this.marks.push({ at: this.text.length, tag: `</${tag}>` });
+    if (!gap && !tag) this.#isApart ||= standsApart(node, style, "Right", "::after");
     this.#separate(gap);
+  }
+
+  #readChildren(element, style) {
+    const isFolded = element.matches("details:not([open])");
+    const children = isFolded ? element.querySelectorAll(":scope > summary") : element.childNodes;
+    for (const child of children) this.#read(child, style);
+  }
+
+  #noteFrame(frame, { visibility }) {
+    const { width, height } = frame.getBoundingClientRect();
+    if (visibility !== "visible" || Math.min(width, height) < SMALLEST_FRAME) return;
+    this.#frames.push({ address: frame.src ?? frame.data, area: width * height });
   }
 
   #separate(gap) {
     if (gap.length > this.#gap.length) this.#gap = gap;
   }
 
-  #take(node) {
-    if (this.#gap && !node.data.trim()) return;
+  #take(node, { visibility, whiteSpace }) {
+    if (visibility !== "visible") this.#isApart = true;
+    if (visibility !== "visible" || (this.#gap && !node.data.trim())) return;
     const range = this.isSelection ? this.#selected : {};
     const skipped = node === range.startContainer ? range.startOffset : 0;
     const end = node === range.endContainer ? range.endOffset : node.length;
-    if (this.text) this.text += this.#gap;
-    this.#gap = "";
+    // A line break in markup is only a space, unless the page shows it.
+    const layout = /^(pre|break-spaces)/.test(whiteSpace) ? /\r/g : /[\n\r\t]/g;
+    const words = node.data.slice(skipped, end).replace(layout, " ");
+    if (!words) return;
+    if (this.text) this.text += this.#gapBefore(words[0]);
+    for (const tag of this.#openedTags.splice(0)) {
+      this.marks.push({ at: this.text.length, tag: `<${tag}>` });
+    }
     this.#parts.push({ node, skipped, start: this.text.length });
-    // A line break in markup is only a space.
-    this.text += node.data.slice(skipped, end).replace(/[\n\r\t]/g, " ");
+    this.text += words;
+    [this.#gap, this.#isApart, this.#lastCharacter] = ["", false, words.at(-1)];
+  }
+
+  #gapBefore(character) {
+    const isGlued = [this.#lastCharacter, character].every((each) => WORD_CHARACTER.test(each));
+    if (this.#gap || !this.#isApart || !isGlued) return this.#gap;
+    // A name runs over a space, and the tag `breast cancer` with the count 2 is not BRCA2.
+    return /\d/.test(character) ? "\n\n" : " ";
   }
 }

@@ -3,7 +3,7 @@
 import { button, element } from "../scripts/dom.js";
 import { externalLink, identifier } from "../scripts/links.js";
 import { inLegendOrder, lookOf } from "../scripts/types.js";
-import { counted, number } from "../scripts/words.js";
+import { number } from "../scripts/words.js";
 import { paintOf } from "./highlights.js";
 
 export const PANEL_TAG = "mamba-ner-panel";
@@ -23,16 +23,21 @@ const PANEL_STYLE = `
   header, li > div {
     display: flex; justify-content: space-between; align-items: baseline; gap: 8px;
   }
+  .results { display: contents; }
+  .note, li p { color: light-dark(#55615e, #a5b3af); }
+  .note { font-size: 13px; }
   p, ul { margin: 0; padding: 0; }
   ul { list-style: none; overflow: auto; min-height: 60px; border-block: 1px solid #8884; }
   li { padding: 6px 8px; border-left: 3px solid transparent; font-size: 12px; }
+  li { content-visibility: auto; contain-intrinsic-height: auto 44px; }
   li[aria-current] { border-color: currentColor; background: #8882; }
   a { color: light-dark(#0d6353, #6fd6bf); }
   button { font: 14px system-ui; color: inherit; background: none; border: 0; cursor: pointer; }
   li button { font-weight: 600; padding: 2px 0; text-align: left; }
-  li div span { white-space: nowrap; }
+  li div > span { white-space: nowrap; }
+  li p { margin-top: 2px; }
   .legend { display: flex; flex-wrap: wrap; gap: 6px 12px; font-size: 13px; }
-  .legend span { padding: 1px 3px; border-radius: 3px; }
+  .sample { padding: 1px 3px; border-radius: 3px; }
   input { accent-color: #12695a; margin: 0 4px 0 0; vertical-align: -2px; }
 `;
 
@@ -41,6 +46,7 @@ export class Panel {
   // Aborts when the panel closes.
   signal = this.#closing.signal;
   #message = element("p", { role: "status" });
+  #results = element("div", { className: "results" });
   #box;
   #rows = new Map();
 
@@ -55,7 +61,7 @@ export class Panel {
     const header = element("header", {}, title, button({ onclick: close }, "Close"));
     const onkeydown = ({ key }) => key === "Escape" && close();
     const properties = { ariaLabel: "mamba-ner", lang: "en", tabIndex: -1, onkeydown };
-    this.#box = element("section", properties, header, this.#message);
+    this.#box = element("section", properties, header, this.#message, this.#results);
     // Following a link is open to every page, and a fragment is sent to no server.
     const address = `${home}#${new URLSearchParams({ text: text.replace(/ +/g, " ") })}`;
     if (text && address.length <= LONGEST_ADDRESS) {
@@ -74,10 +80,19 @@ export class Panel {
     this.#message.textContent = words;
   }
 
-  // `mentions` each have a `text`, a `type` and `ids`.
+  // `frames` are the addresses of those that the page shows, the largest first.
+  tellOfFrames(frames) {
+    const address = frames.find((each) => /^https?:/.test(each));
+    const which = frames.length > 1 ? "the largest" : "it";
+    const way = address ? [externalLink(address, `Open ${which}`), " and use the bookmark there."] : [];
+    const words = `Frames are not read, and this page has ${number(frames.length)}. `;
+    this.#message.after(element("p", { className: "note" }, words, way));
+  }
+
+  // `mentions` each have a `text`, a `type` and `entities`.
   list(mentions, onFilter, onChoose) {
-    const entities = [...Map.groupBy(mentions, ({ type, ids }) => `${type} ${ids}`).values()];
-    const rows = entities
+    const meaning = ({ type, entities }) => `${type} ${entities.map(({ id }) => id)}`;
+    const rows = [...Map.groupBy(mentions, meaning).values()]
       .sort((a, b) => b.length - a.length)
       .map((own) => {
         const row = entityRow(own, onChoose);
@@ -91,7 +106,7 @@ export class Panel {
         onFilter(type, isShown);
       }),
     );
-    this.#message.after(element("div", { className: "legend" }, filters), element("ul", {}, rows));
+    this.#results.append(element("div", { className: "legend" }, filters), element("ul", {}, rows));
   }
 
   choose(mention) {
@@ -101,20 +116,27 @@ export class Panel {
   }
 }
 
+function sampleOf(type) {
+  const sample = element("span", { className: "sample" }, lookOf(type).label);
+  sample.style.cssText = paintOf(type);
+  return sample;
+}
+
 function typeFilter(type, count, onChange) {
   const onchange = ({ target }) => onChange(target.checked);
-  const sample = element("span", {}, lookOf(type).label);
-  sample.style.cssText = paintOf(type);
   const box = element("input", { type: "checkbox", checked: true, onchange });
-  return element("label", {}, box, sample, ` ${number(count)}`);
+  return element("label", {}, box, sampleOf(type), ` ${number(count)}`);
 }
 
 function entityRow(mentions, onChoose) {
-  const [{ text, type, ids }] = mentions;
+  const [{ text, type, entities }] = mentions;
   let visits = 0;
   const onclick = () => onChoose(mentions[visits++ % mentions.length]);
   const name = button({ title: "Go to the next mention", onclick }, text);
-  const facts = `${lookOf(type).label}, ${counted(mentions.length, "mention")}`;
-  const links = ids.flatMap((id) => [identifier(id, type), " "]);
-  return element("li", {}, element("div", {}, name, element("span", {}, facts)), links);
+  const facts = element("span", {}, sampleOf(type), ` ${number(mentions.length)}`);
+  const lines = entities.map(({ id, name: preferred, organism }, rank) => {
+    const words = [preferred, organism].filter(Boolean).map((each) => `${each} · `);
+    return element("p", {}, rank > 0 && "or ", words, identifier(id, type));
+  });
+  return element("li", {}, element("div", {}, name, facts), lines);
 }

@@ -5,21 +5,37 @@ import { byId } from "./dom.js";
 import { notify } from "./notice.js";
 import { about, call } from "./server.js";
 
-// Each after those that it imports. They come to share one scope.
-const MODULES = [
-  ...["dom", "words", "types", "links", "offsets"].map((name) => `scripts/${name}`),
-  ...["page-text", "mentions", "highlights", "panel", "main"].map((name) => `bookmarklet/${name}`),
-];
-const NOT_CODE = /^\s*(?:import .*;$|\/\/.*|export )?/gm;
+const MAIN = "_web/bookmarklet/main.js";
+const IMPORT = /^import (\{[^}]*\}) from "(.+)";$/gm;
+const EXPORTED = /(?<=^export (?:async )?(?:const|class|function\*?) )\w+/gm;
+const NOT_CODE = /^\s*(?:\/\/.*|export )?/gm;
+const PATIENCE_MS = 3000;
+
+// Adds the module to `modules` after those that it imports, each as code with a scope of its own.
+async function gather(path, modules) {
+  if (modules.has(path)) return;
+  const source = await (await call(path)).text();
+  const pathOf = (relative) => new URL(relative, `file:///${path}`).pathname.slice(1);
+  for (const [, , relative] of source.matchAll(IMPORT)) await gather(pathOf(relative), modules);
+  const code = source.replace(IMPORT, (_, names, relative) => {
+    return `const ${names.replaceAll(" as ", ":")}=${modules.get(pathOf(relative)).name};`;
+  });
+  const body = `${code.replace(NOT_CODE, "")}return{${source.match(EXPORTED)}}`;
+  modules.set(path, { name: `$${modules.size}`, body });
+}
 
 async function address() {
   if ((await about()).disabled_plugins.includes("jensenlab")) {
     throw new Error("This needs the plugin “jensenlab”, which is disabled on this server.");
   }
-  const sources = MODULES.map(async (name) => (await call(`_web/${name}.js`)).text());
-  const code = (await Promise.all(sources)).join("\n").replace(NOT_CODE, "");
+  const modules = new Map();
+  await gather(MAIN, modules);
+  const code = Array.from(modules.values(), ({ name, body }) => `const ${name}=(()=>{${body}})();`);
   const home = JSON.stringify(new URL(".", location).href);
-  return `javascript:${encodeURIComponent(`(()=>{"use strict";${code}tagThisPage(${home})})()`)}`;
+  const start = `${modules.get(MAIN).name}.tagThisPage(${home})`;
+  // Firefox keeps no bookmark of over 65,536 characters, and encodeURI escapes fewer.
+  const escaped = encodeURI(`(()=>{"use strict";${code.join("")}${start}})()`);
+  return `javascript:${escaped.replaceAll("#", "%23")}`;
 }
 
 export async function offerBookmarklet() {
@@ -28,12 +44,16 @@ export async function offerBookmarklet() {
     event.preventDefault();
     notify("Drag it to your bookmarks bar, then use it on another page.");
   };
+  const say = (words) => (byId("bookmarklet-error").textContent = words);
+  link.parentElement.hidden = !link.href;
+  const waiting = setTimeout(say, PATIENCE_MS, "The server is not answering. Still waiting…");
   try {
     link.href = await address();
     byId("copy-bookmarklet").onclick = () => copy(link.href, "the bookmarklet's address");
-    byId("bookmarklet-error").textContent = "";
+    say("");
   } catch (error) {
-    byId("bookmarklet-error").textContent = error.message;
+    say(error.message);
   }
+  clearTimeout(waiting);
   link.parentElement.hidden = !link.href;
 }

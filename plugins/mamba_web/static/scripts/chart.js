@@ -4,6 +4,8 @@ import { element } from "./dom.js";
 import { number } from "./words.js";
 
 export const SPAN_SECONDS = 120;
+// Samples come each second, so a longer gap is a time when the server stood still.
+const LONGEST_STEP_SECONDS = 3;
 const HEIGHT = 100;
 const DASHES = ["none", "7 4", "1.5 4", "10 4 1.5 4"];
 const HUES = [175, 50, 265, 340];
@@ -16,7 +18,8 @@ function shape(tag, attributes, ...children) {
 }
 
 function line(points, index) {
-  const made = shape("polyline", { points, "stroke-dasharray": DASHES[index % DASHES.length] });
+  const dashes = DASHES[index % DASHES.length];
+  const made = shape("polyline", { points: points.join(" "), "stroke-dasharray": dashes });
   made.style.setProperty("--hue", HUES[index % HUES.length]);
   return made;
 }
@@ -25,6 +28,16 @@ function line(points, index) {
 function ceiling(highest) {
   const power = 10 ** Math.floor(Math.log10(Math.max(highest, 1)));
   return [2, 4, 10].find((step) => step * power >= highest) * power;
+}
+
+// The indexes of each unbroken stretch of samples.
+function stretches(ages) {
+  const found = [];
+  for (const [index, age] of ages.entries()) {
+    if (!index || ages[index - 1] - age > LONGEST_STEP_SECONDS) found.push([]);
+    found.at(-1).push(index);
+  }
+  return found;
 }
 
 const rounded = (value) => number(Number(value.toFixed(value < 10 ? 1 : 0)));
@@ -43,12 +56,14 @@ export function chart(title, unit, ages, series) {
       "aria-label": `Highest in the last two minutes, in ${unit}: ${peaks.join(", ")}`,
     },
     shape("path", { d: [0, HEIGHT / 2, HEIGHT].map((y) => `M0 ${y}H${SPAN_SECONDS}`).join("") }),
-    ...series.map(([, values], index) => line(values.map(point).join(" "), index)),
+    ...stretches(ages).flatMap((stretch) =>
+      series.map(([, values], index) => line(stretch.map((at) => point(values[at], at)), index)),
+    ),
   );
   const axis = (className, labels) =>
     element("div", { className, ariaHidden: "true" }, labels.map((x) => element("span", {}, x)));
   const keys = series.map(([name, values], index) => {
-    const sample = shape("svg", { viewBox: "0 0 26 6" }, line("1,3 25,3", index));
+    const sample = shape("svg", { viewBox: "0 0 26 6" }, line(["1,3", "25,3"], index));
     return element("li", {}, sample, `${name} `, element("strong", {}, rounded(values.at(-1))));
   });
   return element(

@@ -8,6 +8,9 @@ import { inLegendOrder, typeLabel } from "./types.js";
 import { byteSize, counted, number } from "./words.js";
 
 const POLL_MS = 1000;
+// The server answers this ahead of all other work, so even a busy one is far quicker.
+const PATIENCE_MS = 3000;
+const NOT_ANSWERING = "The server is not answering. Its load will be shown as soon as it does.";
 const NEEDS_TOKEN = "A public server shows its load only to curators. Sign in to see it.";
 
 export class Status {
@@ -19,20 +22,28 @@ export class Status {
 
   setShown(isShown) {
     this.#watching.abort();
+    byId("load").hidden = true; // Or the next visit would start with old figures.
     if (!isShown) return;
     this.#watching = new AbortController();
     this.#watch(this.#watching.signal);
-    showDictionary();
   }
 
   async #watch(signal) {
+    showDictionary();
+    let isDictionaryStale = false;
     while (!signal.aborted) {
+      const deadline = AbortSignal.timeout(PATIENCE_MS);
       try {
-        showLoad(await get("_web/status", { token: token(), signal }));
+        const options = { token: token(), signal: AbortSignal.any([signal, deadline]) };
+        showLoad(await get("_web/status", options));
         say("");
+        if (isDictionaryStale) showDictionary();
+        isDictionaryStale = false;
       } catch (error) {
         if (signal.aborted) return;
-        say(error.status === 401 ? NEEDS_TOKEN : error.message);
+        if (deadline.aborted) say(NOT_ANSWERING);
+        else say(error.status === 401 ? NEEDS_TOKEN : error.message);
+        isDictionaryStale = true; // The server may come back with another.
         byId("load").hidden = true;
         if (error.status === 401 || error.status === 403) return;
       }
@@ -50,8 +61,9 @@ function showLoad({ now, samples: all }) {
     chart("Queue depth", "tasks waiting", ages, Object.keys(now.queues).map(depth)),
     chart("Throughput", "requests a second", ages, [
       ["answered", samples.map((sample) => sample.requests_per_second)],
+      ["refused", samples.map((sample) => sample.refusals_per_second)],
     ]),
-    chart("Latency", "milliseconds", ages, [
+    chart("Latency", "milliseconds, of those answered", ages, [
       ["median", samples.map((sample) => 1000 * sample.median_seconds)],
       ["99th percentile", samples.map((sample) => 1000 * sample.p99_seconds)],
     ]),
@@ -65,10 +77,12 @@ function say(words) {
   if (byId("status-error").textContent !== words) byId("status-error").textContent = words;
 }
 
-function showFigures({ uptime_seconds: uptime, answered, open_jobs: jobs, connections, queues }) {
+function showFigures(now) {
+  const { uptime_seconds: uptime, answered, refused, open_jobs: jobs, connections, queues } = now;
   const figures = {
     "Running for": duration(uptime),
     "Requests answered": number(answered),
+    "Requests refused": number(refused),
     "Busy workers": number(Object.values(queues).reduce((sum, { running }) => sum + running, 0)),
     "Open jobs": number(jobs),
     Connections: number(connections),
