@@ -17,9 +17,11 @@ const LINES = new Map([
 ]);
 const CHOSEN_HIGHLIGHT = "mamba-ner-chosen";
 
+// A line can lie outside the tint, so its shade must show on a light page and on a dark one.
 export const paintOf = (type) =>
   `color: #111; background-color: oklch(0.89 0.08 ${lookOf(type).hue}); ` +
-  `text-decoration: ${LINES.get(type) ?? "overline dashed 1px"} #333;`;
+  `text-decoration: ${LINES.get(type) ?? "overline dashed 1px"} ` +
+  `oklch(0.56 0.15 ${lookOf(type).hue});`;
 
 export function liveRange({ startContainer, startOffset, endContainer, endOffset }) {
   const range = new Range();

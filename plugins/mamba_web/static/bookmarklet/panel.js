@@ -20,6 +20,7 @@ const PANEL_STYLE = `
     background: light-dark(#fff, #1a2120); border: 1px solid #8888; border-radius: 12px;
     box-shadow: 0 8px 32px #0005; overflow-wrap: anywhere;
   }
+  @media (min-width: 900px) { section { max-height: min(640px, 70vh); } }
   header, li > div {
     display: flex; justify-content: space-between; align-items: baseline; gap: 8px;
   }

@@ -102,13 +102,15 @@ function duration(seconds) {
 
 async function showDictionary() {
   try {
-    const { names, entities, size, types, sources = [] } = await get("v1/dictionary");
+    const { names, entities, size, types, patterns = [], sources = [] } = await get("v1/dictionary");
     byId("dictionary-error").textContent = "";
     byId("dictionary-summary").textContent =
       `${counted(names, "name")} for ${counted(entities, "entity", "entities")}, ${byteSize(size)}`;
     byId("dictionary-types").replaceChildren(
       ...inLegendOrder(Object.keys(types)).map((type) => {
-        const count = element("span", { className: "count" }, number(types[type].entities));
+        const { entities: listed } = types[type];
+        const words = !listed && patterns.includes(type) ? "by pattern" : number(listed);
+        const count = element("span", { className: "count" }, words);
         return element("span", { className: "chip" }, typeLabel(type), " ", count);
       }),
     );
