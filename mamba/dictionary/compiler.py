@@ -1,7 +1,7 @@
 """Writing records into an index, with the respellings of their names."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from mamba.dictionary.curation import NameSet
@@ -35,9 +35,10 @@ class Compiler:
 
     def add(self, record: Entry) -> None:
         match record:
-            case NamedEntity(identifier, type_name, name, _, xrefs, organism, note):
+            case NamedEntity():  # To unpack it in the pattern would take five times as long.
+                identifier, type_name, name, _, xrefs, organism, note = record
                 handle = self.writer.add_entity(
-                    identifier, type_name, name, tuple(xrefs), organism, note=note
+                    identifier, type_name, name, xrefs, organism, note=note
                 )
                 self.add_names(handle, record)
             case Listed(text, blocked, document_id):
@@ -48,7 +49,7 @@ class Compiler:
     def relate(self, relation: Relation) -> None:
         match relation:
             case Parents():
-                self.writer.relations.add_parents(*relation)
+                self.writer.relations.add_parents(relation.id, relation.parents)
             case Ortholog():
                 self.writer.relations.add_ortholog(*relation)
             case Heading():
@@ -56,14 +57,20 @@ class Compiler:
 
     def add_names(self, handle: int, entity: NamedEntity) -> None:
         names = distinct(entity.names)  # A recipe's adjective may be a name already: "equine".
+        add_name, type_name = self.writer.add_name, entity.type
         for text, rules, as_given, prior in names.values():
-            if not self.writer.add_name(handle, text, rules, prior):
+            if not add_name(handle, text, rules, prior):
                 self._reporter.warn(f"{entity.id}: {why_skipped(text)}")
             elif self._respell and not as_given:
-                weaker = rules | NameRule.FALLBACK, respelling_prior(prior)
-                for respelling in respellings(text, entity.type):
-                    if respelling not in names and not self._dropped.has(respelling, entity.type):
-                        self.writer.add_name(handle, respelling, *weaker)
+                for respelling in respellings(text, type_name):
+                    if respelling not in names and not self._dropped.has(respelling, type_name):
+                        weaker_rules, weaker_prior = _weakened(rules, prior)
+                        add_name(handle, respelling, weaker_rules, weaker_prior)
+
+
+@cache
+def _weakened(rules: NameRule, prior: int) -> tuple[NameRule, int]:
+    return rules | NameRule.FALLBACK, respelling_prior(prior)
 
 
 def why_skipped(name: str) -> str:

@@ -13,13 +13,14 @@ them if it is the preferred name.
 import json
 import lzma
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
 from mamba.dictionary.records import Dropped, Entry, Listed, Name, NamedEntity
+from mamba.dictionary.shipped import lines_of
 from mamba.errors import InputError
-from mamba.files import atomic_write, open_text
+from mamba.files import atomic_write
 from mamba.tagger import NameRule
 
 _FORMAT = "mamba-names"
@@ -32,6 +33,8 @@ _CONDITIONS = {
 }
 # Text has no alignment for the position bits to exploit. Reading needs the dictionary's 32 MB.
 _FILTERS = [{"id": lzma.FILTER_LZMA2, "preset": 9, "dict_size": 32 << 20, "lc": 4, "pb": 0}]
+# A named tuple's own constructor takes twice as long, and the starter has two million.
+_new = tuple.__new__
 
 
 def write_names(path: Path, records: Iterable[Entry], sources: Sequence[Mapping[str, Any]]) -> None:
@@ -47,8 +50,8 @@ def write_names(path: Path, records: Iterable[Entry], sources: Sequence[Mapping[
 @contextmanager
 def read_names(path: Path) -> Iterator[tuple[Iterator[Entry], list[dict[str, Any]]]]:
     """The records, and the sources that they came from."""
-    with open_text(path, newline="\n") as lines:
-        header = json.loads(lines.readline())
+    with closing(lines_of(path)) as lines:
+        header = json.loads(next(lines, ""))
         if (header.get("format"), header.get("version")) != (_FORMAT, _VERSION):
             raise InputError(
                 f"{path} has version {header.get('version')} of the names format, "
@@ -73,11 +76,15 @@ def _cells(record: Entry) -> list[str]:
 
 
 def _record(line: str) -> Entry:
-    kind, *cells = line[:-1].split("\t")
-    if kind == "D":
-        return Dropped(*cells)
-    if kind == "L":
-        return Listed(cells[0], cells[1] == "1", cells[2] or None)
-    identifier, type_name, preferred, organism, xrefs, note = cells[:6]
-    names = [Name(cell[2:] or preferred, *_CONDITIONS[cell[:2]]) for cell in cells[6:]]
-    return NamedEntity(identifier, type_name, preferred, names, xrefs.split(), int(organism), note)
+    cells = line.split("\t")
+    if cells[0] == "D":
+        return Dropped(*cells[1:])
+    if cells[0] == "L":
+        return Listed(cells[1], cells[2] == "1", cells[3] or None)
+    _, identifier, type_name, preferred, organism, xrefs, note = cells[:7]
+    names = []
+    for cell in cells[7:]:
+        rules, as_given, prior = _CONDITIONS[cell[:2]]
+        names.append(_new(Name, (cell[2:] or preferred, rules, as_given, prior)))
+    fields = identifier, type_name, preferred, names, xrefs.split(), int(organism), note
+    return _new(NamedEntity, fields)

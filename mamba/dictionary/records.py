@@ -73,8 +73,8 @@ def distinct(names: Iterable[Name]) -> dict[str, Name]:
     """The names by their text. Of two with one text, the user's or the less restricted stays."""
     kept: dict[str, Name] = {}
     for name in names:
-        known = kept.get(name.text)
-        kept[name.text] = name if known is None else min(known, name, key=_weakness)
+        if (known := kept.setdefault(name.text, name)) is not name:
+            kept[name.text] = min(known, name, key=_weakness)
     return kept
 
 

@@ -12,8 +12,9 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from mamba.dictionary.records import Heading, Ortholog, Parents, Relation
+from mamba.dictionary.shipped import lines_of
 from mamba.errors import InputError
-from mamba.files import atomic_write, open_text
+from mamba.files import atomic_write
 
 _FILTERS = [{"id": lzma.FILTER_LZMA2, "preset": 9, "dict_size": 8 << 20, "lc": 4, "pb": 0}]
 
@@ -27,17 +28,16 @@ def write_relations(path: Path, records: Iterable[Relation]) -> None:
 
 
 def read_relations(path: Path) -> Iterator[Relation]:
-    with open_text(path, newline="\n") as lines:
-        for number, line in enumerate(lines, 1):
-            match line.removesuffix("\n").split("\t"):
-                case ["P", identifier, *parents]:
-                    yield Parents(identifier, parents)
-                case ["O", identifier, human]:
-                    yield Ortholog(identifier, human)
-                case ["N", identifier, type_name, name]:
-                    yield Heading(identifier, type_name, name)
-                case _:
-                    raise InputError(f"{path}, line {number}, is no relation; reinstall mamba-ner")
+    for number, line in enumerate(lines_of(path), 1):
+        match line.split("\t"):
+            case ["P", identifier, *parents]:
+                yield Parents(identifier, parents)
+            case ["O", identifier, human]:
+                yield Ortholog(identifier, human)
+            case ["N", identifier, type_name, name]:
+                yield Heading(identifier, type_name, name)
+            case _:
+                raise InputError(f"{path}, line {number}, is no relation; reinstall mamba-ner")
 
 
 def _cells(record: Relation) -> list[str]:

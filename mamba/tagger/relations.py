@@ -1,10 +1,9 @@
 """Collects an index's ids and the relations between them, and turns those into its tables."""
 
 from array import array
-from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 
-from mamba.tagger._kernel import hash_of, sort_rows
+from mamba.tagger._kernel import hash_of, sort_rows, values_of
 from mamba.tagger.layout import HANDLE_BITS, HANDLE_MASK, IS_XREF
 
 
@@ -12,17 +11,13 @@ class PairTable:
     """Sorted rows of a key and a value, of 64 bits each."""
 
     def __init__(self, numbers: memoryview) -> None:
-        self._keys, self._values = numbers[::2], numbers[1::2]
+        self._numbers = numbers
 
     def __getitem__(self, key: int) -> Sequence[int]:
-        keys = self._keys
-        first = end = bisect_left(keys, key)
-        while end < len(keys) and keys[end] == key:
-            end += 1
-        return self._values[first:end].tolist()
+        return values_of(self._numbers, key)
 
     def __iter__(self) -> Iterator[tuple[int, int]]:
-        return zip(self._keys, self._values, strict=True)
+        return zip(self._numbers[::2], self._numbers[1::2], strict=True)
 
 
 def id_hash(id: str) -> int:
@@ -43,14 +38,15 @@ class Relations:
         self._orthologs = array("Q")
 
     def add_entity(self, handle: int, id: bytes, xrefs: Iterable[str]) -> None:
-        self.ids.extend((hash_of(id), handle))
+        rows = [hash_of(id), handle]
         for xref in xrefs:
-            self.ids.extend((id_hash(xref), handle | IS_XREF))
+            rows += id_hash(xref), handle | IS_XREF
+        self.ids.fromlist(rows)
 
     def add_parents(self, id: str, parents: Iterable[str]) -> None:
         child = id_hash(id)
         for parent in parents:
-            self._parents.extend((child, id_hash(parent)))
+            self._parents.fromlist([child, id_hash(parent)])
 
     def add_ortholog(self, id: str, human: str) -> None:
         self._orthologs.extend((id_hash(id), id_hash(human)))
@@ -65,9 +61,9 @@ class Relations:
         upward, across = array("Q"), array("Q")
         for child, parent in parents:
             if children := _handles(ids[child]):
-                upward.extend(_links(children, _nearest(parent, ids, parents)))
+                _link(upward, children, _nearest(parent, ids, parents))
         for gene, human in _table(self._orthologs):
-            across.extend(_links(_handles(ids[gene]), _handles(ids[human])))
+            _link(across, _handles(ids[gene]), _handles(ids[human]))
         sort(upward)
         sort(across)
         return upward, across
@@ -99,8 +95,11 @@ def _nearest(start: int, ids: PairTable, parents: PairTable) -> Sequence[int]:
     return found
 
 
-def _links(sources: Sequence[int], targets: Sequence[int]) -> list[int]:
-    return [one << HANDLE_BITS | other for one in sources for other in targets if one != other]
+def _link(links: "array[int]", sources: Sequence[int], targets: Sequence[int]) -> None:
+    for one in sources:
+        for other in targets:
+            if one != other:
+                links.append(one << HANDLE_BITS | other)
 
 
 def reversed_links(*tables: "array[int]") -> "array[int]":

@@ -166,13 +166,14 @@ class IndexWriter:
         """Add a name. False means skipped: it has no letter or digit, or over 65,535 bytes."""
         if not 0 <= prior <= MAX_PRIOR:
             raise ValueError(f"a prior is between 0 and {MAX_PRIOR}, not {prior}")
-        self._has_priors |= prior in _STARTERS_PRIORS
+        if not self._has_priors:
+            self._has_priors = prior in _STARTERS_PRIORS
         name = name.strip() if name.isprintable() else " ".join(name.split())
         if self._base and handle < EDIT_LAYER:
             number = self._type_numbers[self._base.entity(handle).type]
         else:
             number = self._type_at[handle ^ self._layer]
-        return self._drafts.add_name(name, handle, number, int(rules) | prior << PRIOR_SHIFT)
+        return self._drafts.add_name(name, handle, number, rules + (prior << PRIOR_SHIFT))
 
     def add_section(self, section: Section, data: bytes) -> None:
         """Store a section that the writer does not make itself. It counts in the fingerprint."""

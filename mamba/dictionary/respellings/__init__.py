@@ -40,12 +40,15 @@ def respellings(name: str, type: str) -> Iterable[str]:
         return spellings(name)
 
     forms = [name, *spellings(name)]
-    forms += [other for form in forms for other in numerals(form)]
-    forms += [other for form in forms for other in possessives(form)]
-    forms += [other for form in forms for other in inflections(form, type)]
+    for form in forms.copy():
+        forms += numerals(form)
+    for form in forms.copy():
+        forms += possessives(form)
+    for form in forms.copy():
+        forms += inflections(form, type)
     if len(forms) == 1:
         return ()
-    others = [form for form in dict.fromkeys(forms) if form != name]
+    _, *others = dict.fromkeys(forms)
     if len(name) <= _MAX_SHORT_LENGTH and not is_english_word(fold(name)):
         # The symbol "Len" must not give "lens", nor "TAX-1" "taxi".
         return [form for form in others if not is_english_word(fold(form))]

@@ -41,15 +41,16 @@ def inflections(name: str, type: str) -> list[str]:
     """The name with its head noun in the other number: `tumors of the liver`."""
     preposition = _PREPOSITION.search(name)
     end = preposition.start() if preposition else len(name)
-    start = max(name.rfind(" ", 0, end), name.rfind("-", 0, end)) + 1
-    word = name[start:end]
+    word = name[:end].rpartition(" ")[2].rpartition("-")[2]
     if len(word) < 3 or not word.isalpha() or not word[1:].islower():
         return []  # A number, a letter or an acronym: "AIDS" is no plural.
     if type == "GENE" and len(word) == 3:
         return []  # Part of a symbol, as in "c-fos".
     classical = type not in ("GENE", "CHEMICAL")
-    forms = _other_number(word.lower(), classical)
-    return [name[:start] + word[0] + form[1:] + name[end:] for form in forms]
+    start, inflected = end - len(word), []
+    for form in _other_number(word.lower(), classical):
+        inflected.append(f"{name[: start + 1]}{form[1:]}{name[end:]}")
+    return inflected
 
 
 @lru_cache(maxsize=1 << 14)

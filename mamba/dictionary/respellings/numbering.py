@@ -17,6 +17,8 @@ _COUNTS_TO_TEN = ("factor", "type", "nerve", "collagen")
 
 def numerals(name: str) -> list[str]:
     """`factor 8` for `factor VIII`, and the reverse, for each number in turn."""
+    if not _NUMERAL.search(name):
+        return []
     forms = [name]
     for found in reversed(list(_NUMERAL.finditer(name))[:_MAX_NUMERALS]):
         start, end = found.span(1)

@@ -2,6 +2,8 @@
 
 import re
 from functools import lru_cache
+from itertools import groupby
+from operator import itemgetter
 
 # (American, British), each with the letters that must follow. They stand anywhere in a word.
 _STEMS = [
@@ -66,19 +68,27 @@ def _american(stem: str, following: str) -> str:
 _AMERICAN = re.compile("|".join(_american(stem, following) for stem, _, following in _STEMS))
 _BRITISH = re.compile("|".join(f"{stem}(?={following})" for _, stem, following in _STEMS))
 
+# As a tree, which spares the many words without a stem most of the comparisons.
+_ANY_STEM = re.compile(
+    "|".join(
+        f"{initial}(?:{'|'.join(stem[1:] for stem in stems)})"
+        for initial, stems in groupby(sorted(_TO_BRITISH | _TO_AMERICAN), itemgetter(0))
+    )
+)
+
 
 def spellings(name: str) -> list[str]:
     """The name in all-British and in all-American spelling, where those differ from it."""
-    respelled = list(map(_both_spellings, name.split(" ")))
-    if not any(respelled):
+    words = name.split(" ")
+    if not any(map(_both_spellings, words)):
         return []
-    pairs = [both or (word, word) for word, both in zip(name.split(" "), respelled, strict=True)]
+    pairs = [_both_spellings(word) or (word, word) for word in words]
     return [form for form in map(" ".join, zip(*pairs, strict=True)) if form != name]
 
 
 @lru_cache(maxsize=1 << 16)
 def _both_spellings(word: str) -> tuple[str, str] | None:
-    if word.isupper() or len(word.lower()) != len(word):
+    if word.isupper() or len(lower := word.lower()) != len(word) or not _ANY_STEM.search(lower):
         return None
     both = _respell(word, _AMERICAN, _TO_BRITISH), _respell(word, _BRITISH, _TO_AMERICAN)
     return None if both == (word, word) else both

@@ -101,6 +101,7 @@ PyObject *offset_number(uint32_t offset);
 PyObject *score_number(const Found *found, unsigned score);
 PyObject *is_stop_string(PyObject *module, PyObject *string);
 PyObject *sort_rows(PyObject *module, PyObject *args);
+PyObject *values_of(PyObject *module, PyObject *args);
 PyObject *records_of(PyObject *module, PyObject *args);
 
 /* meter.c. A refusal is NULL or false, with the budget's exception set. */

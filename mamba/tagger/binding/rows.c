@@ -1,4 +1,5 @@
-/* Sorting a table in place: as Python's objects, its rows would take five times the memory. */
+/* Sorting and searching a table in place. As Python's objects, its rows would take five times the
+   memory. */
 #include "binding.h"
 
 #include "../kernel/format.h"
@@ -27,4 +28,25 @@ PyObject *sort_rows(PyObject *Py_UNUSED(module), PyObject *args) {
     Py_END_ALLOW_THREADS
     PyBuffer_Release(&rows);
     return PyLong_FromSize_t(kept * size / 8);
+}
+
+PyObject *values_of(PyObject *Py_UNUSED(module), PyObject *args) {
+    Py_buffer pairs;
+    unsigned long long key;
+    if (!PyArg_ParseTuple(args, "y*K", &pairs, &key)) return NULL;
+    const uint8_t *data = pairs.buf;
+    size_t count = (size_t)pairs.len / 16, row = 0;
+    for (size_t end = count; row < end;) {
+        size_t middle = row + (end - row) / 2;
+        if (load64(data + 16 * middle) < key) row = middle + 1;
+        else end = middle;
+    }
+    PyObject *values = PyList_New(0);
+    for (; values && row < count && load64(data + 16 * row) == key; row++) {
+        PyObject *value = PyLong_FromUnsignedLongLong(load64(data + 16 * row + 8));
+        if (!value || PyList_Append(values, value) < 0) Py_CLEAR(values);
+        Py_XDECREF(value);
+    }
+    PyBuffer_Release(&pairs);
+    return values;
 }
