@@ -16,7 +16,8 @@ from mamba.formats import Shown
 FLAGS = re.VERBOSE | re.DOTALL | re.IGNORECASE | re.ASCII
 _WINDOW = 1 << 18
 _START = re.compile(
-    r"""<(?: (!--) | (head|pre|script|style|textarea)(?=[\s>]) | [/!?]?[a-z] )
+    r"""<(?: (!--) | (head|pre|script|style|textarea)(?=[\s>])
+           | [/!?]?[a-z] (?![^<>"']{0,200}+<) )  # What meets the next bracket first is no tag.
       | (&\#?[a-z0-9]{2,8};)""",
     FLAGS,
 )

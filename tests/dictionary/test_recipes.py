@@ -162,6 +162,7 @@ def test_adding_a_name_that_the_starter_blocks_warns_until_it_is_allowed(
     monkeypatch.setattr(
         "mamba.dictionary.readers.starter.starter_names", lambda: tmp_path / "starter.xz"
     )
+    monkeypatch.setattr("mamba.dictionary.readers.starter.read_relations", lambda path: ())
     reporter = Recorder()
     assert found(cook("sources: [starter, terms.csv]", reporter=reporter), "liver") == []
     tagger = cook("sources: [starter, terms.csv]\nallow: [liver]", reporter=reporter)

@@ -25,8 +25,9 @@ from tests.tagger.test_variants import VARIANTS
 from tests.tools import program
 
 KERNEL = REPOSITORY / "mamba" / "tagger" / "kernel"
+SOURCES = sorted(KERNEL.rglob("*.c"))
 STRICT = ["-std=c11", "-O1", "-Wall", "-Wextra", "-Werror"]
-SANITIZED = ["-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
+SANITIZED = ["-g1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
 HOSTILE = [
     "",
     "(" * 3000,
@@ -111,14 +112,22 @@ def run(*command, **options):
     return done.stdout
 
 
-def compiled(folder, compiler, flags):
-    sources = [Path(__file__).with_name("scan_files.c"), *KERNEL.rglob("*.c")]
-    run(program(compiler), *STRICT, *flags, "-I", KERNEL, *sources, "-o", folder / "scan")
+def compiled(folder, compiler, flags, kernel=SOURCES):
+    main = Path(__file__).with_name("scan_files.c")
+    run(program(compiler), *STRICT, *flags, "-I", KERNEL, main, *kernel, "-o", folder / "scan")
     return folder / "scan"
 
 
-def test_hostile_text_and_damaged_indexes_under_sanitizers(tmp_path, corpora):
-    scan = compiled(tmp_path, "cc", SANITIZED)
+@pytest.fixture(scope="module")
+def sanitized_kernel(tmp_path_factory):
+    """As one object file, for a program or for Python's module."""
+    path = tmp_path_factory.mktemp("sanitized") / "kernel.o"
+    run(program("cc"), *STRICT, *SANITIZED, "-fPIC", "-r", *SOURCES, "-o", path)
+    return path
+
+
+def test_hostile_text_and_damaged_indexes_under_sanitizers(tmp_path, corpora, sanitized_kernel):
+    scan = compiled(tmp_path, "cc", SANITIZED, [sanitized_kernel])
     for folder, expected in corpora:
         assert run(scan, folder / "x.mdx", folder / "all") == expected
         outcomes = run(scan, folder / "x.mdx", folder / "ordinary", "600")
@@ -143,17 +152,18 @@ def test_other_processors_give_identical_results(tmp_path, corpora, compiler, fl
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="preloads GCC's sanitizer")
-def test_the_binding_and_the_compiler_under_sanitizers(tmp_path):
+def test_the_binding_and_the_compiler_under_sanitizers(tmp_path, sanitized_kernel):
     shutil.copytree(REPOSITORY / "mamba", tmp_path / "mamba", ignore=shutil.ignore_patterns("*.so"))
     shutil.copytree(REPOSITORY / "tests", tmp_path / "tests")
-    tagger, gcc = tmp_path / "mamba" / "tagger", program("gcc")
+    tagger, gcc = tmp_path / "mamba" / "tagger", program("cc")
     shared_library = ["-shared", "-fPIC", "-isystem", sysconfig.get_path("include")]
     run(
         gcc,
         "-std=c11",
         *SANITIZED,
         *shared_library,
-        *tagger.rglob("*.c"),
+        *(tagger / "binding").glob("*.c"),
+        sanitized_kernel,
         "-o",
         tagger / "_kernel.so",
     )
