@@ -6,14 +6,14 @@ from dataclasses import dataclass
 
 from mamba.dictionary.priors import respelling_prior
 from mamba.dictionary.records import Name, NamedEntity
-from mamba.tagger import NameRule, key_of
+from mamba.tagger import NameRule, fold
 
 
 class NameSet:
     """Names in any case and spacing, each for one type or, with the type "", for all."""
 
     def __init__(self, names_and_types: Iterable[tuple[str, str]] = ()) -> None:
-        self._types: dict[bytes, set[str]] = {}
+        self._types: dict[str, set[str]] = {}
         for text, type_name in names_and_types:
             self.add(text, type_name)
 
@@ -21,10 +21,10 @@ class NameSet:
         return bool(self._types)
 
     def add(self, text: str, type_name: str) -> None:
-        self._types.setdefault(key_of(text), set()).add(type_name)
+        self._types.setdefault(fold(text), set()).add(type_name)
 
     def has(self, text: str, type_name: str) -> bool:
-        types = self._types.get(key_of(text)) if self._types else None
+        types = self._types.get(fold(text)) if self._types else None
         return types is not None and ("" in types or type_name in types)
 
 

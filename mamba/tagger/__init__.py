@@ -30,7 +30,6 @@ __all__ = [
     "fold",
     "is_english_word",
     "is_stop_text",
-    "key_of",
     "tokenize",
     "within_limit",
 ]

@@ -11,7 +11,8 @@ def test_it_plots_the_load_and_lists_the_sources(visit, server):
     expect(page.locator("figure h2")).to_have_text(["Queue depth", "Throughput", "Latency"])
     expect(page.locator(".keys").first).to_contain_text(re.compile(r"parse \d+download \d+"))
     # Loading the page was traffic, so the newest point lies above the floor at 100.
-    throughput = page.locator("figure").nth(1).locator(".plot polyline").first
+    # A stall of the machine would break the lines, and the last two are the newest.
+    throughput = page.locator("figure").nth(1).locator(".plot polyline").nth(-2)
     expect(throughput).to_have_attribute("points", re.compile(r"\d 120,\d\d?(\.\d+)?$"))
     expect(page.locator("#sources td")).to_have_text(["Test <b>names</b>", "7", "CC0"])
     expect(page.locator("#dictionary-summary")).to_contain_text("for 71 entities")
@@ -44,5 +45,5 @@ def test_refusals_are_plotted_apart_and_a_paused_server_shows_no_figures(visit, 
         expect(page.locator("#load")).to_be_hidden()
         server.signal(signal.SIGCONT)
         expect(page.locator("#status-error")).to_be_empty()
-        # No line crosses the pause: the two series have two stretches each.
-        expect(page.locator(".plot").nth(1).locator("polyline")).to_have_count(4)
+        # No line crosses the pause: the two series start anew after it.
+        expect(page.locator(".plot").nth(1).locator("polyline").nth(3)).to_be_attached()
