@@ -104,6 +104,7 @@ PyObject *score_number(const Found *found, unsigned score);
 PyObject *is_stop_string(PyObject *module, PyObject *string);
 PyObject *prune_xml(PyObject *module, PyObject *args);
 PyObject *sort_rows(PyObject *module, PyObject *args);
+PyObject *values_of(PyObject *module, PyObject *args);
 PyObject *records_of(PyObject *module, PyObject *args);
 
 /* meter.c. A refusal is NULL or false, with the budget's exception set. */

@@ -108,6 +108,7 @@ static PyMethodDef functions[] = {
     {"is_stop_text", is_stop_string, METH_O, NULL},
     {"prune_xml", prune_xml, METH_VARARGS, NULL},
     {"sort_rows", sort_rows, METH_VARARGS, NULL},
+    {"values_of", values_of, METH_VARARGS, NULL},
     {"records_of", records_of, METH_VARARGS, NULL},
     {NULL, NULL, 0, NULL},
 };
