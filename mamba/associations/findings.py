@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from mamba.associations.question import Member, Members, Question
+from mamba.budget import hold
 from mamba.cooccurrence import Weights, mentions_of, pairs_among, weighted_pairs
 from mamba.document import Document
 from mamba.document.sentences import sentence_spans
@@ -17,6 +18,7 @@ MOST_PAIRS = 1_000_000
 _LONGEST_EVIDENCE = 2000
 # A sentence that lists many things says little about any two of them.
 _COST_OF_A_MENTION = 25
+_BYTES_PER_PAIR, _BYTES_PER_MENTION, _BYTES_PER_CHARACTER = 250, 500, 50
 
 Pair = tuple[Member, Member]
 
@@ -53,6 +55,7 @@ class Finder:
             raise LimitError(f"{document.id} has over {MOST_PAIRS:,} pairs of entities; split it")
         if not most:
             return None
+        hold("the sentences", _BYTES_PER_CHARACTER * len(document.text))
         spans = list(sentence_spans(document.text, document.breaks))
         placed = list(zip(_places(document, spans, mentions), mentions, strict=True))
         weights: defaultdict[Pair, float] = defaultdict(float)
@@ -68,6 +71,7 @@ class Finder:
         mentions: list[_Mention] = []
         for match in matches:
             if match.ids and (members := self._members.of(match.ids[0], match.name, match.type)):
+                hold("the mentions", _BYTES_PER_MENTION * len(members))
                 if mentions and mentions[-1][:2] == match[:2]:
                     members = tuple(dict.fromkeys(mentions.pop().members + members))
                 mentions.append(_Mention(match.start, match.end, members))
@@ -76,9 +80,11 @@ class Finder:
     def _pairs(self, mentions: Iterable[_Mention]) -> list[Pair]:
         items = mentions_of([mention.members for mention in mentions]).items()
         if self._is_symmetric:
+            hold("the pairs", _BYTES_PER_PAIR * len(items) ** 2 // 2)
             ordered = sorted(items, key=lambda item: (item[0].id in self._wanted, item[0]))
             return pairs_among(ordered, ordered)
         firsts = [item for item in items if not item[0].is_second]
+        hold("the pairs", _BYTES_PER_PAIR * len(firsts) * (len(items) - len(firsts)))
         pairs = pairs_among(firsts, [item for item in items if item[0].is_second])
         return [pair for pair in pairs if pair[0].id != pair[1].id]
 

@@ -29,7 +29,9 @@ class Member(NamedTuple):
     is_second: bool  # Never, where both types are the same.
 
 
-def wanted_ids(tagger: IndexTagger, ids: list[str], type: str) -> tuple[str, ...]:
+def wanted_ids(
+    tagger: IndexTagger, ids: list[str], type: str, option: str = "--with"
+) -> tuple[str, ...]:
     """The entities' own ids, once it is sure that something of the second type can lie there."""
     own = []
     for id in ids:
@@ -38,7 +40,7 @@ def wanted_ids(tagger: IndexTagger, ids: list[str], type: str) -> tuple[str, ...
         entity = tagger.read_entity(handles[0])
         if not any(tagger.read_entity(each).type.upper() == type for each in (*handles, *below)):
             raise InputError(
-                f"{id} has the type {entity.type}, and --with speaks of the second type, {type}"
+                f"{id} has the type {entity.type}, and {option} speaks of the second type, {type}"
             )
         own.append(entity.id)
     return tuple(dict.fromkeys(own))

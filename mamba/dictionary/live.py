@@ -10,19 +10,26 @@ from mamba.dictionary.edits import EditFields, EditFile
 from mamba.errors import MambaError
 from mamba.files import StrPath
 from mamba.live import Tagger
-from mamba.live.advice import refuse_lookalikes, why_without_effect
+from mamba.live.advice import (
+    NoEffectError,
+    refuse_contradictions,
+    refuse_lookalikes,
+    why_without_effect,
+    without_repeats,
+)
 from mamba.live.cache import discard_if_damaged
 from mamba.live.editor import Editor
 from mamba.store.checked_file import check_if_changed, stamp_of
 from mamba.store.edits import Change, Edit, EditStore
-from mamba.tagger import DamagedIndexError, IndexTagger, fold
+from mamba.tagger import DamagedIndexError, IndexTagger
 
-__all__ = ["Change", "Edit", "EditFields", "EditFile", "LiveDictionary"]
+__all__ = ["Change", "Edit", "EditFields", "EditFile", "LiveDictionary", "NoEffectError"]
 
 _log = logging.getLogger(__name__)
 _POLL_SECONDS = 1
 _RECOVERY_POLL_SECONDS = 0.2
 _POLLS_BEFORE_RECOMPILING = 16
+_REPEATS = "this repeats edit {}, so it was not stored again"
 
 
 class Curated(NamedTuple):
@@ -70,39 +77,43 @@ class LiveDictionary:
         with self._lock:
             earlier = [edit.change for edit in self._store.all()]
             checked = self._editor.checked(changes, earlier)
-            tagger = self._editor.apply(earlier + checked)
-            edits = self._store.add(checked)
-            # Another process may have written at the same moment, so the watcher looks again.
-            self._tagger, self._revision = tagger, None
-            return edits
+            return self._keep(checked, self._editor.apply(earlier + checked))
 
-    def curate(self, changes: Sequence[Change]) -> list[Curated]:
-        """`edit`, for a person: no change is stored twice, and each says if it does nothing."""
+    def curate(self, changes: Sequence[Change], *, require_effect: bool = False) -> list[Curated]:
+        """`edit`, for a person: no change is stored twice, and each says if it does nothing.
+
+        With `require_effect`, raises `NoEffectError` and stores nothing unless one does something.
+        """
         with self._lock:
             stored, before = self._store.all(), self.tagger
             earlier = [edit.change for edit in stored]
             refuse_lookalikes(self._editor, changes, earlier)
             checked = self._editor.checked(changes, earlier)
-            # A repeat counts only after another edit of its name, which it may then overrule.
-            last: dict[str, Edit | int] = {fold(edit.change.name): edit for edit in stored}
-            fresh: list[Change] = []
-            places: list[tuple[Edit | int, bool]] = []
-            for change in checked:
-                known = last.get(key := fold(change.name))
-                previous = fresh[known] if isinstance(known, int) else known and known.change
-                if previous != change:
-                    last[key] = len(fresh)
-                    fresh.append(change)
-                places.append((last[key], previous == change))
-            edits = self.edit(*fresh) if fresh else []
-            after = self.tagger
-        outcomes = []
-        for place, is_repeat in places:
-            edit = edits[place] if isinstance(place, int) else place
-            repeats = f"this repeats edit {edit.id}, so it was not stored again"
-            warning = repeats if is_repeat else why_without_effect(edit.change, before, after)
-            outcomes.append(Curated(edit, warning))
-        return outcomes
+            refuse_contradictions(self._editor, checked, earlier)
+            fresh, places = without_repeats(checked, earlier)
+            after = self._editor.apply(earlier + fresh) if fresh else before
+            warnings = [
+                None if is_repeat else why_without_effect(change, before, after)
+                for change, (_, is_repeat) in zip(checked, places, strict=True)
+            ]
+            causes = [
+                "this edit has been made already" if is_repeat else warning
+                for warning, (_, is_repeat) in zip(warnings, places, strict=True)
+            ]
+            if require_effect and causes and all(causes):
+                raise NoEffectError(causes[0])
+            if fresh:
+                stored += self._keep(fresh, after)
+        return [
+            Curated(stored[place], _REPEATS.format(stored[place].id) if is_repeat else warning)
+            for warning, (place, is_repeat) in zip(warnings, places, strict=True)
+        ]
+
+    def _keep(self, changes: Sequence[Change], tagger: IndexTagger) -> list[Edit]:
+        edits = self._store.add(changes)
+        # Another process may have written at the same moment, so the watcher looks again.
+        self._tagger, self._revision = tagger, None
+        return edits
 
     def undo(self, edit_id: int) -> None:
         with self._lock:

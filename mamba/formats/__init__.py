@@ -9,6 +9,7 @@ from mamba.formats.detection import (
     is_packed,
     output_format,
 )
+from mamba.formats.headings import Headings, headings_in
 from mamba.formats.markup import may_have_inline_markup, without_inline_markup
 from mamba.formats.notes import Note, RepeatedIds, reworded
 from mamba.formats.options import BIOC_OFFSETS, ReadOptions, WriteOptions
@@ -18,7 +19,7 @@ from mamba.formats.reading import detect_format, on_own_thread, read, read_recor
 from mamba.formats.registry import READ_FORMATS, WRITE_FORMATS
 from mamba.formats.shown import Shown, spliced, splices
 from mamba.formats.source import Deletion, RecordError
-from mamba.formats.writer import Writer
+from mamba.formats.writer import TableWriter, Writer
 from mamba.formats.writing import get_writer, write
 
 __all__ = [
@@ -28,17 +29,20 @@ __all__ = [
     "READ_FORMATS",
     "WRITE_FORMATS",
     "Deletion",
+    "Headings",
     "Note",
     "ReadOptions",
     "RecordError",
     "RepeatedIds",
     "Shown",
+    "TableWriter",
     "WriteOptions",
     "Writer",
     "defused",
     "detect_format",
     "format_by_extension",
     "get_writer",
+    "headings_in",
     "is_packed",
     "may_have_inline_markup",
     "on_own_thread",

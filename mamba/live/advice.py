@@ -1,14 +1,20 @@
 """Telling a curator when an edit will not do what they expect."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from mamba.dictionary.edits import NAMING
 from mamba.errors import InputError
 from mamba.live.editor import Editor
+from mamba.mentions import Entity
 from mamba.store.edits import Change
 from mamba.tagger import IndexTagger, fold
 
 _EXAMPLES = 3
+
+
+class NoEffectError(InputError):
+    """An edit was not stored, as it would change nothing."""
 
 
 def refuse_lookalikes(editor: Editor, changes: Sequence[Change], earlier: Sequence[Change]) -> None:
@@ -29,6 +35,65 @@ def refuse_lookalikes(editor: Editor, changes: Sequence[Change], earlier: Sequen
                 f"no entity has the id {entity_id!r}, but it looks like {listed}. Give that id,"
                 " or one with a prefix of your own for a new entity, such as local:1"
             )
+
+
+def refuse_contradictions(
+    editor: Editor, changes: Sequence[Change], earlier: Sequence[Change]
+) -> None:
+    """A type or an organism that does not go with the id would make a second entity of that id."""
+    made: defaultdict[str, list[Entity]] = defaultdict(list)
+    for place, change in enumerate([*earlier, *changes]):
+        if not (entity_id := change.entity_id):
+            continue
+        known = editor.entities(entity_id) + made[entity_id]
+        fitting = [
+            entity
+            for entity in known
+            if entity.type == change.type and change.organism in (0, entity.organism)
+        ]
+        if len(fitting) == 1 or any(entity.id == entity_id for entity in fitting):
+            continue
+        if known and place >= len(earlier):
+            raise InputError(_contradiction(change, known, fitting))
+        if change.action in NAMING:
+            made[entity_id] += [
+                Entity(entity_id, change.type or "", change.name, (), change.organism)
+            ]
+
+
+def _contradiction(change: Change, known: list[Entity], fitting: list[Entity]) -> str:
+    if fitting:
+        examples = " and ".join(sorted(entity.id for entity in fitting)[:2])
+        return f"{change.entity_id} is a cross-reference of {examples}; give the id of one"
+    if any(entity.type == change.type for entity in known):
+        return f"{change.entity_id} is not of the organism {change.organism}"
+    return (
+        f"{change.entity_id} is {known[0].name}, of the type {known[0].type} and not {change.type};"
+        " leave the type out, or give a new entity an id of your own, such as local:1"
+    )
+
+
+def without_repeats(
+    changes: Sequence[Change], earlier: Sequence[Change]
+) -> tuple[list[Change], list[tuple[int, bool]]]:
+    """Those to store after `earlier`. For each change, its place then, and whether it repeats."""
+    # By name, the places of what nothing can have overruled: the last change, or the last blocks.
+    standing: dict[str, dict[Change, int]] = {}
+    fresh, places, count = [], [], 0
+    for number, change in enumerate([*earlier, *changes]):
+        same_name = standing.setdefault(fold(change.name), {})
+        is_new = number >= len(earlier)
+        if is_new and change in same_name:
+            places.append((same_name[change], True))
+            continue
+        if same_name and not change.action == next(iter(same_name)).action == "block":
+            same_name.clear()
+        same_name[change] = count
+        if is_new:
+            fresh.append(change)
+            places.append((count, False))
+        count += 1
+    return fresh, places
 
 
 def why_without_effect(change: Change, before: IndexTagger, after: IndexTagger) -> str | None:

@@ -5,15 +5,10 @@ from collections.abc import Iterable, Sequence
 
 from mamba.dictionary.edits import Candidates, checked_fields, with_types, write_changes
 from mamba.errors import InputError
+from mamba.live.ids import id_spellings
 from mamba.mentions import Entity
 from mamba.store.edits import Change
 from mamba.tagger import Index, IndexTagger, IndexWriter
-
-# Those of the ids that the built-in vocabularies give, for an id typed without or in another case.
-_PREFIXES = (
-    "NCBIGene", "NCBITaxon", "MESH", "CHEBI", "CID", "HGNC", "MGI", "RGD", "OMIM", "MONDO", "DOID",
-    "UBERON", "CL", "GO", "BTO", "CVCL", "FPLX",
-)  # fmt: skip
 
 
 class Editor:
@@ -42,7 +37,7 @@ class Editor:
 
     def lookalikes(self, ids: Iterable[str]) -> dict[str, list[Entity]]:
         """For each id that no entity has, those that it may be meant for: `TP53`, `7157`."""
-        spellings = {entity_id: _spellings(entity_id) for entity_id in ids}
+        spellings = {entity_id: id_spellings(entity_id) for entity_id in ids}
         self._find(each for entity_id, others in spellings.items() for each in (entity_id, *others))
         return {
             entity_id: [entity for each in others for _, entity in self._found[each]]
@@ -50,6 +45,11 @@ class Editor:
             for entity_id, others in spellings.items()
             if not self._found[entity_id]
         }
+
+    def entities(self, entity_id: str) -> list[Entity]:
+        """Those of the index that have this as their id or as a cross-reference."""
+        self._find([entity_id])
+        return [entity for _, entity in self._found[entity_id]]
 
     def _with_known_type(self, change: Change) -> Change:
         if not change.type:
@@ -70,8 +70,3 @@ class Editor:
 def _restricts(change: Change) -> bool:
     is_limited = change.entity_id or change.type or change.ignore_case
     return change.action == "link" or (change.action == "block" and bool(is_limited))
-
-
-def _spellings(entity_id: str) -> list[str]:
-    prefix, _, local = "".join(entity_id.upper().replace("_", ":", 1).split()).rpartition(":")
-    return [f"{known}:{local}" for known in _PREFIXES if prefix in ("", known.upper())]

@@ -8,6 +8,7 @@ from msgspec import Meta
 from mamba.dictionary.live import LiveDictionary
 from mamba.server import Plugin, Settings
 from mamba_api.annotate import Annotate
+from mamba_api.catalog import ManyEntities, SearchEntities
 from mamba_api.entities import ENTITY_ROUTES
 from mamba_api.ground import Ground
 from mamba_api.lookup import Lookup
@@ -25,7 +26,10 @@ class ApiSettings(Settings, frozen=True):
 
 class Api(Plugin):
     name = "api"
-    handlers = (Annotate, Lookup, Ground, *ENTITY_ROUTES, Health, Readiness, Metrics, OpenApi)
+    handlers = (
+        Annotate, Lookup, Ground, SearchEntities, ManyEntities, *ENTITY_ROUTES,
+        Health, Readiness, Metrics, OpenApi,
+    )  # fmt: skip
     offers = ("dictionary",)
     settings: ApiSettings
 

@@ -1,14 +1,18 @@
 """The `edits` plugin: `/v1/dictionary`, which describes, edits and reloads the dictionary."""
 
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
+from msgspec import Meta
 
-from mamba.dictionary.live import Edit, EditFields, EditFile, LiveDictionary
+from mamba.dictionary.live import Change, EditFields, EditFile, LiveDictionary, NoEffectError
 from mamba.errors import MambaError
+from mamba.formats import Shown, may_have_inline_markup
 from mamba.server import Handler, HttpError, Next, Outcome, Plugin, Response
 from mamba.store import NotFoundError, StoreError
+from mamba_api.edit_list import EditList, ListOptions, fields_of, listed
 from mamba_api.openapi import json_reply
+from mamba_api.parameters import described, take
 
 __all__ = ["Edits"]
 
@@ -22,9 +26,17 @@ class _Shape(msgspec.Struct):
     edits: msgspec.Raw = msgspec.Raw()
 
 
-def _stored(edit: Edit, warning: str | None = None) -> EditFields:
-    fields = edit.change._asdict()
-    return EditFields(**fields, id=edit.id, created=edit.created, warning=warning)
+class _EditOptions(msgspec.Struct):
+    require_effect: Annotated[
+        bool, Meta(description="If nothing would change, answer 409 and store nothing.")
+    ] = False
+
+
+def _as_it_reads(change: Change) -> Change:
+    """An annotation's `text` takes in markup that the tagger never saw, as in `IL-1&alpha;`."""
+    if not may_have_inline_markup(change.name):
+        return change
+    return change._replace(name=Shown.of_abstract(change.name).text)
 
 
 def _description(dictionary: LiveDictionary) -> Response:
@@ -72,14 +84,15 @@ class ListEdits(AdminHandler):
     path = "/v1/dictionary/edits"
     openapi = {  # noqa: RUF012
         "get": {
-            "summary": "The edits, oldest first",
-            "responses": {"200": json_reply("All edits.", EditFile)},
+            "summary": "List, search or download the edits",
+            "parameters": described(ListOptions),
+            "responses": {"200": json_reply("By default all, oldest first.", EditList)},
             **_NEEDS_TOKEN,
         }
     }
 
     def run(self, dictionary: LiveDictionary) -> Response:
-        return Response.json(EditFile([_stored(edit) for edit in dictionary.edits()]))
+        return listed(dictionary.edits(), self.request.query)
 
 
 class MakeEdit(AdminHandler):
@@ -88,6 +101,7 @@ class MakeEdit(AdminHandler):
     openapi = {  # noqa: RUF012
         "post": {
             "summary": "Add, link, block or allow a name, or many",
+            "parameters": described(_EditOptions),
             "requestBody": {
                 "required": True,
                 "content": {"application/json": {"schema": _ONE_OR_MANY}},
@@ -102,8 +116,13 @@ class MakeEdit(AdminHandler):
     def run(self, dictionary: LiveDictionary) -> Response:
         is_bulk = bool(self.request.json(_Shape).edits)
         sent = self.request.json(EditFile).edits if is_bulk else [self.request.json(EditFields)]
-        outcomes = dictionary.curate([fields.change() for fields in sent])
-        edits = [_stored(each.edit, each.warning) for each in outcomes]
+        changes = [_as_it_reads(fields.change()) for fields in sent]
+        options = take(dict(self.request.query), _EditOptions)
+        try:
+            outcomes = dictionary.curate(changes, require_effect=options.require_effect)
+        except NoEffectError as error:
+            raise HttpError(409, str(error)) from None
+        edits = [fields_of(each.edit, each.warning) for each in outcomes]
         return Response.json(EditFile(edits) if is_bulk else edits[0], status=201)
 
 

@@ -11,6 +11,8 @@ from mamba.pipeline import Pipeline
 from mamba.server import Plugin, Settings
 from mamba.store import CheckpointStore
 from mamba.tagger import IndexTagger
+from mamba_api.pipelines.associations import Associations
+from mamba_api.pipelines.columns import Columns
 from mamba_api.pipelines.listing import ListPipelines
 from mamba_api.pipelines.pubannotation import PubAnnotation
 from mamba_api.pipelines.routes import Documents, RunPipeline
@@ -26,7 +28,7 @@ class PipelineSettings(Settings, frozen=True):
 
 class Pipelines(Plugin):
     name = "pipelines"
-    handlers = (Documents, ListPipelines, RunPipeline, PubAnnotation)
+    handlers = (Documents, Columns, Associations, ListPipelines, RunPipeline, PubAnnotation)
     settings: PipelineSettings
 
     def preload(self) -> None:

@@ -9,13 +9,14 @@ from mamba.budget import Scope
 from mamba.document import Document, serialize
 from mamba.errors import InputError, LimitError, MambaError
 from mamba.formats import BIOC_OFFSETS, WriteOptions, Writer, get_writer, with_pages
-from mamba.mentions import TAG_OPTIONS, TagOptions
 from mamba.pipeline import MEDIA_TYPE, DocumentError
-from mamba.server import Handler, HttpError, Next, Outcome, Priority, Response, Spool
+from mamba.server import Handler, HttpError, Next, Outcome, Response, Spool
 from mamba.store import StoreError
 from mamba_api.openapi import TAG_PARAMETERS
-from mamba_api.pipelines.options import FormatOptions, described, parameters_of, take
-from mamba_api.pipelines.turns import Work, in_turns, priority_of
+from mamba_api.parameters import described, refuse_others, take
+from mamba_api.pipelines.options import FILE_BODY, FormatOptions, parameters_of
+from mamba_api.pipelines.tagging import Tagging, TagSwitch
+from mamba_api.pipelines.turns import Work, in_turns, reading_turn
 from mamba_api.pipelines.upload import Upload, too_much_output, within_limit
 
 if TYPE_CHECKING:
@@ -29,13 +30,12 @@ Encode = Callable[[Document, Writer], bytes]
 
 
 def _operation(summary: str, parameters: list[dict[str, Any]]) -> dict[str, Any]:
-    sample = {"schema": {"type": "string"}, "example": "TP53 in asthma"}
     reply = {"description": "The documents, in the format `to`.", "content": {"*/*": {}}}
     return {
         "post": {
             "summary": summary,
             "parameters": parameters,
-            "requestBody": {"content": {"text/plain": sample}},
+            "requestBody": FILE_BODY,
             "responses": {"200": reply},
         }
     }
@@ -59,8 +59,7 @@ class _Conversion(Handler):
 
     def _take_options(self, parameters: dict[str, str]) -> None:
         self._options = options = take(parameters, FormatOptions)
-        if parameters:
-            raise InputError(f"unknown parameter {next(iter(parameters))!r}")
+        refuse_others(parameters)
         writing = WriteOptions(bioc_offsets=BIOC_OFFSETS[options.bioc_offsets])
         if self.request.media_type == MEDIA_TYPE and not options.to:
             self._writer: Writer = _Serialized(writing)
@@ -75,17 +74,16 @@ class _Conversion(Handler):
     ) -> Next:
         def read() -> Next:
             limit = self.server.config.limits.body_bytes
-            upload = Upload(self.request, self._options, annotations=annotations, max_bytes=limit)
+            skips = self._options.on_error == "skip"
+            upload = Upload(
+                self.request, self._options, annotations=annotations, max_bytes=limit, skips=skips
+            )
             if upload.has_pages:
                 self._writer = with_pages(self._writer)
-            if upload.notes:
-                count = str(upload.note_count)
-                self._noted = {"X-Note-Count": count, "X-Notes": json.dumps(upload.notes)}
+            self._noted = upload.headers
             return in_turns(self._convert(upload, encode), self.request, queue, lane)
 
-        # In a lane, since reading cannot pause: others keep some of the queue's workers.
-        priority = priority_of(self.request)
-        return Next("parse", read, priority, "uploads" if priority == Priority.BULK else None)
+        return reading_turn(read, self.request)
 
     def _convert(self, documents: Iterable[Document | MambaError], encode: Encode) -> Work:
         writer, media_type = self._writer, self._writer.media_type
@@ -138,21 +136,20 @@ class Documents(_Conversion):
     path = "/v1/documents"
     openapi = _operation(
         "Annotate documents, from one format to another",
-        [*described(FormatOptions), *TAG_PARAMETERS],
+        [*described(FormatOptions, TagSwitch), *TAG_PARAMETERS],
     )
 
     def start(self) -> Outcome:
         parameters = parameters_of(self.request)
-        self._take_options({k: v for k, v in parameters.items() if k not in TAG_OPTIONS})
-        asked = TagOptions.from_words(self.request.query_lists)
-        search = self.plugin.dictionary.tagger.search(asked)
-        if search.is_scored:
+        tagging = Tagging(self.plugin.dictionary.tagger, self.request, parameters)
+        self._take_options(parameters)
+        if tagging.is_scored:
             self._writer.add_scores()
 
         def encode(document: Document, writer: Writer) -> bytes:
-            return writer.encode(document, search.tag(document.text, document.breaks, document.id))
+            return writer.encode(document, None if tagging.is_given else tagging.matches(document))
 
-        return self._after_upload(encode, annotations=False)
+        return self._after_upload(encode, annotations=tagging.is_given)
 
 
 class RunPipeline(_Conversion):

@@ -1,19 +1,19 @@
 """The documents in a request's body."""
 
 import io
+import json
 import pickle
 from array import array
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
 
 from mamba.budget import Charge, Scope
 from mamba.document import Document, deserialize, from_dict, to_dict
 from mamba.errors import InputError, LimitError, MambaError
 from mamba.formats import (
-    BIOC_OFFSETS,
+    READ_FORMATS,
     Deletion,
     Note,
-    ReadOptions,
     RepeatedIds,
     detect_format,
     is_packed,
@@ -22,12 +22,11 @@ from mamba.formats import (
     read_records,
     reworded,
 )
-from mamba.mentions import comma_list
 from mamba.pipeline import MEDIA_TYPE
 from mamba.server import HttpError, Request
 from mamba.sources import current_numbers
 from mamba_api.annotate_request import MAX_DOCUMENTS
-from mamba_api.pipelines.options import FormatOptions
+from mamba_api.pipelines.options import ReadingOptions
 
 _EXTENSIONS = {
     "text/plain": ".txt",
@@ -65,43 +64,60 @@ def too_much_output(limit: int) -> LimitError:
     )
 
 
+def file_in(request: Request, options: ReadingOptions) -> tuple[bytes, str]:
+    """Its content and its name."""
+    if request.media_type.startswith("multipart/"):
+        raise HttpError(415, "send the file as the body itself, as `curl --data-binary @FILE` does")
+    is_decoded = options.encoding or request.charset in ("utf-8", "utf8")
+    body = request.body if is_decoded else _as_utf8(request)
+    return body, options.name or f"body{_EXTENSIONS.get(request.media_type, '')}"
+
+
+@contextmanager
+def with_parameters_named() -> Iterator[None]:
+    """A reader's refusal speaks of options, and a request has parameters."""
+    try:
+        yield
+    except LimitError:
+        raise
+    except InputError as error:
+        raise InputError(reworded(str(error), _parameter)) from None
+
+
 class Upload:
     """Reads the whole body at once, and keeps its records in a temporary file until their turn."""
 
     def __init__(
-        self, request: Request, options: FormatOptions, *, annotations: bool, max_bytes: int
+        self,
+        request: Request,
+        options: ReadingOptions,
+        *,
+        annotations: bool,
+        max_bytes: int,
+        skips: bool = False,
     ) -> None:
+        """Unless it `skips`, the first bad record is raised."""
         self._request = request
         self._options = options
-        self._reading = ReadOptions(
-            id_column=options.id_column or None,
-            text_columns=tuple(comma_list(options.text_columns)),
-            bioc_offsets=BIOC_OFFSETS[options.bioc_offsets],
-            annotations=annotations,
-            max_bytes=max_bytes,
-            encoding=options.encoding or None,
-        )
-        self.note_count = 0
+        self._reading = options.for_reader(max_bytes, annotations=annotations)
+        self._skips = skips
+        self._format = ""
+        self._note_count = 0
         self.has_pages = False
         self._notes: list[Note] = []
         self._spool = request.spool()
         self._sizes = array("L")
         self._current: frozenset[int] | None = None
-        if request.media_type.startswith("multipart/"):
-            raise HttpError(
-                415, "send the file as the body itself, as `curl --data-binary @FILE` does"
-            )
-        try:
+        with with_parameters_named():
             on_own_thread(self._read)
-        except LimitError:
-            raise
-        except InputError as error:
-            raise InputError(reworded(str(error), _parameter)) from None
 
     @property
-    def notes(self) -> list[str]:
-        """The first few, with the warnings ahead of the others."""
-        return [reworded(note.message, _parameter)[:_LONGEST_NOTE] for note in self._notes]
+    def headers(self) -> dict[str, str]:
+        """For the reply: how the body was read. The first few notes, warnings ahead."""
+        headers = {"X-Format": self._format} if self._format else {}
+        if notes := [reworded(note.message, _parameter)[:_LONGEST_NOTE] for note in self._notes]:
+            headers |= {"X-Note-Count": str(self._note_count), "X-Notes": json.dumps(notes)}
+        return headers
 
     def __iter__(self) -> Iterator[Document | MambaError]:
         """Each document, or why a record is none."""
@@ -123,11 +139,9 @@ class Upload:
             with Scope():
                 self._add(deserialize(request.body))
             return
-        is_decoded = options.encoding or request.charset in ("utf-8", "utf8")
-        body = request.body if is_decoded else _as_utf8(request)
-        name = options.name or f"body{_EXTENSIONS.get(request.media_type, '')}"
-        asked = options.source_format.lower() or None
+        (body, name), asked = file_in(request, options), options.format
         format = asked or detect_format(io.BytesIO(body), name=name, options=self._reading)
+        self._format = format if format in READ_FORMATS else ""
         records = read_records(
             io.BytesIO(body),
             asked,
@@ -156,13 +170,13 @@ class Upload:
             self._note(Note(f"{name}: {repeated}"))
 
     def _note(self, note: Note) -> None:
-        self.note_count += 1
+        self._note_count += 1
         self._notes.append(note)
         self._notes.sort(key=lambda each: not each.is_warning)
         del self._notes[_NOTES_SHOWN:]
 
     def _add(self, record: Document | Deletion | MambaError) -> None:
-        if isinstance(record, MambaError) and self._options.on_error == "stop":
+        if isinstance(record, MambaError) and not self._skips:
             raise record
         if len(self._sizes) == MAX_DOCUMENTS:
             raise LimitError(f"a request holds at most {MAX_DOCUMENTS:,} documents")
