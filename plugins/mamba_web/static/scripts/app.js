@@ -3,21 +3,26 @@
 import { offerBookmarklet } from "./bookmarklet-link.js";
 import { Curation } from "./curation.js";
 import { byId } from "./dom.js";
+import { FileChoices } from "./file-choices.js";
+import { Grounding } from "./grounding.js";
 import { Input } from "./input.js";
 import { Results } from "./results.js";
+import { Retrier } from "./retrier.js";
 import { Runner } from "./runner.js";
 import { about } from "./server.js";
 import { Status } from "./status.js";
 import { setUpSignIn } from "./token.js";
 
-const VIEWS = ["tag", "bookmarklet", "status"];
+const VIEWS = ["tag", "ground", "bookmarklet", "status"];
 
 const results = new Results();
-const runner = new Runner(results);
-const input = new Input((source, options) => runner.run(source, options));
+const runner = new Runner(results, ({ offers }) => fileChoices.show(offers));
+const input = new Input(runner);
+const fileChoices = new FileChoices(input);
+const grounding = new Grounding();
 const status = new Status();
-new Curation(results, () => runner.again());
 setUpSignIn();
+new Curation(results, () => runner.again());
 
 function showView() {
   const fragment = location.hash.slice(1);
@@ -27,17 +32,20 @@ function showView() {
     link.ariaCurrent = link.hash === `#${view}` ? "page" : null;
   }
   status.setShown(view === "status");
+  if (view === "ground") grounding.open();
   if (view === "bookmarklet") offerBookmarklet();
   const text = new URLSearchParams(fragment).get("text");
   if (text !== null) {
     history.replaceState(null, "", "#tag");
-    input.setText(text);
+    input.setText(text, "The linked text has replaced");
   }
+  input.remember();
 }
 
 addEventListener("hashchange", showView);
 showView();
-about().then(
-  ({ version }) => (byId("version").textContent = version),
-  (error) => (byId("error").textContent = error.message),
-);
+new Retrier(byId("server-error")).run(async () => {
+  const { version, disabled_plugins: disabled } = await about();
+  byId("version").textContent = version;
+  byId("relink").hidden = disabled.includes("edits");
+});

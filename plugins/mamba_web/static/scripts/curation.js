@@ -1,41 +1,42 @@
-// Blocking, allowing and adding names, and undoing that.
+// A curator's controls: the actions in a name's details, and the form under the text.
 
-import { button, byId, element } from "./dom.js";
+import { Corrector } from "./corrector.js";
+import { byId, onSubmit } from "./dom.js";
+import { EditList } from "./edit-list.js";
 import { notify } from "./notice.js";
-import { call, get } from "./server.js";
-import { token } from "./token.js";
-import { inLegendOrder, lookOf } from "./types.js";
+import { pickEntity } from "./picker.js";
+import { signIn, token } from "./token.js";
 
-const EDITS = "v1/dictionary/edits";
-const DONE = { add: "Added", block: "Blocked", allow: "Allowed" };
-const MOST_EDITS = 100;
-const MOST_SUGGESTIONS = 500;
 const LONGEST_NAME = 200;
+const EVERYWHERE = "in every text, for everyone who uses this server.";
 
 export class Curation {
-  #onEdit;
+  #results;
+  #corrector;
+  #list = new EditList((edit) => this.#attempt("edit-error", () => this.#corrector.undo([edit])));
+  // By what started them, the actions that have not ended.
+  #running = new Set();
 
   constructor(results, onEdit) {
-    this.#onEdit = onEdit;
+    this.#results = results;
+    this.#corrector = new Corrector(results, () => {
+      this.#list.refresh();
+      return onEdit();
+    });
     addEventListener("tokenchange", () => this.#open());
     this.#open();
-    byId("block").onclick = () => {
-      this.#make({ action: "block", name: results.chosen.text });
-      byId("reader").focus({ preventScroll: true });
+    byId("relink").onclick = () => this.#once(results.chosen, () => this.#relink());
+    byId("block").onclick = ({ detail }) => {
+      if (detail < 2) this.#once(results.chosen, () => this.#block());
     };
-    byId("edit-action").onchange = ({ target }) => {
-      for (const field of byId("edit").querySelectorAll("[data-for]")) {
-        field.hidden = !field.dataset.for.includes(target.value);
-      }
-    };
-    byId("edit-id").onfocus = () => {
-      const found = results.entities.slice(0, MOST_SUGGESTIONS);
-      byId("found-ids").replaceChildren(...found.map(({ name, ids }) => new Option(name, ids[0])));
-    };
-    byId("edit").onsubmit = (event) => {
-      event.preventDefault();
-      this.#make(editInForm());
-    };
+    byId("edit-action").onchange = showFields;
+    showFields();
+    onSubmit(byId("edit"), () => {
+      const name = byId("edit-name").value.trim();
+      if (name) this.#once(name, () => this.#attempt("edit-error", () => this.#apply(name)));
+    });
+    // A double click's second half would find the name gone, and complain of that.
+    byId("edit-apply").onclick = (event) => event.detail > 1 && event.preventDefault();
     document.addEventListener("selectionchange", () => {
       if (!token() || !byId("reader").contains(getSelection().anchorNode)) return;
       const words = getSelection().toString().trim().replace(/\s+/g, " ");
@@ -43,69 +44,79 @@ export class Curation {
     });
   }
 
-  async #open() {
+  #open() {
     byId("curation").hidden = byId("block").hidden = !token();
-    if (!token()) return;
-    await this.#attempt(async () => {
-      const types = inLegendOrder(Object.keys((await get("v1/dictionary")).types));
-      byId("edit-type").replaceChildren(
-        new Option("That of the identifier", ""),
-        ...types.map((type) => new Option(lookOf(type).label, type)),
-      );
-    });
+    this.#list.refresh();
   }
 
-  #make(json) {
-    return this.#attempt(async () => {
-      const edit = await get(EDITS, { json, token: token() });
-      byId("edit-name").value = "";
-      byId("edit-warning").textContent = edit.warning ? `No effect yet: ${edit.warning}.` : "";
-      notify(`${described(edit)}.`, () => this.#undo(edit));
-      this.#onEdit();
-    });
+  async #once(key, work) {
+    if (this.#running.has(key)) return;
+    this.#running.add(key);
+    await work().finally(() => this.#running.delete(key));
   }
 
-  #undo(edit) {
-    return this.#attempt(async () => {
-      await call(`${EDITS}/${edit.id}`, { method: "DELETE", token: token() });
-      notify(`Undone: ${described(edit)}.`);
-      this.#onEdit();
-    });
-  }
-
-  async #attempt(work) {
-    byId("edit-error").textContent = byId("edit-warning").textContent = "";
+  async #attempt(placeId, work) {
+    byId("edit-error").textContent = byId("choice-error").textContent = "";
     try {
       await work();
-      const { edits } = await get(EDITS, { token: token() });
-      const latest = edits.slice(-MOST_EDITS).reverse();
-      byId("edits").replaceChildren(...latest.map((edit) => this.#item(edit)));
-    } catch (error) {
-      byId("edit-error").textContent = error.message;
-      byId("edit-error").scrollIntoView({ block: "nearest" });
+    } catch ({ message }) {
+      const place = byId(placeId);
+      if (!place.parentElement.checkVisibility()) return notify(message);
+      place.textContent = message;
+      place.scrollIntoView({ block: "nearest" });
     }
   }
 
-  #item(edit) {
-    const words = described(edit);
-    const onclick = () => {
-      byId("edit-action").focus({ preventScroll: true }); // This button is about to go.
-      this.#undo(edit);
-    };
-    const undo = button({ className: "small", ariaLabel: `Undo: ${words}`, onclick }, "Undo");
-    return element("li", {}, element("span", {}, words), undo);
+  async #relink() {
+    const { text, entity: current } = this.#results.chosen;
+    if (!(await signIn())) return;
+    const entity = await pickEntity({
+      title: `What does “${text}” mean?`,
+      remark: `The name will mean this and nothing else, ${EVERYWHERE}`,
+      query: text.replace(/\s+/g, " "),
+      currentId: current.ids[0],
+      newName: text,
+    });
+    if (entity) await this.#attempt("choice-error", () => this.#corrector.link(text, entity));
+  }
+
+  #block() {
+    const { text, entity } = this.#results.chosen;
+    // Words are the same at the start of a sentence, but the gene CAT is no cat.
+    const anyCase = /\s/.test(text) || (entity.type !== "GENE" && /^\p{L}[\p{Ll}-]+$/u.test(text));
+    byId("reader").focus({ preventScroll: true });
+    return this.#attempt("choice-error", () => this.#corrector.block(text, { anyCase }));
+  }
+
+  async #apply(name) {
+    const action = byId("edit-action").value;
+    if (action === "add" || action === "link") {
+      const effect = action === "add" ? "be found as this" : "mean this and nothing else,";
+      const entity = await pickEntity({
+        title: `What does “${name}” mean?`,
+        remark: `The name will ${effect} ${EVERYWHERE}`,
+        query: name,
+        newName: name,
+      });
+      if (!entity) return;
+      await this.#corrector[action](name, entity);
+    } else {
+      const documentId = documentIn(byId("edit-document").value);
+      await this.#corrector[action](name, { anyCase: byId("edit-any-case").checked, documentId });
+    }
+    // Nothing of one edit may slip into the next.
+    if (byId("edit-name").value.trim() !== name) return;
+    byId("edit").reset();
+    byId("edit-action").value = action;
   }
 }
 
-function editInForm() {
-  const value = (field) => byId(`edit-${field}`).value || null;
-  const edit = { action: value("action"), name: value("name") };
-  return edit.action === "add"
-    ? { ...edit, entity_id: value("id"), type: value("type") }
-    : { ...edit, document_id: value("document") };
-}
+// As it was copied from a heading.
+const documentIn = (typed) => typed.trim().replace(/^PMID:?\s*(?=\d+$)/i, "") || undefined;
 
-function described({ action, name, entity_id: entity, document_id: place }) {
-  const parts = [DONE[action], `“${name}”`, entity && `as ${entity}`, place && `in ${place}`];
-  return parts.filter(Boolean).join(" ");
+function showFields() {
+  const action = byId("edit-action").value;
+  for (const field of byId("edit").querySelectorAll("[data-for]")) {
+    field.hidden = !field.dataset.for.includes(action);
+  }
 }

@@ -15,10 +15,3 @@ export function cutWithin(text, start, most) {
   const splitsPair = text.codePointAt(start + most - 1) > 0xffff;
   return start + most - (splitsPair ? 1 : 0);
 }
-
-export function* pieces(text, most) {
-  for (let start = 0, end; start < text.length; start = end) {
-    end = cutWithin(text, start, most);
-    yield text.slice(start, end);
-  }
-}

@@ -1,102 +1,115 @@
 // The panel about the chosen name.
 
-import { byId, element } from "./dom.js";
+import { organismOf, taxonOf } from "./catalog.js";
+import { button, byId, element } from "./dom.js";
 import { identifier } from "./links.js";
 import { meaningsOf } from "./meanings.js";
+import { origin } from "./origins.js";
+import { Retrier } from "./retrier.js";
+import { isUnsure, scoreText } from "./scores.js";
 import { typeLabel } from "./types.js";
 import { number } from "./words.js";
 
-const ORGANISMS = {
-  "NCBITaxon:3702": "Arabidopsis",
-  "NCBITaxon:4896": "Fission yeast",
-  "NCBITaxon:4932": "Baker's yeast",
-  "NCBITaxon:6239": "C. elegans",
-  "NCBITaxon:7227": "Fruit fly",
-  "NCBITaxon:7955": "Zebrafish",
-  "NCBITaxon:9606": "Human",
-  "NCBITaxon:10090": "Mouse",
-  "NCBITaxon:10116": "Rat",
-};
-
 export class Details {
   #mention = null;
-  #lookingUp = new AbortController();
+  #siblings = [];
+  #lookUp = new Retrier(byId("meanings-error"));
+  #onNarrow;
 
-  constructor(onMove, onClose) {
+  constructor({ onMove, onClose, onNarrow }) {
     const move = (step) => {
-      const { mentions } = this.#mention.entity;
+      const mentions = this.#siblings;
       onMove(mentions.at((mentions.indexOf(this.#mention) + step) % mentions.length));
     };
+    this.#onNarrow = onNarrow;
     byId("previous-mention").onclick = () => move(-1);
     byId("next-mention").onclick = () => move(1);
     byId("unchoose").onclick = onClose;
     byId("results").addEventListener("keydown", ({ key }) => key === "Escape" && onClose());
   }
 
-  show(mention) {
+  // `siblings` are all the shown mentions of its entity.
+  show(mention, siblings) {
     const before = this.#mention;
-    this.#mention = mention;
+    [this.#mention, this.#siblings] = [mention, siblings];
     byId("no-choice").hidden = Boolean(mention);
     byId("choice").hidden = !mention;
     byId("details").classList.toggle("open", Boolean(mention));
-    if (!mention) return;
-    const { entity, text } = mention;
-    const [place, count] = [entity.mentions.indexOf(mention) + 1, entity.mentions.length];
+    if (!mention) return this.#lookUp.cancel();
+    const { entity, text, document, annotation } = mention;
+    const [place, count] = [siblings.indexOf(mention) + 1, siblings.length];
     const where = `mention ${number(place)} of ${number(count)}`.replaceAll(" ", "\xa0");
-    const page = mention.pdfPage ? ` on page\xa0${mention.pdfPage}` : "";
-    byId("choice-place").textContent = `Written “${text}”${page}, ${where}${sureness(mention)}`;
-    byId("previous-mention").hidden = byId("next-mention").hidden = count === 1;
-    if (entity.key === before?.entity.key && text === before.text) return;
+    const page = annotation.page ? ` on page\xa0${annotation.page}` : "";
+    byId("choice-place").textContent = `Written “${text}”${page}, ${where}`;
+    byId("choice-origin").replaceChildren(...(document.heading ? originLine(document) : []));
+    byId("mention-steps").hidden = count === 1;
+    byId("relink").textContent = entity.ids.length ? "This means something else…" : "Link it…";
+    showScore(annotation.score);
+    const isSame = entity.key === before?.entity.key && text === before.text;
+    if (isSame && !this.#lookUp.hasFailed) return;
+    byId("choice-error").textContent = "";
     byId("choice-type").replaceChildren(typeLabel(entity.type));
     byId("choice-name").textContent = entity.name;
-    this.#showMeanings(mention);
+    byId("meanings").replaceChildren(...identifiers(entity.ids, entity.type));
+    this.#lookUp.run((signal) => this.#showMeanings(mention, signal));
   }
 
   focus() {
     byId("details").focus();
   }
 
-  async #showMeanings(mention) {
-    const { ids, type } = mention.entity;
-    this.#lookingUp.abort();
-    const { signal } = (this.#lookingUp = new AbortController());
-    const box = byId("meanings");
-    if (!ids.length) {
-      box.replaceChildren(element("p", { className: "muted" }, "The dictionary has no identifier."));
-      return;
-    }
-    box.replaceChildren(...identifiers(ids, type));
-    try {
-      const { own, others } = await meaningsOf(mention, signal);
-      box.replaceChildren(
-        ...identifiers([own.id, ...own.xrefs], type),
-        ...organism(own),
-        element("h3", {}, "Other candidates"),
-        others.length
-          ? element("ul", { className: "candidates" }, others.map(candidate))
-          : element("p", { className: "muted" }, "The name has no other meaning."),
-      );
-    } catch (error) {
-      if (!signal.aborted) box.append(element("p", { className: "error" }, error.message));
-    }
+  async #showMeanings(mention, signal) {
+    const { own, parents, others } = await meaningsOf(mention, signal);
+    signal.throwIfAborted();
+    byId("meanings").replaceChildren(
+      ...identifiers(own ? [own.id, ...own.xrefs] : [], mention.entity.type),
+      ...organism(own),
+      ...this.#parents(parents),
+      element("h3", {}, "Other candidates"),
+      others.length
+        ? element("ul", { className: "candidates" }, others.map(candidate))
+        : element("p", { className: "muted" }, "The name has no other meaning."),
+    );
+  }
+
+  #parents(parents) {
+    if (!parents.length) return [];
+    const item = (parent) => {
+      const title = `List all that was found under ${parent.name}`;
+      const onclick = () => this.#onNarrow(parent);
+      return element("li", {}, button({ className: "link", title, onclick }, parent.name));
+    };
+    return [element("h3", {}, "Parents"), element("ul", { className: "parents" }, parents.map(item))];
   }
 }
 
-const sureness = ({ score }) => (score == null ? "" : `, score\xa0${score.toFixed(2)}`);
+const originLine = (document) => ["In ", ...origin(document).filter(Boolean)];
+
+function showScore(score) {
+  byId("choice-score").hidden = score === undefined;
+  if (score === undefined) return;
+  byId("choice-meter").value = score;
+  byId("choice-score-value").textContent = scoreText(score);
+  byId("choice-doubt").hidden = !isUnsure(score);
+}
 
 const identifiers = (ids, type) => [
   element("h3", {}, "Identifiers"),
-  element("ul", { className: "ids" }, ids.map((id) => element("li", {}, identifier(id, type)))),
+  ids.length
+    ? element("ul", { className: "ids" }, ids.map((id) => element("li", {}, identifier(id, type))))
+    : element("p", { className: "muted" }, "None. It reads like a name, but is linked to nothing."),
 ];
 
-function organism({ type, organism: taxon }) {
-  if (!taxon || type === "ORGANISM") return [];
-  const name = ORGANISMS[taxon];
-  return [element("h3", {}, "Organism"), element("p", {}, name && `${name} `, identifier(taxon))];
+function organism(entity) {
+  const [taxon, name] = [taxonOf(entity), organismOf(entity)];
+  if (!taxon) return [];
+  const line = element("p", {}, name !== taxon && `${name} `, identifier(taxon));
+  return [element("h3", {}, "Organism"), line];
 }
 
-function candidate({ id, type, name, organism: taxon, tied }) {
-  const notes = [type !== "ORGANISM" && (ORGANISMS[taxon] ?? taxon), tied && "fits as well"];
+function candidate(entity) {
+  const { id, type, name, tied } = entity;
+  const notes = [organismOf(entity), tied && "fits as well"];
   return element(
     "li",
     {},

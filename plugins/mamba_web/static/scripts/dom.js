@@ -10,3 +10,10 @@ export function element(tag, properties = {}, ...children) {
 
 export const button = (properties, ...children) =>
   element("button", { type: "button", ...properties }, ...children);
+
+export function onSubmit(form, act) {
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    act();
+  };
+}

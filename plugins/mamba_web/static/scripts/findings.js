@@ -1,4 +1,4 @@
-// What one run has found so far: its entities, and its text as pages of short blocks.
+// What one run has found so far: its documents and mentions, and its text as pages of short blocks.
 
 import { cutWithin } from "./cutting.js";
 import { unitConverter } from "./offsets.js";
@@ -10,58 +10,62 @@ const WEIGHT_OF_A_BLOCK = 20;
 const PARAGRAPH_END = /\n[ \t\r]*\n\s*/;
 
 export class Findings {
-  documentCount = 0;
+  // Each is `{number, id, text, sections, mentions}`, perhaps with `metadata`, `heading`, `address`
+  // and `file`.
+  documents = [];
   // By cause, the names of what could not be read.
   problems = new Map();
   // What was read from files, and what was left.
   notes = [];
-  // By type and identifiers: `{key, type, ids, name, texts, mentions, documents}`.
-  entities = new Map();
-  countsByType = new Map();
-  // Each is a list of blocks: `{text, start, mentions, section, heading?, address?}`.
+  // The files that could be read in another way, and how.
+  offers = [];
+  // Each is a list of blocks: `{document, text, start, mentions, section}`.
   pages = [[]];
+  // By type and identifiers: `{key, type, ids, name}`.
+  #entities = new Map();
   #weight = 0;
 
-  add({ problem, note, text, annotations, sections = [], heading, address }) {
-    if (note) {
+  add({ problem, note, offer, ...item }) {
+    if (offer) {
+      this.offers.push(offer);
+    } else if (note) {
       this.notes.push(note);
-      return;
-    }
-    if (problem) {
+    } else if (problem) {
       if (!this.problems.has(problem)) this.problems.set(problem, []);
-      if (heading) this.problems.get(problem).push(heading);
-      return;
-    }
-    this.documentCount++;
-    const inUnits = unitConverter(text);
-    const mentions = annotations.map((annotation) => {
-      const [start, end] = [inUnits(annotation.start), inUnits(annotation.end)];
-      return this.#mention(annotation, text.slice(start, end), start, end, heading);
-    });
-    for (const together of Map.groupBy(mentions, ({ start }) => start).values()) {
-      for (const mention of together) mention.readings = together;
-    }
-    const starts = new Map([[0, ""], ...sections.map(({ name, start }) => [inUnits(start), name])]);
-    for (const block of blocks(text, mentions, starts)) {
-      this.#place(block.start ? block : { ...block, heading, address });
+      if (item.heading) this.problems.get(problem).push(item.heading);
+    } else {
+      this.#addDocument(item);
     }
   }
 
-  #mention({ type, ids, name, score, page: pdfPage }, text, start, end, heading) {
+  // Also those that are hidden.
+  get mentions() {
+    return this.documents.flatMap(({ mentions }) => mentions);
+  }
+
+  #addDocument({ annotations, sections = [], ...facts }) {
+    const document = { ...facts, sections, number: this.documents.length };
+    this.documents.push(document);
+    const inUnits = unitConverter(document.text);
+    document.mentions = annotations.map((annotation) => {
+      const [start, end] = [inUnits(annotation.start), inUnits(annotation.end)];
+      const text = document.text.slice(start, end);
+      const entity = this.#entity(annotation, text);
+      return { entity, document, annotation, text, start, end, page: 0, readings: [] };
+    });
+    // A name of several types has a mention for each. They are one another's `readings`.
+    for (const together of Map.groupBy(document.mentions, ({ start }) => start).values()) {
+      for (const mention of together) mention.readings = together;
+    }
+    const starts = new Map([[0, ""], ...sections.map(({ name, start }) => [inUnits(start), name])]);
+    for (const block of blocks(document, starts)) this.#place(block);
+  }
+
+  #entity({ type, ids, name }, text) {
     // Names without an identifier are told apart by their text.
     const key = JSON.stringify([type, ids.length ? ids : text]);
-    if (!this.entities.has(key)) {
-      const seen = { mentions: [], texts: new Set(), documents: new Set() };
-      this.entities.set(key, { key, type, ids, name: name || text, ...seen });
-    }
-    const entity = this.entities.get(key);
-    // A name of several types has a mention for each. They are one another's `readings`.
-    const mention = { entity, text, start, end, score, page: 0, pdfPage, readings: [] };
-    entity.mentions.push(mention);
-    entity.texts.add(text);
-    if (heading) entity.documents.add(heading);
-    this.countsByType.set(type, (this.countsByType.get(type) ?? 0) + 1);
-    return mention;
+    if (!this.#entities.has(key)) this.#entities.set(key, { key, type, ids, name: name || text });
+    return this.#entities.get(key);
   }
 
   #place(block) {
@@ -76,7 +80,8 @@ export class Findings {
   }
 }
 
-function* blocks(text, mentions, sectionsByStart) {
+function* blocks(document, sectionsByStart) {
+  const { text, mentions } = document;
   const limits = [...sectionsByStart.keys(), text.length];
   let [start, next] = [0, 0];
   for (const [number, section] of [...sectionsByStart.values()].entries()) {
@@ -90,7 +95,8 @@ function* blocks(text, mentions, sectionsByStart) {
       while (next < mentions.length && mentions[next].start < end) {
         end = Math.max(end, mentions[next++].end);
       }
-      yield { text: text.slice(start, end), start, section, mentions: mentions.slice(first, next) };
+      const within = mentions.slice(first, next);
+      yield { document, text: text.slice(start, end), start, section, mentions: within };
       start = end;
     }
   }

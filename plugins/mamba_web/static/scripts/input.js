@@ -1,64 +1,126 @@
 // The ways to give the page something to read: typing, the example, files and PMIDs.
 
-import { byId } from "./dom.js";
+import { byId, onSubmit } from "./dom.js";
 import { EXAMPLE } from "./example.js";
-import { articleSource, fileSource, textSource } from "./sources.js";
+import { fileSource } from "./file-source.js";
+import { notify } from "./notice.js";
+import { articleSource, textSource } from "./sources.js";
+import { isRevision, overwrite } from "./text-box.js";
 
 const TYPING_PAUSE_MS = 350;
 
 export class Input {
-  #onSource;
+  // How many times files were opened.
+  openings = 0;
+  #box = byId("text");
+  // What the results are of: the `files` or the `pmids`, or else the `text`, which is the box's.
+  #given = { text: "" };
+  #runner;
   #pause;
 
-  constructor(onSource) {
-    this.#onSource = onSource;
-    const box = byId("text");
-    box.oninput = () => {
+  constructor(runner) {
+    this.#runner = runner;
+    this.#box.oninput = () => {
       clearTimeout(this.#pause);
-      this.#pause = setTimeout(() => this.#offerText({ keepPlace: true }), TYPING_PAUSE_MS);
+      this.#pause = setTimeout(() => this.#onTyping(), TYPING_PAUSE_MS);
     };
-    byId("find").onclick = () => {
-      if (box.value.trim()) return this.#offerText();
-      byId("error").textContent = "There is no text yet. Paste some, or load the example.";
-      box.focus();
-    };
-    byId("example").onclick = () => this.setText(EXAMPLE);
+    byId("find").onclick = () => this.#find();
+    byId("example").onclick = () => this.setText(EXAMPLE, "The example has replaced");
     byId("clear").onclick = () => {
+      runner.results.resetFilters();
+      this.setText("", "Cleared");
       byId("pmids").value = "";
-      this.setText("");
-      box.focus();
+      this.#box.focus();
     };
-    byId("pubmed").onsubmit = (event) => {
-      event.preventDefault();
-      this.#offer(articleSource(byId("pmids").value));
-    };
+    onSubmit(byId("pubmed"), () => this.#give({ pmids: byId("pmids").value }));
     byId("open").onclick = () => byId("file").click();
     byId("file").onchange = ({ target }) => {
-      this.#offerFiles(target.files);
+      this.#giveFiles(target.files);
       target.value = ""; // Or the same file could not be chosen again.
     };
     this.#acceptDrops();
-    // The browser may have put back the text from before a reload.
-    if (box.value) this.#offerText();
+    // After Back or a reload. Otherwise, someone may have typed before this script came.
+    if (history.state?.given) this.#restore(history.state.given);
+    else if (this.#box.value) this.#give({});
   }
 
-  setText(text) {
-    byId("text").value = text;
-    this.#offerText();
+  // What it replaces can be had back. `verb` starts the notice of that.
+  setText(text, verb) {
+    const before = { ...this.#given, text: this.#box.value };
+    overwrite(this.#box, text);
+    this.#give({});
+    if (!isText(before) || ![text, EXAMPLE, ""].includes(before.text.trim())) {
+      this.#offerUndo(verb, before);
+    }
   }
 
-  #offer(source, options) {
+  file(index) {
+    return this.#given.files[index];
+  }
+
+  reread(index, options) {
+    const { file, options: earlier } = this.file(index);
+    const files = this.#given.files.with(index, { file, options: { ...earlier, ...options } });
+    this.#give({ files });
+  }
+
+  // In the browser's entry for this page, from which Back and a reload restore it.
+  remember() {
+    try {
+      history.replaceState({ given: this.#given }, "");
+    } catch {
+      history.replaceState(null, ""); // Too large for this browser; older input must not return.
+    }
+  }
+
+  #find() {
+    const { files, pmids, text } = this.#given;
+    const hasText = this.#box.value.trim() !== "";
+    const hasResults = this.#runner.isRunning || this.#runner.results.findings.documents.length > 0;
+    const isNewText = hasText && (this.#box.value !== text || !hasResults);
+    if (!isText(this.#given) && !isNewText) {
+      this.#give({ files, pmids }, { keepPlace: true });
+    } else if (hasText) {
+      this.#give({});
+    } else if (byId("pmids").value.trim()) {
+      this.#give({ pmids: byId("pmids").value });
+    } else {
+      byId("error").textContent = "There is no text yet. Paste some, or load the example.";
+      this.#box.focus();
+    }
+  }
+
+  #onTyping() {
+    const before = this.#given;
+    this.#give({}, { keepPlace: isText(before) && isRevision(before.text, this.#box.value) });
+    if (!isText(before)) {
+      this.#offerUndo("Your text has replaced", { ...before, text: this.#box.value });
+    }
+  }
+
+  #offerUndo(verb, before) {
+    const what = isText(before) ? "your text" : `the results from ${sourceOf(before).title}`;
+    notify(`${verb} ${what}.`, () => this.#restore(before));
+  }
+
+  #restore({ text, files, pmids }) {
+    if (this.#box.value !== text) this.#box.value = text;
+    if (pmids) byId("pmids").value = pmids;
+    this.openings++;
+    this.#give({ files, pmids });
+  }
+
+  #give({ files, pmids }, options) {
     clearTimeout(this.#pause);
-    this.#onSource(source, options);
+    this.#given = { files, pmids, text: this.#box.value };
+    this.remember();
+    this.#runner.run(sourceOf(this.#given), options);
   }
 
-  #offerText(options) {
-    const text = byId("text").value;
-    this.#offer(text.trim() ? textSource(text) : null, options);
-  }
-
-  #offerFiles(files) {
-    if (files.length) this.#offer(fileSource([...files]));
+  #giveFiles(chosen) {
+    if (!chosen.length) return;
+    this.openings++;
+    this.#give({ files: [...chosen].map((file) => ({ file, options: {} })) });
   }
 
   #acceptDrops() {
@@ -73,7 +135,15 @@ export class Input {
     document.ondrop = forFiles(({ dataTransfer }) => {
       cover.hidden = true;
       location.hash = "tag";
-      this.#offerFiles(dataTransfer.files);
+      this.#giveFiles(dataTransfer.files);
     });
   }
+}
+
+const isText = ({ files, pmids }) => !files && pmids === undefined;
+
+function sourceOf({ files, pmids, text }) {
+  if (files) return fileSource(files);
+  if (pmids !== undefined) return articleSource(pmids);
+  return text.trim() ? textSource(text) : null;
 }

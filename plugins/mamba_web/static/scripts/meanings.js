@@ -1,28 +1,23 @@
 // What the dictionary knows of a mention: its entity, and what else the name can mean.
 
+import { known, learn, learnOrganisms } from "./catalog.js";
 import { get } from "./server.js";
 
-const MOST_SPELLINGS = 6;
-
-// `{own, others}`, each shaped like an entity of /v1/lookup. An other that is `tied` fits the
-// mention as well as `own` does.
+// `{own, parents, others}`, with entities as the catalog has them. An other that is `tied` fits the
+// mention as well as `own` does. A name without an identifier has no `own`.
 export async function meaningsOf({ text, entity, readings }, signal) {
-  const lookUp = async (name) =>
-    (await get(`v1/lookup?${new URLSearchParams({ name })}`, { signal })).entities;
-  const isReported = (candidate) => isPartOf(entity, candidate);
-  const candidates = await lookUp(text);
-  const known = candidates.filter(isReported);
-  // An abbreviation that the text defines is no name in the dictionary, but its long form is.
-  for (const name of [entity.name, ...entity.texts].slice(0, MOST_SPELLINGS)) {
-    if (entity.ids.every((id) => known.some((each) => each.id === id))) break;
-    known.push(...(await lookUp(name)).filter(isReported));
-  }
-  const [own, ...tied] = entity.ids.map(
-    (id) => known.find((each) => each.id === id) ?? { id, type: entity.type, xrefs: [] },
-  );
-  const rest = candidates.filter((each) => !isReported(each));
+  const [{ entities: candidates }] = await Promise.all([
+    get(`v1/lookup?${new URLSearchParams({ name: text })}`, { signal }),
+    learn(entity.ids, signal),
+  ]);
+  const described = (id) => known(id) ?? { id, type: entity.type, xrefs: [], parents: [] };
+  const [own, ...tied] = entity.ids.map(described);
+  const above = own?.parents ?? [];
+  await Promise.all([learn(above, signal), learnOrganisms(candidates, signal)]);
+  const rest = candidates.filter((each) => !isPartOf(entity, each));
   const fits = (each) => readings.some((reading) => isPartOf(reading.entity, each));
-  return { own, others: [...tied, ...rest].map((each) => ({ ...each, tied: fits(each) })) };
+  const others = [...tied, ...rest].map((each) => ({ ...each, tied: fits(each) }));
+  return { own, parents: above.map(known).filter(Boolean), others };
 }
 
 const isPartOf = (entity, { type, id }) => type === entity.type && entity.ids.includes(id);

@@ -7,7 +7,8 @@ let timer;
 
 export function notify(words, undo) {
   const clear = () => byId("notice").replaceChildren();
-  const onclick = () => {
+  const onclick = ({ detail }) => {
+    if (detail > 1) return; // A double click must not reach the next notice.
     clear();
     undo();
   };
@@ -15,5 +16,7 @@ export function notify(words, undo) {
     element("div", {}, words, undo && button({ className: "small", onclick }, "Undo")),
   );
   clearTimeout(timer);
-  timer = setTimeout(clear, SHOWN_MS);
+  const isInUse = () => byId("notice").matches(":hover, :focus-within");
+  const expire = () => (isInUse() ? (timer = setTimeout(expire, SHOWN_MS)) : clear());
+  timer = setTimeout(expire, undo ? 2 * SHOWN_MS : SHOWN_MS);
 }

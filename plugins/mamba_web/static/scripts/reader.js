@@ -1,20 +1,25 @@
 // The text with its names highlighted, a page at a time.
 
 import { byId, element } from "./dom.js";
-import { externalLink } from "./links.js";
+import { appendMarked, spotsOf } from "./marks.js";
+import { origin } from "./origins.js";
 import { Recycler } from "./recycler.js";
-import { lookOf, painted } from "./types.js";
 import { number } from "./words.js";
 
 const STEPS = { ArrowLeft: -1, ArrowRight: 1 };
+// More than fill a window, on either side of a name.
+const NEAR_CHARACTERS = 6000;
+const CHARACTERS_OF_A_LINE = 100;
 
 export class Reader {
   #box = byId("reader");
   #pages = [[]];
   #page = 0;
-  #hiddenTypes = new Set();
+  #isShown;
   #chosen = null;
-  #children = new Recycler(this.#box);
+  #sections = new Recycler(this.#box);
+  #paragraphsOf = new WeakMap();
+  #paragraphs = [];
   // `{mark, mentions}` in text order. A name of several types has a mention for each.
   #spots = [];
 
@@ -43,8 +48,8 @@ export class Reader {
     byId("later").onclick = () => this.#turnTo(this.#page + 1);
   }
 
-  show(pages, hiddenTypes) {
-    [this.#pages, this.#hiddenTypes] = [pages, hiddenTypes];
+  show(pages, isShown) {
+    [this.#pages, this.#isShown] = [pages, isShown];
     this.#draw();
   }
 
@@ -61,13 +66,37 @@ export class Reader {
     }
   }
 
+  // For a name that is at hand: it moves as little as it can.
+  keepInView(mention) {
+    this.#markOf(mention).scrollIntoView({ block: "nearest" });
+  }
+
+  // For a name that may be anywhere. The whole box comes into view, with the document's heading.
   reveal(mention) {
     this.#turnTo(mention.page);
-    this.#markOf(mention).scrollIntoView({ block: "nearest" });
+    const mark = this.#markOf(mention);
+    this.#layOutAround(mark.parentElement);
+    const [box, { top }] = [this.#box.getBoundingClientRect(), mark.getBoundingClientRect()];
+    this.#box.scrollTop += top - box.top - box.height / 3;
+    this.#box.scrollIntoView({ block: "nearest" });
+    this.keepInView(mention);
   }
 
   focus() {
     (this.#markOf(this.#chosen) ?? this.#box).focus();
+  }
+
+  // A paragraph out of view has only a guessed height. Its true one would push the name away.
+  #layOutAround(paragraph) {
+    const at = this.#paragraphs.indexOf(paragraph);
+    for (const side of [this.#paragraphs.slice(0, at).reverse(), this.#paragraphs.slice(at + 1)]) {
+      let left = NEAR_CHARACTERS;
+      for (const near of side) {
+        near.classList.add("laid-out");
+        if ((left -= near.textContent.length + CHARACTERS_OF_A_LINE) < 0) break;
+      }
+    }
+    paragraph.classList.add("laid-out");
   }
 
   #markOf(mention) {
@@ -94,57 +123,48 @@ export class Reader {
     byId("page-number").textContent = `Page ${number(page + 1)} of ${number(count)}`;
     byId("earlier").ariaDisabled = page === 0;
     byId("later").ariaDisabled = page === count - 1;
-    this.#drawBlocks(this.#pages[page]);
+    const documents = [...Map.groupBy(this.#pages[page], ({ document }) => document)];
+    const sections = this.#sections.show(
+      documents,
+      ([{ heading, address, file }]) => [heading, address, file],
+      ([document]) => this.#section(document),
+    );
+    [this.#paragraphs, this.#spots] = [[], []];
+    documents.forEach(([, blocks], index) => this.#drawBlocks(sections[index], blocks));
     this.choose(this.#chosen);
   }
 
-  #drawBlocks(blocks) {
-    const parts = blocks.flatMap((block) => [
-      ...(block.heading ? [{ block, spots: [], isHeading: true }] : []),
-      { block, spots: spotsIn(block, this.#hiddenTypes) },
-    ]);
-    const drawn = this.#children.show(
-      parts,
-      ({ block, spots, isHeading }) =>
-        isHeading
-          ? [block.heading, block.address]
-          : [block.text, block.section, spots.map(({ start, end, types }) => [start, end, types])],
-      ({ block, spots, isHeading }) => (isHeading ? heading(block) : paragraph(block, spots)),
-    );
-    this.#spots = parts.flatMap(({ spots }, part) =>
-      spots.map(({ mentions }, index) => ({ mark: drawn[part].children[index], mentions })),
-    );
+  #section(document) {
+    const body = element("div");
+    const heading = document.heading && element("h3", {}, origin(document));
+    const section = element("section", {}, heading, body);
+    this.#paragraphsOf.set(section, new Recycler(body));
+    return section;
+  }
+
+  #drawBlocks(section, blocks) {
+    const parts = blocks.map((block) => ({
+      ...block,
+      spots: spotsOf(block.mentions.filter(this.#isShown), block.start),
+    }));
+    const drawn = this.#paragraphsOf.get(section).show(parts, factsOf, paragraph);
+    parts.forEach(({ spots }, part) => {
+      const marks = [...drawn[part].children];
+      this.#paragraphs.push(drawn[part]);
+      spots.forEach(({ mentions }, index) => this.#spots.push({ mark: marks[index], mentions }));
+    });
   }
 }
 
-function spotsIn(block, hiddenTypes) {
-  const spots = [];
-  for (const mention of block.mentions) {
-    if (hiddenTypes.has(mention.entity.type)) continue;
-    const [start, end] = [mention.start - block.start, mention.end - block.start];
-    if (!(spots.at(-1)?.end > start)) spots.push({ start, end, types: [], mentions: [] });
-    spots.at(-1).types.push(mention.entity.type);
-    spots.at(-1).mentions.push(mention);
-  }
-  return spots;
-}
+const factsOf = ({ text, section, spots }) => [
+  text,
+  section,
+  spots.map(({ start, end, look }) => [start, end, ...Object.values(look)]),
+];
 
-const heading = ({ heading: words, address }) =>
-  element("h3", {}, address ? externalLink(address, words) : words);
-
-function paragraph({ text, section }, spots) {
-  const made = element("p", { className: section === "title" ? "title" : "" });
+function paragraph({ text, section, spots }) {
+  const made = element("p", { className: section.endsWith("title") ? "title" : "" });
   // Stands in for its height until it has been in view.
   made.style.setProperty("--characters", text.length);
-  let position = 0;
-  for (const { start, end, types } of spots) {
-    const looks = types.map(lookOf);
-    const title = looks.map(({ label }) => label).join(", ");
-    const mark = element("mark", { role: "button", tabIndex: -1, title }, text.slice(start, end));
-    mark.dataset.letters = looks.map(({ letter }) => letter).join("·");
-    made.append(text.slice(position, start), painted(mark, types[0]));
-    position = end;
-  }
-  made.append(text.slice(position).trimEnd());
-  return made;
+  return appendMarked(made, text, spots, { role: "button", tabIndex: -1 });
 }

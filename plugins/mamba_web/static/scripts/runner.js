@@ -2,19 +2,21 @@
 
 import { byId } from "./dom.js";
 import { Findings } from "./findings.js";
-import { summaryOf } from "./results.js";
 
 // Work that ends sooner shows no progress, so that the page holds still while someone types.
 const QUIET_MS = 400;
 const REDRAW_MS = 400;
 
 export class Runner {
-  #results;
+  isRunning = false;
+  #onEnd;
   #source = null;
   #current = null;
 
-  constructor(results) {
-    this.#results = results;
+  // `onEnd(findings)` is called when a source has been read.
+  constructor(results, onEnd) {
+    this.results = results;
+    this.#onEnd = onEnd;
     byId("stop").onclick = () => this.#current.abort();
   }
 
@@ -22,9 +24,9 @@ export class Runner {
     return this.run(this.#source, { keepPlace: true });
   }
 
-  // With no source, it clears the results.
+  // With no source, it clears the results. Tells whether the source was read to its end.
   async run(source, { keepPlace = false } = {}) {
-    if (!keepPlace) this.#results.rewind();
+    if (!keepPlace) this.results.rewind();
     this.#source = source;
     this.#current?.abort();
     const { signal } = (this.#current = new AbortController());
@@ -35,14 +37,16 @@ export class Runner {
       if (isReplaced()) return;
       const started = performance.now();
       showProgress(progress);
-      if (findings.documentCount > drawnCount) this.#results.show(findings);
-      drawnCount = findings.documentCount;
+      // Results that are being renewed stay whole, or the reader would lose their place.
+      if (findings.documents.length > drawnCount && !keepPlace) this.results.show(findings);
+      drawnCount = findings.documents.length;
       // On a slow machine, drawing must not crowd out reading.
       timer = setTimeout(draw, REDRAW_MS + 4 * (performance.now() - started));
     };
     let timer = setTimeout(draw, QUIET_MS);
-    byId("tag-view").ariaBusy = true;
+    byId("tag-view").ariaBusy = this.isRunning = true;
     try {
+      await null; // So that even with no source, the caller goes on first.
       for await (const item of source?.read(signal, (latest) => (progress = latest)) ?? []) {
         signal.throwIfAborted();
         findings.add(item);
@@ -51,13 +55,14 @@ export class Runner {
       if (!signal.aborted) failure = error.message;
     }
     clearTimeout(timer);
-    if (isReplaced()) return;
-    this.#results.show(findings);
-    const summary = summaryOf(findings, source?.title);
-    byId("summary").textContent = signal.aborted ? `Stopped early. ${summary}` : summary;
+    if (isReplaced()) return false;
+    const remark = signal.aborted ? "Stopped early. " : "";
+    this.results.show(findings, (shown) => remark + shown.summary(source?.title));
+    this.#onEnd(findings);
     byId("error").textContent = failure;
     byId("working").hidden = true;
-    byId("tag-view").ariaBusy = false;
+    byId("tag-view").ariaBusy = this.isRunning = false;
+    return !signal.aborted && !failure;
   }
 }
 

@@ -3,7 +3,15 @@
 import { byteSize } from "./words.js";
 
 const UNREACHABLE = "The server cannot be reached. Check that it is running, then try again.";
-const PLUGIN_OF_ROUTE = { dictionary: "edits", documents: "pipelines", jobs: "jobs" };
+const PLUGIN_OF_ROUTE = {
+  associations: "pipelines",
+  columns: "pipelines",
+  dictionary: "edits",
+  documents: "pipelines",
+  jobs: "jobs",
+};
+// A message may name a flag beside the setting that does the same.
+const FLAG = /--[a-z-]+ \S+ or (?=the config key)/g;
 const LONGEST_TURN_MS = 25;
 
 export class ServerError extends Error {
@@ -12,6 +20,8 @@ export class ServerError extends Error {
     this.status = status;
   }
 }
+
+export const inOwnWords = (message) => message.replace(FLAG, "");
 
 let facts;
 
@@ -55,7 +65,7 @@ async function causeOf(reply, path) {
     return `This needs the plugin “${plugin}”, which is disabled on this server.`;
   }
   const problem = await reply.json().catch(() => null);
-  return problem?.detail ?? `The server, or a proxy before it, answered ${reply.status}.`;
+  return inOwnWords(problem?.detail ?? `The server, or a proxy before it, answered ${reply.status}.`);
 }
 
 // Not a timer, which a tab in the background gets only once a second.

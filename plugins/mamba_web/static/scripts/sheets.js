@@ -1,30 +1,47 @@
-// The entities as text for a spreadsheet.
+// Rows as text for a spreadsheet, and the buttons that copy and download them.
 
-import { element } from "./dom.js";
+import { copy } from "./clipboard.js";
+import { button, element } from "./dom.js";
+import { download, withMark } from "./downloads.js";
+import { notify } from "./notice.js";
+import { counted } from "./words.js";
 
-const HEADER = ["name", "type", "mentions", "ids", "texts", "documents"];
 // As in the server's own tables: what a spreadsheet would run, or take for a quoted cell.
 const FORMULA = /^'*(?:"|\s*[=+\-@])/;
 
-function rows(entities) {
-  const cells = entities.map(({ name, type, mentions, ids, texts, documents }) =>
-    [name, type, `${mentions.length}`, ...[ids, texts, documents].map((x) => [...x].join("|"))]
-      .map((cell) => cell.replace(/[\s\p{Cc}]+/gu, " "))
-      .map((cell) => (FORMULA.test(cell) ? `'${cell}` : cell)),
+// A cell may be a list, whose values are joined by bars.
+function cellText(value) {
+  const text = [value ?? ""].flat().join("|").replace(/[\s\p{Cc}]+/gu, " ");
+  return FORMULA.test(text) ? `'${text}` : text;
+}
+
+const quoted = (cell) => (/[",;]/.test(cell) ? `"${cell.replaceAll('"', '""')}"` : cell);
+const asTsv = (rows) => rows.map((row) => `${row.map(cellText).join("\t")}\n`).join("");
+const asCsv = (rows) => rows.map((row) => `${row.map(cellText).map(quoted).join(",")}\r\n`).join("");
+
+const acting = (rowsOf, act) => async () => {
+  try {
+    act(await rowsOf());
+  } catch ({ message }) {
+    notify(message);
+  }
+};
+
+// `rowsOf()` gives, or promises, the header and the rows.
+export const csvSaver = (name, rowsOf) =>
+  acting(rowsOf, (rows) => download(`${name}.csv`, withMark(asCsv(rows))));
+
+export function offerSheet(place, name, rowsOf) {
+  const saver = (format, onclick) =>
+    button(
+      { className: "small", ariaLabel: `Download ${format}`, onclick },
+      element("span", { className: "if-wide" }, "Download "),
+      format,
+    );
+  const onCopy = acting(rowsOf, (rows) => copy(asTsv(rows), counted(rows.length - 1, "row")));
+  place.prepend(
+    button({ className: "small", onclick: onCopy }, "Copy"),
+    saver("CSV", csvSaver(name, rowsOf)),
+    saver("TSV", acting(rowsOf, (rows) => download(`${name}.tsv`, withMark(asTsv(rows))))),
   );
-  return [HEADER, ...cells];
-}
-
-export const asTsv = (entities) => rows(entities).map((row) => `${row.join("\t")}\n`).join("");
-
-export function asCsv(entities) {
-  const quoted = (cell) => (/[",;]/.test(cell) ? `"${cell.replaceAll('"', '""')}"` : cell);
-  return rows(entities).map((row) => `${row.map(quoted).join(",")}\r\n`).join("");
-}
-
-export function download(name, text) {
-  // Without a byte order mark, Excel garbles α and β.
-  const href = URL.createObjectURL(new Blob(["\ufeff", text]));
-  element("a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

@@ -1,4 +1,5 @@
-// How an entity type looks. Its letter says what its colour says.
+// How an entity type looks. Its letter says what its colour says. Ten hues are too close to tell
+// apart, so the later types also have a square frame.
 
 import { element } from "./dom.js";
 
@@ -9,10 +10,10 @@ const BUILT_IN_TYPES = new Map([
   ["ORGANISM", { label: "Organism", letter: "O", hue: 140 }],
   ["TISSUE_AND_ORGAN", { label: "Tissue or organ", letter: "T", hue: 315 }],
   ["SUBCELLULAR_STRUCTURE", { label: "Subcellular", letter: "S", hue: 195 }],
-  ["GENE_FAMILY", { label: "Gene family", letter: "GF", hue: 285 }],
-  ["DRUG_CLASS", { label: "Drug class", letter: "DC", hue: 50 }],
-  ["CELL_LINE", { label: "Cell line", letter: "CL", hue: 348 }],
-  ["VARIANT", { label: "Variant", letter: "V", hue: 225 }],
+  ["GENE_FAMILY", { label: "Gene family", letter: "GF", hue: 285, isBoxed: true }],
+  ["DRUG_CLASS", { label: "Drug class", letter: "DC", hue: 50, isBoxed: true }],
+  ["CELL_LINE", { label: "Cell line", letter: "CL", hue: 348, isBoxed: true }],
+  ["VARIANT", { label: "Variant", letter: "V", hue: 110, isBoxed: true }],
 ]);
 const SPARE_HUES = [50, 110, 168, 225, 285, 348];
 
@@ -25,6 +26,7 @@ export function lookOf(type) {
     label: first.toUpperCase() + rest.join(""),
     letter: first.toUpperCase() + (second ?? ""),
     hue: SPARE_HUES[sum % SPARE_HUES.length],
+    isBoxed: true,
   };
 }
 
@@ -32,7 +34,9 @@ export const inLegendOrder = (types) =>
   [...new Set([...BUILT_IN_TYPES.keys(), ...types.toSorted()])].filter((x) => types.includes(x));
 
 export function painted(target, type) {
-  target.style.setProperty("--hue", lookOf(type).hue);
+  const { hue, isBoxed = false } = lookOf(type);
+  target.style.setProperty("--hue", hue);
+  target.classList.toggle("boxed", isBoxed);
   return target;
 }
 
