@@ -141,13 +141,15 @@ class SearchEntities(_CatalogHandler):
 
     def answer(self) -> Outcome:
         tagger, typed = self.tagger, self._typed
-        named = tagger.ground(typed, limit=_MOST_FOUND)
+        by_name = [(it.id, it.type, it.matched) for it in tagger.ground(typed, limit=_MOST_FOUND)]
+        # Also the meanings that an edit has taken from the name, as a curator may want one back.
+        listed = tagger.lookup(typed)[:_MOST_FOUND]
+        by_name += [(entity.id, entity.type, typed) for entity in listed]
         spelt = id_spellings(typed)
-        handles = dict(_handles(tagger, [typed, *spelt, *(each.id for each in named)]))
+        handles = dict(_handles(tagger, [typed, *spelt, *(id for id, _, _ in by_name)]))
         # An id as it stands comes first. TP53 is a name before it is anybody's id without a prefix.
-        by_name = [(each.id, each.type, each.matched) for each in named]
         by_spelling = [(id, "", id) for id in spelt]
-        is_listed = bool(tagger.lookup(typed)) and not typed.isdecimal()
+        is_listed = bool(listed) and not typed.isdecimal()
         guesses = by_name + by_spelling if is_listed else by_spelling + by_name
         found: dict[int, Found] = {}
         for id, type, matched in [(typed, "", typed), *guesses]:

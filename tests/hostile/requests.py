@@ -77,6 +77,9 @@ def reported(size):
         ("many names", "/v1/ground", JSON, _json({"names": ["p53"] * 10_000, "limit": 100})),
         ("too many names", "/v1/ground", JSON, _json({"names": [""] * (size // 4)})),
         ("names of many words", "/v1/ground", JSON, _json({"names": ["of p53 a " * 10] * 200})),
+        ("many entities", "/v1/entities", JSON, _json({"ids": ["NCBIGene:7157"] * 10_000})),
+        ("many sentences", "/v1/associations?between=GENE,DISEASE", None, "p53 asthma. " * 150000),
+        ("many columns", "/v1/columns?from=csv", None, "text" + ",a" * (size // 3)),
         ("many rows", "/v1/documents?from=tsv", None, rows),
         ("one sentence", f"/v1/pipelines/{PIPELINE_NAME}", PLAIN, sentence),
     ):
@@ -183,6 +186,7 @@ def for_routes(size, fillers):
                 )
             continue
         path += "?routing_key=k" * (path == "/v1/checkpoints")
+        path += "?between=GENE,GENE" * (path == "/v1/associations")
         bodies = {
             "lists": lambda: b'{"text":"a","x":[%b[]]}' % (b"[]," * (size // 3)),
             "documents": lambda: (

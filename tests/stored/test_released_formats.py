@@ -39,6 +39,7 @@ def test_index_and_edits(server):
     assert [each["ids"] for each in found] == [["NCBIGene:7157"]] * 2 + [["MESH:D001249"]]
     [grounded] = server.post("/v1/ground", json={"names": ["severe asthmma"]}).json()["results"]
     assert grounded["candidates"][0]["id"] == "MESH:D001249"
+    assert server.get("/v1/entities?q=7157").json()["entities"][0]["id"] == "NCBIGene:7157"
     assert len(server.get("/v1/dictionary/edits", headers=ADMIN).json()["edits"]) == 2
 
 

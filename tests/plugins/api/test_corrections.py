@@ -164,3 +164,49 @@ def test_the_command_line_follows_a_state_folder(server):
         [sys.executable, "-m", "mamba", "tag", *options], input=TEXT, text=True
     )
     assert [tuple(row.split("\t")[3:6:2]) for row in rows.splitlines()[1:]] == CORRECTED
+
+
+def test_a_block_is_a_repeat_also_after_other_blocks_of_its_name(server):
+    first = edit(server, "block", "PDF")
+    edit(server, "block", "Pdf")
+    assert edit(server, "block", "PDF")["id"] == first["id"]
+    twice = {"edits": [{"action": "block", "name": "ALS"}] * 2}
+    assert (
+        len({it["id"] for it in server.post(EDITS, json=twice, headers=ADMIN).json()["edits"]}) == 1
+    )
+
+
+@pytest.mark.parametrize("action", ["add", "link", "block"])
+def test_a_type_that_contradicts_the_id_is_refused(server, action):
+    edit(server, "add", "zorb", entity_id="local:1", type="DISEASE")
+    for id_ in ("MESH:D008175", "local:1"):
+        refusal = edit(server, action, "ALS", 400, entity_id=id_, type="GENE")
+        assert "of the type DISEASE and not GENE" in refusal["detail"]
+    refusal = edit(server, "add", "x1", 400, entity_id="NCBIGene:7157", type="GENE", organism=7955)
+    assert "not of the organism" in refusal["detail"]
+
+
+def test_an_edit_that_must_have_an_effect_is_not_stored_without_one(server):
+    def status(name):
+        asked = {"action": "block", "name": name}
+        return server.post(f"{EDITS}?require_effect=true", json=asked, headers=ADMIN).status_code
+
+    assert [status(name) for name in ("pdf", "PDF", "PDF", "unheard")] == [409, 201, 409, 409]
+    assert [each["name"] for each in listed(server)] == ["PDF"]
+
+
+def test_a_name_is_read_through_markup_as_its_text_was(server):
+    edit(server, "block", "TP<sub>53</sub>")
+    assert ids(server, "TP<sub>53</sub> lung") == ["UBERON:0002048"]
+
+
+def test_the_list_is_searched_paged_and_written_as_a_table(server):
+    def get(query):
+        return server.get(f"{EDITS}?{query}", headers=ADMIN)
+
+    server.post(EDITS, json={"edits": [*MANY, {"action": "block", "name": "@Δ1"}]}, headers=ADMIN)
+    page = get("q=LOCAL:1+add&order=newest&offset=1&limit=1").json()
+    assert ([each["name"] for each in page["edits"]], page["total"]) == (["zorb fever"], 2)
+    header, row = get("q=δ&to=csv").content.decode().splitlines()
+    assert dict(zip(header.split(","), row.split(","), strict=True))["name"] == "'@Δ1"
+    assert get("limit=-1").status_code == 400

@@ -53,3 +53,27 @@ def test_every_operation_has_an_id_of_its_own(server):
     operations = [it for item in paths.values() for key, it in item.items() if key != "parameters"]
     assert len({operation["operationId"] for operation in operations}) == len(operations) > 15
     assert paths["/v1/entities/{id}"]["get"]["operationId"] == "getEntitiesById"
+
+
+def test_many_entities_at_once_and_only_those_under_another(server):
+    def found(**asked):
+        return server.post("/v1/entities", json=asked).json()["entities"]
+
+    ids = ["XD:mi", "D:asthma", "D:none", "D:cardio"]
+    assert [*found(ids=ids)] == ["XD:mi", "D:asthma", "D:cardio"]
+    assert [*found(ids=ids, under=["D:cardio"])] == ["XD:mi", "D:cardio"]
+    assert found(ids=ids)["XD:mi"]["parents"] == ["D:heart", "D:vessel"]
+    assert server.post("/v1/entities", json={"ids": [], "under": ["no"]}).status_code == 400
+    assert server.post("/v1/entities", json={"ids": ["a"] * 10_001}).status_code == 413
+
+
+def test_the_search_takes_a_name_an_id_or_a_cross_reference(server):
+    def found(typed):
+        return [
+            it["id"] for it in server.get("/v1/entities", params={"q": typed}).json()["entities"]
+        ]
+
+    assert found("infraction") == found("D:mi") == found("XD:mi") == ["D:mi"]
+    assert sorted(found("insulin")) == ["C:insulin", "G:insulin"]
+    assert found("xqzv") == []
+    assert server.get("/v1/entities?q=+").status_code == 400

@@ -65,6 +65,13 @@ def server(server_with):
 
 
 @pytest.fixture(scope="package")
+def starter_server(tmp_path_factory):
+    """For what needs a model or a hierarchy."""
+    with ServerProcess(tmp_path_factory.mktemp("starter"), {"admin_token": TOKEN}) as server:
+        yield server
+
+
+@pytest.fixture(scope="package")
 def browser():
     with chromium() as browser:
         yield browser

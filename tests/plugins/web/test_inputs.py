@@ -28,7 +28,14 @@ def test_dropped_files_are_read_in_their_own_formats(visitor):
         }
     )
     visitor.sees("TP53", "asthma", "lung", "aspirin", "zebrafish", "insulin")
-    expect(visitor.page.locator("#reader h3")).to_have_text(["notes é&", "7", "8", "page"])
+    expect(visitor.page.locator("#reader h3")).to_have_text(
+        [
+            "notes é& · notes é&.txt",
+            "PMID 7 · baseline.xml.gz",
+            "PMID 8 · export.txt",
+            "page · page.html",
+        ]
+    )
     expect(visitor.page.locator("#reader .title")).to_have_text(["😀 cystic", "On aspirin"])
     expect(visitor.summary).to_contain_text("in 4 documents from 4 files")
 
@@ -63,13 +70,16 @@ def test_notes_and_refusals_name_no_option_that_the_page_lacks(visitor):
     expect(visitor.page.locator("#notes li")).to_have_text(
         [
             "a.csv: did not read the prose in 'remarks';"
-            " rename the one that holds the text to 'text'",
+            " rename the one that holds the text to 'text', or choose the columns below",
             "a.csv: read the text from 'abstract', and the id from 'pmid'",
             "b.csv: read the text from 'text', and the id from 'id'",
         ]
     )
     expect(visitor.problems.locator("li")).to_have_text(
-        [re.compile("b.csv, line 2: .* save the file as UTF-8$"), re.compile("c.csv.* to 'text'$")]
+        [
+            re.compile("b.csv, line 2: .* as UTF-8, or choose its encoding below$"),
+            re.compile("c.csv.* to 'text', or choose the columns below$"),
+        ]
     )
     visitor.marks.last.click()
     expect(visitor.details).to_contain_text("on page 2")
@@ -138,10 +148,9 @@ def test_a_job_that_is_cancelled_elsewhere_says_so(visitor, server, efetch, held
     expect(visitor.error).to_have_text("The job ended early: the job was cancelled")
 
 
-def test_a_long_text_runs_as_a_job_and_is_shown_in_pages(visitor):
+def test_a_long_text_is_shown_in_pages(visitor):
     paragraph = f"😀 TP53 {'and so on ' * 100}\n\n"
-    with visitor.page.expect_request("**/v1/jobs"):
-        visitor.paste(paragraph * 400 + "asthma")
+    visitor.paste(paragraph * 400 + "asthma")
     expect(visitor.summary).to_have_text("401 mentions of 2 entities in your text")
     expect(visitor.page.locator("#pager")).to_contain_text("Page 1 of 2")
     on_first_page = visitor.marks.all_text_contents()
@@ -150,10 +159,68 @@ def test_a_long_text_runs_as_a_job_and_is_shown_in_pages(visitor):
     assert on_first_page + visitor.marks.all_text_contents() == ["TP53"] * 400 + ["asthma"]
 
 
-def test_no_name_is_lost_where_a_long_text_is_cut(visitor):
-    # The last line break before the limit of a part is always inside a name.
-    visitor.paste(f"{'So it goes. ' * 80}In cystic\nfibrosis. " * 300)
-    expect(visitor.summary).to_have_text("300 mentions of 1 entity in your text")
+def test_a_long_text_gets_what_the_api_gives_for_all_of_it(visitor, server):
+    text = "In cystic fibrosis (CF). " + f"{'So it goes. ' * 80}CF is cystic\nfibrosis. " * 300
+    found = server.post("/v1/annotate", json={"text": text}).json()["annotations"]
+    visitor.paste(text)
+    expect(visitor.summary).to_have_text("602 mentions of 1 entity in your text")
+    rows = visitor.download_rows("Mentions as CSV")
+    assert [int(row["start"]) for row in rows] == [each["start"] for each in found]
+
+
+def test_the_columns_of_a_table_can_be_chosen(visitor):
+    page = visitor.page
+    visitor.drop({"a.csv": b'key,"Findings, main",Other\nk1,lung,asthma\n'})
+    expect(visitor.problems).to_contain_text("choose the columns below")
+    visitor.button("Choose columns of a.csv").click()
+    expect(page.locator("#column-list .muted")).to_have_text(["k1", "lung", "asthma"])
+    visitor.button("Read these columns").click()
+    expect(page.locator("#columns-error")).to_contain_text("at least one")
+    page.get_by_label("Findings, main", exact=True).check()
+    page.select_option("#id-column", "key")
+    visitor.button("Read these columns").click()
+    visitor.sees("lung")
+    expect(page.locator("#notes")).to_contain_text("from 'Findings, main', and the id from 'key'")
+    visitor.button("Choose columns of a.csv").click()
+    page.get_by_label("Other", exact=True).check()
+    visitor.button("Read these columns").click()
+    visitor.sees("lung", "asthma")
+    expect(page.locator("#reader h3")).to_have_text("k1 · a.csv")
+
+
+def test_a_files_encoding_and_format_can_be_chosen(visitor):
+    page = visitor.page
+    visitor.drop({"a.txt": "café lung".encode("cp1252"), "b.txt": b"r1\tTP53\nr2\tasthma\n"})
+    page.get_by_label("Encoding of a.txt").select_option("windows-1251")
+    expect(page.locator("#reader")).to_contain_text("cafй")
+    page.get_by_label("Encoding of a.txt").select_option("windows-1252")
+    expect(page.locator("#reader")).to_contain_text("café")
+    page.get_by_label("Format of b.txt").select_option("tsv")
+    expect(page.locator("#reader h3")).to_have_text(["a · a.txt", "r1 · b.txt", "r2 · b.txt"])
+    expect(visitor.problems).to_be_empty()
+
+
+def test_only_a_number_that_is_a_pmid_is_linked_as_one(visitor):
+    visitor.drop(
+        {
+            "a.csv": b"PMID,DOI,Title\n5,,lung\n,10.1000/a#b,lung\n",
+            "b.csv": b"id,title\n12345678,lung\n",
+            "c.csv": b"title,year\nlung,2020\n",
+        }
+    )
+    expect(visitor.marks).to_have_count(4)
+    assert visitor.page.locator("#reader a").evaluate_all("all => all.map(a => a.href)") == [
+        "https://pubmed.ncbi.nlm.nih.gov/5/",
+        "https://doi.org/10.1000/a%23b",
+    ]
+
+
+def test_a_refused_host_is_told_without_a_flag(visit, server_with):
+    with server_with(allow_hosts=[]) as server:
+        visitor = visit(server)
+        visitor.fetch("11")
+        expect(visitor.page.locator("#tag-view")).to_contain_text("use the config key allow_hosts")
+        expect(visitor.page.locator("#tag-view")).not_to_contain_text("--allow-host")
 
 
 def test_it_works_under_a_proxys_prefix_and_tells_when_the_proxy_fails(visit, server):

@@ -95,14 +95,14 @@ def test_the_text_is_one_tab_stop_and_arrows_move_through_it(visitor):
         press(key)
     expect(visitor.focused()).to_have_text("asthma")
     expect(visitor.details.locator(".ids li")).to_have_count(2)
-    for key in ("Enter", "Tab", "Tab"):
+    for key in ("Enter", "Tab", "Tab", "Tab"):
         press(key)
     expect(visitor.focused()).to_have_text("MESH:D001249")
     press("Escape")
     expect(visitor.focused()).to_have_text("asthma")
     expect(visitor.details.locator("h2")).to_be_hidden()
     press("Tab")
-    expect(visitor.focused()).to_have_text("Copy")
+    expect(visitor.focused()).to_have_text("BioC XML")
 
 
 @pytest.mark.parametrize("joint", [" ", ".\n\n"])
@@ -125,7 +125,12 @@ def test_on_a_phone_nothing_is_cut_off_and_the_details_leave_the_name_in_view(vi
     expect(visitor.details).to_contain_text("Other candidates")
     mark, sheet = visitor.marks.last.bounding_box(), visitor.details.bounding_box()
     assert 0 < mark["y"] + mark["height"] <= sheet["y"]
-    for view, content in (("tag", "#table"), ("bookmarklet", ".steps"), ("status", "#charts")):
+    for view, content in {
+        "tag": "#table",
+        "ground": "#ground-form",
+        "bookmarklet": ".steps",
+        "status": "#charts",
+    }.items():
         page.click(f"nav a[href='#{view}']")
         expect(page.locator(content)).to_be_visible()
         assert page.evaluate("document.documentElement.scrollWidth") == 320
@@ -156,3 +161,35 @@ def test_text_is_legible_in_light_and_dark(visitor):
         visitor.page.emulate_media(color_scheme=scheme)
         ratios = visitor.page.evaluate(_CONTRASTS, "mark, .badge, .muted, .count, td a, h1")
         assert min(ratio**sign for ratio in ratios) >= 4.5
+
+
+def test_a_hidden_type_is_said_to_be_hidden_and_clear_brings_it_back(visitor):
+    visitor.paste("TP53 in asthma")
+    visitor.button("Gene 1").click()
+    expect(visitor.summary).to_have_text("1 mention of 1 entity in your text; 1 more is hidden")
+    visitor.paste("TP53 and p53")
+    expect(visitor.summary).to_have_text("2 mentions in your text are hidden")
+    visitor.button("Show all").click()
+    visitor.sees("TP53", "p53")
+    visitor.button("Gene 2").click()
+    visitor.button("Clear").click()
+    visitor.page.keyboard.type("p53")
+    visitor.sees("p53")
+
+
+def test_a_look_up_that_fails_is_tried_again(visitor):
+    visitor.paste("p53")
+    visitor.fail("**/v1/lookup*", times=1)
+    visitor.marks.click()
+    expect(visitor.details).to_contain_text("cannot be reached")
+    expect(visitor.details).to_contain_text("NCBIGene:22059")
+    expect(visitor.details).not_to_contain_text("cannot be reached")
+
+
+def test_the_table_gets_its_organisms_once_the_server_answers(visitor):
+    visitor.fail("**/v1/entities")
+    visitor.paste("TP53")
+    expect(visitor.page.locator("#table-error")).to_contain_text("cannot be reached")
+    visitor.page.unroute_all()
+    expect(visitor.page.locator("#table tbody")).to_contain_text("Human")
+    expect(visitor.page.locator("#table-error")).to_be_empty()

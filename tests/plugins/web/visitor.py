@@ -1,6 +1,8 @@
 """What a person does on the page, and what they see."""
 
 import base64
+import csv
+import io
 
 from playwright.sync_api import expect
 
@@ -34,6 +36,7 @@ class Visitor:
         self.error = page.locator("#error")
         self.problems = page.locator("#problems")
         self.details = page.locator("#details")
+        self.notice = page.locator("#notice")
         self.names = page.locator("#table tbody th")
 
     def open(self, url, fragment=""):
@@ -43,6 +46,7 @@ class Visitor:
 
     def leave(self):
         """Makes the tab as new, and returns the faults since it last was."""
+        self.page.unroute_all(behavior="ignoreErrors")
         self.page.evaluate("sessionStorage.clear()")
         self.page.goto("about:blank")
         self.page.set_viewport_size(self._viewport)
@@ -74,6 +78,26 @@ class Visitor:
 
     def sees(self, *names):
         expect(self.marks).to_have_text(list(names))
+
+    def pick(self, name, query=None):
+        """In the open search for an entity."""
+        if query is not None:
+            self.page.fill("#picker-query", query)
+            self.page.keyboard.press("Enter")
+            expect(self.page.locator("#picker-results :focus")).to_be_visible()
+        self.page.locator("#picker-results button", has_text=name).first.click()
+
+    def download(self, button):
+        with self.page.expect_download() as download:
+            self.button(button).click()
+        return download.value.path().read_text(encoding="utf-8-sig")
+
+    def download_rows(self, button="Download CSV"):
+        return list(csv.DictReader(io.StringIO(self.download(button))))
+
+    def fail(self, pattern, times=None):
+        """Requests to these addresses get no answer."""
+        self.page.route(pattern, lambda route: route.abort(), times=times)
 
     def clipboard(self):
         return self.page.evaluate("navigator.clipboard.readText()")

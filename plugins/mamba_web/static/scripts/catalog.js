@@ -1,4 +1,4 @@
-// What the dictionary knows of entities. It is remembered until the dictionary is edited.
+// What the dictionary knows of entities. Each is asked for once.
 
 import { get } from "./server.js";
 
@@ -19,7 +19,8 @@ const COMMON_ORGANISMS = {
 // By id. An id that the dictionary lacks has null.
 const entities = new Map();
 
-export const forgetEntities = () => entities.clear();
+// An edit can make an entity, and undoing it takes that away.
+export const forget = (id) => entities.delete(id);
 
 // `{id, type, name, xrefs, organism, parents}`, once `learn` has been given the id.
 export const known = (id) => entities.get(id);

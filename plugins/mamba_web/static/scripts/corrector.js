@@ -1,6 +1,5 @@
 // Turns what a curator wants into edits, and reports success only if they do something.
 
-import { forgetEntities } from "./catalog.js";
 import { described, remove, store, twinOf } from "./edits.js";
 import { notify } from "./notice.js";
 import { get } from "./server.js";
@@ -15,10 +14,7 @@ export class Corrector {
   // `onEdit()` tags the input again, and tells whether that ran to its end.
   constructor(results, onEdit) {
     this.#results = results;
-    this.#onEdit = () => {
-      forgetEntities();
-      return onEdit();
-    };
+    this.#onEdit = onEdit;
   }
 
   async block(name, { anyCase, documentId }) {

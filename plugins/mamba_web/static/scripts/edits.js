@@ -1,5 +1,6 @@
 // The server's edits: storing, listing and removing them, and how one is worded.
 
+import { forget } from "./catalog.js";
 import { ServerError } from "./server.js";
 import { callAsCurator } from "./token.js";
 import { lookOf } from "./types.js";
@@ -13,6 +14,7 @@ export async function store(edits, requireEffect) {
   try {
     const path = `${EDITS}?require_effect=${requireEffect}`;
     const reply = await (await callAsCurator(path, { json: { edits } })).json();
+    for (const edit of reply.edits) forget(edit.entity_id);
     return reply.edits.filter(({ warning }) => !REPEAT.test(warning));
   } catch (error) {
     if (error.status !== 409) throw error;
@@ -22,9 +24,10 @@ export async function store(edits, requireEffect) {
 }
 
 // Tells whether it was still there.
-export async function remove({ id }) {
+export async function remove({ id, entity_id: entityId }) {
   try {
     await callAsCurator(`${EDITS}/${id}`, { method: "DELETE" });
+    forget(entityId);
     return true;
   } catch (error) {
     if (error.status === 404) return false;

@@ -18,7 +18,8 @@ const asking = new Retrier(byId("evidence-error"));
 byId("evidence-close").onclick = () => dialog.close();
 
 export function showEvidence(pair, question, onMention) {
-  const counts = `${counted(pair.documents, "document")} and ${counted(pair.sentences, "sentence")}`;
+  const sentences = pair.sentences ? counted(pair.sentences, "sentence") : "no sentence";
+  const counts = `${counted(pair.documents, "document")} and ${sentences}`;
   byId("evidence-title").textContent = `${pair.first_name} and ${pair.second_name}`;
   byId("evidence-count").textContent = `Together in ${counts}.`;
   byId("evidence-list").replaceChildren();
@@ -58,7 +59,7 @@ async function itemsFor(pair, { shown, types, root }, onShow, signal) {
       return item(quote, mention, onShow);
     }),
     ...apart.slice(0, MOST_DOCUMENTS).map(({ mentions }) => {
-      return item(remark("Names both, but in no one sentence."), mentions.find(isFirst), onShow);
+      return item(remark("Names both, but in different sentences."), mentions.find(isFirst), onShow);
     }),
     ...(left ? [element("li", {}, remark(`And ${number(left)} more.`))] : []),
   ];

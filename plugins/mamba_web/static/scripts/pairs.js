@@ -88,14 +88,17 @@ export class Pairs {
   }
 
   #types() {
-    const linked = [...this.#shown.entities.values()].filter(({ ids }) => ids.length);
-    const byType = [...Map.groupBy(linked, ({ type }) => type)];
-    const types = byType.sort((a, b) => b[1].length - a[1].length).map(([type]) => type);
-    const isThere = (pair) => pair.every((type) => types.includes(type));
-    const chosen = this.#isTypeChosen ? [this.#selects.map(({ value }) => value)] : [];
-    const pair = [...chosen, ...USUAL_QUESTIONS].find(isThere) ?? [types[0], types[1] ?? types[0]];
+    const documentsByType = new Map();
+    for (const { ids, type, documents } of this.#shown.entities.values()) {
+      if (!ids.length) continue;
+      if (!documentsByType.has(type)) documentsByType.set(type, new Set());
+      for (const document of documents) documentsByType.get(type).add(document);
+    }
+    const chosen = this.#selects.map(({ value }) => value);
+    const isKept = this.#isTypeChosen && chosen.every((type) => documentsByType.has(type));
+    const pair = isKept ? chosen : likeliestTypes(documentsByType);
     this.#selects.forEach((select, side) => {
-      fillWithTypes(select, types);
+      fillWithTypes(select, [...documentsByType.keys()]);
       select.value = pair[side];
     });
     return pair;
@@ -126,6 +129,19 @@ export class Pairs {
     });
     return [[...FIELDS, "evidence_document", "evidence"], ...rows];
   }
+}
+
+// The two that most documents have both of, unless a usual question comes near that.
+function likeliestTypes(documentsByType) {
+  const types = [...documentsByType.keys()];
+  const shared = (pair) => {
+    const [first = [], second] = pair.map((type) => documentsByType.get(type));
+    return [...first].filter((document) => second?.has(document)).length;
+  };
+  const pairs = types.flatMap((first, at) => types.slice(at + 1).map((second) => [first, second]));
+  const [best] = pairs.filter(shared).sort((a, b) => shared(b) - shared(a));
+  if (!best) return [types[0], types[0]];
+  return USUAL_QUESTIONS.find((pair) => 4 * shared(pair) >= shared(best)) ?? best;
 }
 
 function rankingFor({ shown, types, root }, limit, signal) {

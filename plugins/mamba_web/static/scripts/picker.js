@@ -1,6 +1,6 @@
 // The dialog in which an entity is found by its name, id or cross-reference, or made anew.
 
-import { forgetEntities, known, learn, organismOf, search } from "./catalog.js";
+import { forget, known, learn, organismOf, search } from "./catalog.js";
 import { button, byId, element, onSubmit } from "./dom.js";
 import { Retrier } from "./retrier.js";
 import { offerTypes } from "./type-choice.js";
@@ -57,7 +57,7 @@ function find() {
 
 function choice(entity) {
   const { id, type, name, matched } = entity;
-  const isTelling = matched !== id && matched.toLowerCase() !== name.toLowerCase();
+  const isTelling = [id, name, box.value].every((it) => it.toLowerCase() !== matched.toLowerCase());
   const facts = [id, organismOf(entity), isTelling && `found as ${matched}`];
   const now = id === asked.currentId && element("span", { className: "tag" }, "its meaning now");
   // The second click of a double one may have been meant for the button that opened this.
@@ -74,7 +74,7 @@ function choice(entity) {
 
 async function makeNew() {
   const id = byId("new-id").value.trim();
-  forgetEntities();
+  forget(id);
   await learn([id]);
   if (known(id)) throw new Error(`${id} is taken: it is ${known(id).name}. Search for it above.`);
   const organism = byId("new-organism").valueAsNumber || undefined;
