@@ -26,9 +26,9 @@ class ListOptions(msgspec.Struct):
     to: Literal["json", "csv", "tsv"] = "json"
 
 
-class EditList(msgspec.Struct):
+class EditList(msgspec.Struct, omit_defaults=True):
     edits: list[EditFields]
-    total: Annotated[int, Meta(description="How many fit `q`.")]
+    total: Annotated[int | None, Meta(description="With `limit`: how many fit `q`.")] = None
 
 
 def fields_of(edit: Edit, warning: str | None = None) -> EditFields:
@@ -45,7 +45,8 @@ def listed(edits: Sequence[Edit], query: Mapping[str, str]) -> Response:
     characters = sum(len(_searchable(edit)) for edit in page)
     hold("the edits", _BYTES_PER_EDIT * len(page) + _BYTES_PER_CHARACTER * characters)
     if options.to == "json":
-        return Response.json(EditList([*map(fields_of, page)], len(edits)))
+        total = len(edits) if options.limit else None
+        return Response.json(EditList([*map(fields_of, page)], total))
     table = get_writer(options.to)
     assert isinstance(table, TableWriter)
     return Response(b"".join(map(table.line, [_COLUMNS, *map(_row, page)])), table.media_type)

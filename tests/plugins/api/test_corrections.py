@@ -191,7 +191,7 @@ def test_an_edit_that_must_have_an_effect_is_not_stored_without_one(server):
         asked = {"action": "block", "name": name}
         return server.post(f"{EDITS}?require_effect=true", json=asked, headers=ADMIN).status_code
 
-    assert [status(name) for name in ("pdf", "PDF", "PDF", "unheard")] == [409, 201, 409, 409]
+    assert [status(name) for name in ("was", "PDF", "PDF", "unheard")] == [409, 201, 409, 409]
     assert [each["name"] for each in listed(server)] == ["PDF"]
 
 

@@ -73,7 +73,7 @@ def test_the_search_takes_a_name_an_id_or_a_cross_reference(server):
             it["id"] for it in server.get("/v1/entities", params={"q": typed}).json()["entities"]
         ]
 
-    assert found("infraction") == found("D:mi") == found("XD:mi") == ["D:mi"]
+    assert found("infarcton") == found("D:mi") == found("XD:mi") == ["D:mi"]
     assert sorted(found("insulin")) == ["C:insulin", "G:insulin"]
     assert found("xqzv") == []
     assert server.get("/v1/entities?q=+").status_code == 400

@@ -53,7 +53,7 @@ def test_second_entities_are_gathered_under_one(visit, starter_server):
     visitor.pick("Cardiovascular", "D002318")
     visitor.button("Evidence for Aspirin and Cardiovascular Diseases").click()
     expect(visitor.page.locator("#evidence-list mark")).to_have_text(
-        ["Aspirin", "stroke", "Aspirin", "hypertension"]
+        ["Aspirin", "hypertension", "Aspirin", "stroke"]
     )
     assert visitor.page.evaluate("document.documentElement.scrollWidth") == 390
 

@@ -150,13 +150,13 @@ def test_a_job_that_is_cancelled_elsewhere_says_so(visitor, server, efetch, held
 
 def test_a_long_text_is_shown_in_pages(visitor):
     paragraph = f"😀 TP53 {'and so on ' * 100}\n\n"
-    visitor.paste(paragraph * 400 + "asthma")
-    expect(visitor.summary).to_have_text("401 mentions of 2 entities in your text")
+    visitor.paste(paragraph * 500 + "asthma")
+    expect(visitor.summary).to_have_text("501 mentions of 2 entities in your text")
     expect(visitor.page.locator("#pager")).to_contain_text("Page 1 of 2")
     on_first_page = visitor.marks.all_text_contents()
     visitor.names.get_by_text("Asthma").click()
     expect(visitor.page.locator("#pager")).to_contain_text("Page 2 of 2")
-    assert on_first_page + visitor.marks.all_text_contents() == ["TP53"] * 400 + ["asthma"]
+    assert on_first_page + visitor.marks.all_text_contents() == ["TP53"] * 500 + ["asthma"]
 
 
 def test_a_long_text_gets_what_the_api_gives_for_all_of_it(visitor, server):

@@ -39,7 +39,6 @@ function showView() {
     history.replaceState(null, "", "#tag");
     input.setText(text, "The linked text has replaced");
   }
-  input.remember();
 }
 
 addEventListener("hashchange", showView);

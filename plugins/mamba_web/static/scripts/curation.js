@@ -36,7 +36,9 @@ export class Curation {
       if (name) this.#once(name, () => this.#attempt("edit-error", () => this.#apply(name)));
     });
     // A double click's second half would find the name gone, and complain of that.
-    byId("edit-apply").onclick = (event) => event.detail > 1 && event.preventDefault();
+    byId("edit-apply").onclick = (event) => {
+      if (event.detail > 1) event.preventDefault();
+    };
     document.addEventListener("selectionchange", () => {
       if (!token() || !byId("reader").contains(getSelection().anchorNode)) return;
       const words = getSelection().toString().trim().replace(/\s+/g, " ");

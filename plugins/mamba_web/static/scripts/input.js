@@ -3,6 +3,7 @@
 import { byId, onSubmit } from "./dom.js";
 import { EXAMPLE } from "./example.js";
 import { fileSource } from "./file-source.js";
+import { recalled, remember } from "./memory.js";
 import { notify } from "./notice.js";
 import { articleSource, textSource } from "./sources.js";
 import { isRevision, overwrite } from "./text-box.js";
@@ -39,9 +40,12 @@ export class Input {
       target.value = ""; // Or the same file could not be chosen again.
     };
     this.#acceptDrops();
-    // After Back or a reload. Otherwise, someone may have typed before this script came.
-    if (history.state?.given) this.#restore(history.state.given);
-    else if (this.#box.value) this.#give({});
+    // Each view is an entry of its own in the browser's history.
+    addEventListener("hashchange", () => remember(this.#given));
+    const earlier = recalled();
+    if (earlier) this.#restore(earlier);
+    else if (this.#box.value) this.#give({}); // It was typed before this script came.
+    if (earlier?.lostNames) notify(`Too large to keep, so open again: ${earlier.lostNames.join(", ")}`);
   }
 
   // What it replaces can be had back. `verb` starts the notice of that.
@@ -62,15 +66,6 @@ export class Input {
     const { file, options: earlier } = this.file(index);
     const files = this.#given.files.with(index, { file, options: { ...earlier, ...options } });
     this.#give({ files });
-  }
-
-  // In the browser's entry for this page, from which Back and a reload restore it.
-  remember() {
-    try {
-      history.replaceState({ given: this.#given }, "");
-    } catch {
-      history.replaceState(null, ""); // Too large for this browser; older input must not return.
-    }
   }
 
   #find() {
@@ -113,7 +108,7 @@ export class Input {
   #give({ files, pmids }, options) {
     clearTimeout(this.#pause);
     this.#given = { files, pmids, text: this.#box.value };
-    this.remember();
+    remember(this.#given);
     this.#runner.run(sourceOf(this.#given), options);
   }
 

@@ -15,7 +15,7 @@ function shape(tag, attributes, ...children) {
   return made;
 }
 
-export function drawPairs(figure, ranking, types, onChoose) {
+export function drawPairs(place, ranking, types, onChoose) {
   const pairs = ranking.slice(0, MOST_PAIRS);
   const columns = arranged(pairs);
   const links = pairs.map((pair) => link(pair, columns, pairs[0].score, onChoose));
@@ -37,10 +37,10 @@ export function drawPairs(figure, ranking, types, onChoose) {
   lines.append(...links.toReversed());
   const best = pairs.length === 1 ? "The only pair" : `The ${pairs.length} best pairs`;
   const ariaLabel = `${best}, as lines between two columns. The table has the same.`;
-  figure.replaceChildren(
+  place.replaceChildren(
     element("div", { className: "row spread" }, types.map(typeLabel)),
     element("div", { className: "graph", role: "img", ariaLabel }, labels[0], lines, labels[1]),
-    element("figcaption", {}, `${best}. A thicker line scores higher; choose one for its evidence.`),
+    element("p", {}, `${best}. A thicker line scores higher; choose one for its evidence.`),
   );
 }
 
