@@ -18,6 +18,16 @@ def test_find_names_keeps_a_files_results_until_the_text_changes(visitor):
     visitor.sees("lung")
 
 
+def test_find_names_keeps_the_articles_that_were_fetched(visitor, efetch):
+    efetch.add(21, "lung")
+    visitor.paste("asthma")
+    visitor.fetch("21")
+    visitor.sees("lung")
+    with visitor.page.expect_response("**/stream"):
+        visitor.button("Find names").click()
+    visitor.sees("lung")
+
+
 def test_a_new_paste_starts_at_the_top_and_a_small_change_keeps_the_place(visitor):
     page, reader = visitor.page, visitor.page.locator("#reader")
     write = "(box, text) => { box.value = text; box.dispatchEvent(new Event('input')) }"

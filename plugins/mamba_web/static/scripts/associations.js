@@ -8,7 +8,9 @@ import { get } from "./server.js";
 export async function ranked(documents, isWanted, parameters, signal) {
   const lines = documents.flatMap(({ number, text, sections, mentions }) => {
     const wanted = mentions.filter(isWanted);
-    return wanted.length > 1 ? annotatedLine({ id: `${number}`, text, sections }, wanted) : [];
+    const has = (type) => wanted.some(({ entity }) => entity.type === type && entity.ids.length);
+    const mayHavePair = wanted.length > 1 && parameters.between.every(has);
+    return mayHavePair ? annotatedLine({ id: `${number}`, text, sections }, wanted) : [];
   });
   if (!lines.length) return { pairs: [], total: 0 };
   try {

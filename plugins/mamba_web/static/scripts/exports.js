@@ -41,6 +41,7 @@ async function written(shown, to) {
   const bodies = [...batches(lines, (await about()).body_bytes)];
   const parts = [];
   for (const [index, body] of bodies.entries()) {
+    if (bodies.length > 1) notify(`Writing the file: part ${index + 1} of ${bodies.length}…`);
     let part = await (await call(`v1/documents?${asGiven({ to })}`, { body })).text();
     if (index > 0) part = separator + part.replace(opening, "");
     parts.push(index < bodies.length - 1 ? part.replace(closing, "") : part);

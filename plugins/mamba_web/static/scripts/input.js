@@ -69,16 +69,17 @@ export class Input {
   }
 
   #find() {
-    const { files, pmids, text } = this.#given;
+    const { files, text } = this.#given;
+    const pmids = byId("pmids").value.trim();
     const hasText = this.#box.value.trim() !== "";
     const hasResults = this.#runner.isRunning || this.#runner.results.findings.documents.length > 0;
     const isNewText = hasText && (this.#box.value !== text || !hasResults);
-    if (!isText(this.#given) && !isNewText) {
-      this.#give({ files, pmids }, { keepPlace: true });
+    if (files && !isNewText) {
+      this.#give({ files }, { keepPlace: true });
+    } else if (pmids && (!hasText || (this.#given.pmids && !isNewText))) {
+      this.#give({ pmids }, { keepPlace: pmids === this.#given.pmids?.trim() });
     } else if (hasText) {
       this.#give({});
-    } else if (byId("pmids").value.trim()) {
-      this.#give({ pmids: byId("pmids").value });
     } else {
       byId("error").textContent = "There is no text yet. Paste some, or load the example.";
       this.#box.focus();

@@ -51,7 +51,7 @@ export class Retrier {
       // Said once, or a screen reader would repeat it at each try.
       if (!this.hasFailed) {
         const retry = button({ className: "small", onclick: again }, "Try again");
-        this.#place.replaceChildren(error.message, " ", retry);
+        this.#place.replaceChildren(error.message, ...(isFinal(error) ? [] : [" ", retry]));
       }
       this.hasFailed = true;
       if (!isFinal(error)) this.#timer = setTimeout(again, wait);
