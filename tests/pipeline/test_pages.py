@@ -79,5 +79,6 @@ def test_the_pages_on_pipelines_and_other_tools(tmp_path):
     assert library.startswith("IL13 ('MESH:D001249',)")
     assert '"Pair"' in served
     assert any("1\t8\t14\tasthma\tDISEASE\tMESH:D001249" in reply for reply in replies)
+    assert any('"sentence":"Aspirin in asthma"' in reply for reply in replies)
     assert '"obj":"NCBIGene:7157"' in denotations
     assert spacy.startswith("TP53 GENE NCBIGene:7157 TP53")

@@ -43,7 +43,8 @@ function show(tables, options) {
 }
 
 function item({ name, sample, sheet, is_text: checked }, hasSheets) {
-  const box = element("input", { type: "checkbox", value: spelled(name), ariaLabel: name, checked });
+  const value = spelled(name);
+  const box = element("input", { type: "checkbox", value, ariaLabel: name, checked });
   const hint = [hasSheets && `In ${sheet}:`, sample || "(empty)"].filter(Boolean).join(" ");
   return element(
     "label",

@@ -79,7 +79,7 @@ export class Corrector {
       this.#onEdit();
       throw new Error(`Nothing was changed: this edit has no hold on “${edits[0].name}” here.`);
     }
-    const words = described(edits[0], !entity?.isNew && entity?.name);
+    const words = described(stored[0] ?? edits[0], !entity?.isNew && entity?.name);
     notify(`${words}.`, stored.length ? this.#undoer(stored) : undefined);
   }
 }

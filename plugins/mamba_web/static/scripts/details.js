@@ -79,7 +79,8 @@ export class Details {
       const onclick = () => this.#onNarrow(parent);
       return element("li", {}, button({ className: "link", title, onclick }, parent.name));
     };
-    return [element("h3", {}, "Parents"), element("ul", { className: "parents" }, parents.map(item))];
+    const list = element("ul", { className: "parents" }, parents.map(item));
+    return [element("h3", {}, "Parents"), list];
   }
 }
 

@@ -60,7 +60,8 @@ export class EditList {
     await learn(edits.flatMap(({ entity_id: id }) => id ?? []), signal);
     signal.throwIfAborted();
     this.#total = total;
-    if (offset && !edits.length) return this.#turnTo(Math.max(0, Math.ceil(total / PAGE) - 1) * PAGE);
+    const lastPage = Math.max(0, Math.ceil(total / PAGE) - 1);
+    if (offset && !edits.length) return this.#turnTo(lastPage * PAGE);
     this.#items.show(edits, ({ id }) => id, (edit) => this.#item(edit));
     const range = total > PAGE ? `${number(offset + 1)}–${number(offset + edits.length)} of ` : "";
     const words = total ? range + counted(total, "edit") : q ? "No edit fits" : "No edits yet";

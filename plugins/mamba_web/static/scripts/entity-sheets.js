@@ -14,7 +14,8 @@ export const entitySheet = (entities) => [
     const { name, type, mentions, ids, texts, score } = entity;
     const documents = [...entity.documents];
     const places = ["id", "file"].map((key) => distinct(documents.map((each) => each[key])));
-    return [name, type, mentions.length, ids, [...texts], ...places, ...organismCells(entity), score];
+    const organism = organismCells(entity);
+    return [name, type, mentions.length, ids, [...texts], ...places, ...organism, score];
   }),
 ];
 
@@ -25,6 +26,7 @@ export const mentionSheet = (entities) => [
     .sort((a, b) => a.document.number - b.document.number || a.start - b.start)
     .map(({ document: { id, file, address }, annotation, text, entity }) => {
       const { start, end, type, ids, name, score } = annotation;
-      return [id, file, address, start, end, text, type, ids, name, ...organismCells(entity), score];
+      const organism = organismCells(entity);
+      return [id, file, address, start, end, text, type, ids, name, ...organism, score];
     }),
 ];

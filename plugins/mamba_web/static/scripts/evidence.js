@@ -10,6 +10,7 @@ import { counted, number } from "./words.js";
 
 const MOST_SENTENCES = 1000;
 const MOST_DOCUMENTS = 200;
+const APART = "Names both, but in different sentences.";
 // The server gives a sentence with one space for each run of these.
 const SPACE = "[\\s\\x1c-\\x1f\\x85]+";
 
@@ -48,7 +49,8 @@ async function itemsFor(pair, { shown, types, root }, onShow, signal) {
   const shared = all.filter(({ mentions }) => mentions.some(isFirst) && mentions.some(isSecond));
   const parameters = { between: types, with: root?.id ?? "", evidence: MOST_SENTENCES };
   const { pairs } = await ranked(shared, isEither, parameters, signal);
-  const evidence = pairs[0]?.evidence ?? [];
+  const isAsked = (each) => each.first_id === pair.first_id && each.second_id === pair.second_id;
+  const evidence = pairs.find(isAsked)?.evidence ?? [];
   const quoted = new Set(evidence.map(({ document }) => all[document]));
   const apart = evidence.length < MOST_SENTENCES ? shared.filter((each) => !quoted.has(each)) : [];
   const left = Math.max(0, pair.sentences - MOST_SENTENCES, apart.length - MOST_DOCUMENTS);
@@ -58,9 +60,9 @@ async function itemsFor(pair, { shown, types, root }, onShow, signal) {
       const [quote, mention] = quotation(all[document], sentence, isEither);
       return item(quote, mention, onShow);
     }),
-    ...apart.slice(0, MOST_DOCUMENTS).map(({ mentions }) => {
-      return item(remark("Names both, but in different sentences."), mentions.find(isFirst), onShow);
-    }),
+    ...apart
+      .slice(0, MOST_DOCUMENTS)
+      .map(({ mentions }) => item(remark(APART), mentions.find(isFirst), onShow)),
     ...(left ? [element("li", {}, remark(`And ${number(left)} more.`))] : []),
   ];
 }

@@ -8,7 +8,11 @@ import { about, call } from "./server.js";
 
 // Each call's documents lie between `opening` and `closing`, which one file has only once.
 const FORMATS = {
-  "bioc-xml": { name: "documents.bioc.xml", opening: /^.*?(?=<document>)/s, closing: /<\/\w+>\s*$/ },
+  "bioc-xml": {
+    name: "documents.bioc.xml",
+    opening: /^.*?(?=<document>)/s,
+    closing: /<\/collection>\s*$/,
+  },
   "bioc-json": {
     name: "documents.bioc.json",
     opening: /^.*?"documents":\s*\[/s,

@@ -95,7 +95,8 @@ class Remedies {
     const mayBeTable = !this.format || TABLE_FORMATS.includes(this.format);
     if (NOT_DECODED.test(message)) return this.#add({ encoding: true }, "its encoding");
     if (format) return this.#add({ format }, "its format");
-    if (mayBeTable && ABOUT_COLUMNS.test(message)) return this.#add({ columns: true }, "the columns");
+    const isAboutColumns = mayBeTable && ABOUT_COLUMNS.test(message);
+    return isAboutColumns ? this.#add({ columns: true }, "the columns") : "";
   }
 
   #add(choice, words) {

@@ -43,7 +43,8 @@ export class Grounding {
     try {
       for (let start = 0; start < names.length; start += NAMES_IN_A_CALL) {
         byId("ground-progress").textContent = `${number(start)} of ${number(names.length)}…`;
-        lines.push(...(await grounded(names.slice(start, start + NAMES_IN_A_CALL), options, signal)));
+        const some = names.slice(start, start + NAMES_IN_A_CALL);
+        lines.push(...(await grounded(some, options, signal)));
       }
     } finally {
       if (!signal.aborted) byId("ground-progress").textContent = "";

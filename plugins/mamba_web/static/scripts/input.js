@@ -45,7 +45,8 @@ export class Input {
     const earlier = recalled();
     if (earlier) this.#restore(earlier);
     else if (this.#box.value) this.#give({}); // It was typed before this script came.
-    if (earlier?.lostNames) notify(`Too large to keep, so open again: ${earlier.lostNames.join(", ")}`);
+    const lost = earlier?.lostNames?.join(", ");
+    if (lost) notify(`Too large to keep, so open again: ${lost}`);
   }
 
   // What it replaces can be had back. `verb` starts the notice of that.

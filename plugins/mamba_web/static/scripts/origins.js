@@ -25,7 +25,8 @@ export function originsIn(format, notes) {
     (!columns.length && /^\d{7,8}$/.test(id) && sections[0]?.name === "title");
   return (document) => {
     const { id } = document;
-    if (/^PMC\d+$/.test(id) || (/^[1-9]\d{0,8}$/.test(id) && isPmid(document))) return asArticle(id);
+    const isArticle = /^PMC\d+$/.test(id) || (/^[1-9]\d{0,8}$/.test(id) && isPmid(document));
+    if (isArticle) return asArticle(id);
     const isDoi = /^10\.\d{4,9}\/\S+$/.test(id);
     const path = () => id.toWellFormed().split("/").map(encodeURIComponent).join("/");
     return { heading: id || "No id", address: isDoi ? `https://doi.org/${path()}` : undefined };

@@ -65,7 +65,8 @@ function link(pair, columns, bestScore, onChoose) {
   );
   const d = `M0 ${from} C50 ${from} 50 ${to} 100 ${to}`;
   const width = THINNEST + (THICKEST - THINNEST) * (pair.score / bestScore) ** 2;
-  const words = `${pair.first_name} and ${pair.second_name}: ${counted(pair.documents, "document")}`;
+  const { first_name: first, second_name: second, documents } = pair;
+  const words = `${first} and ${second}: ${counted(documents, "document")}`;
   const group = shape(
     "g",
     {},

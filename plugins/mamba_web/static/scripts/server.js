@@ -65,7 +65,8 @@ async function causeOf(reply, path) {
     return `This needs the plugin “${plugin}”, which is disabled on this server.`;
   }
   const problem = await reply.json().catch(() => null);
-  return inOwnWords(problem?.detail ?? `The server, or a proxy before it, answered ${reply.status}.`);
+  if (problem?.detail) return inOwnWords(String(problem.detail));
+  return `The server, or a proxy before it, answered ${reply.status}.`;
 }
 
 // Not a timer, which a tab in the background gets only once a second.

@@ -17,7 +17,8 @@ function cellText(value) {
 
 const quoted = (cell) => (/[",;]/.test(cell) ? `"${cell.replaceAll('"', '""')}"` : cell);
 const asTsv = (rows) => rows.map((row) => `${row.map(cellText).join("\t")}\n`).join("");
-const asCsv = (rows) => rows.map((row) => `${row.map(cellText).map(quoted).join(",")}\r\n`).join("");
+const asCsv = (rows) =>
+  rows.map((row) => `${row.map(cellText).map(quoted).join(",")}\r\n`).join("");
 
 const acting = (rowsOf, act) => async () => {
   try {
