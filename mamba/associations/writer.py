@@ -37,6 +37,7 @@ _NO_TABLES = (".xlsx", ".xls", ".zip", *COMPRESSORS)
 class AssociationWriter(FlatWriter):
     extension = ".associations"
     needs_assembly = True
+    needs_metadata = False
     header = SPOOL_HEADER
 
     def __init__(

@@ -4,6 +4,7 @@ import hashlib
 import io
 import secrets
 import threading
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -11,14 +12,15 @@ from time import perf_counter
 from typing import TYPE_CHECKING
 
 from mamba.document import ENTITIES, Document
+from mamba.errors import InputError
 from mamba.formats import Writer
 from mamba.formats.compression import COMPRESSORS
 from mamba.live import Tagger
 from mamba.mentions import TagOptions
 from mamba.pipeline.entities import Entities
-from mamba.pipeline.timings import Timings
+from mamba.pipeline.timings import Timing, Timings
 from mamba.store.edits import Change
-from mamba.tagger import IndexTagger
+from mamba.tagger import IndexTagger, Matches
 
 if TYPE_CHECKING:
     from mamba.pipeline.definition import Definition
@@ -46,6 +48,9 @@ class RunPlan:
         with COMPRESSORS[self.compression](output) as compressed:
             compressed.write(data)
         return output.getvalue()
+
+    def prepare(self) -> None:
+        self.engine()
 
     def engine(self) -> "Engine":
         """Made once in each process, so that a worker maps the index once."""
@@ -78,21 +83,35 @@ class Engine:
         #: Changes with the dictionary and with the files that the pipeline names, such as terms.
         self.fingerprint = " ".join([*used, *(_digest(f) for f in sorted(files) if f.is_file())])
 
-    def encode(self, document: Document, timings: Timings) -> tuple[bytes, int]:
-        """The document's part of the output, and the number of its entities."""
+    def tag_ahead(self, documents: Sequence[Document], timings: Timings) -> list[Matches]:
+        """For `encode`. Scans in a row find the model in the processor's cache.
+
+        Empty if a pipeline does the tagging, or if one of the documents is refused.
+        """
+        if self.pipeline or not documents:
+            return []
         start = perf_counter()
+        try:
+            found = self._entities.matches_of_each(documents)
+        except InputError:
+            return []
+        timings.add([Timing(self._entities.name, len(found), perf_counter() - start)])
+        return found
+
+    def encode(
+        self, document: Document, matches: Matches | None, timings: Timings
+    ) -> tuple[bytes, int]:
+        """The document's part of the output, and the number of its entities."""
         if self.pipeline:
             document = self.pipeline.process(document, timings)
-            matches, count = None, len(document.layers.get(ENTITIES, ()))
-        else:
+        elif matches is None:
+            start = perf_counter()
             matches = self._entities.matches(document)
-            count = len(matches)
-        tagged = perf_counter()
+            timings.add_document(self._entities.name, perf_counter() - start)
+        start = perf_counter()
         data = self._writer.encode(document, matches)
-        if not self.pipeline:
-            timings.add_document(self._entities.name, tagged - start)
-        timings.add_document("(writing)", perf_counter() - tagged)
-        return data, count
+        timings.add_document("(writing)", perf_counter() - start)
+        return data, len(document.layers.get(ENTITIES, ()) if matches is None else matches)
 
 
 def _tagger_for(plan: RunPlan) -> IndexTagger:

@@ -13,7 +13,7 @@ from mamba.document import Document
 from mamba.errors import InputError, MambaError
 from mamba.files import open_binary
 from mamba.formats import Deletion, pubmed_runs
-from mamba.formats.pubmed_runs import Irregular
+from mamba.formats.pubmed_runs import Citation, Irregular
 from mamba.sources.revisions import Change
 
 
@@ -43,6 +43,8 @@ class CutFile(NamedTuple):
     file: File
     #: The number of the first record after each run.
     ends: tuple[int, ...]
+    #: Whether the journal, the year and the other ids are read.
+    metadata: bool = True
 
     @property
     def size(self) -> int:
@@ -55,7 +57,7 @@ class CutFile(NamedTuple):
                 for run, end in zip(pubmed_runs.runs(stream), self.ends, strict=True):
                     if end > max(first, start):
                         share = os.lseek(stream.fileno(), 0, os.SEEK_CUR) / max(1, self.size)
-                        xml = pubmed_runs.pruned(run)
+                        xml = pubmed_runs.pruned(run, metadata=self.metadata)
                         yield RecordRun(self.file.name, xml, range(first, end), share)
                     first = end
         except (Irregular, ValueError):
@@ -90,7 +92,9 @@ def _survey_by_runs(file: File, threads: int) -> Survey:
 def _changes(records: Iterable[tuple[int, object]]) -> list[Change]:
     changes: list[Change] = []
     for number, record in records:
-        if isinstance(record, Deletion):
+        if isinstance(record, Citation):
+            changes.append((record.id, record.version, number))
+        elif isinstance(record, Deletion):
             changes.append((record.id, record.version, None))
         elif isinstance(record, Document):
             changes.append((record.id, record.metadata["version"], number))

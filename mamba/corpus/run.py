@@ -3,7 +3,7 @@
 import hashlib
 from collections import Counter
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
-from contextlib import closing
+from contextlib import ExitStack, closing
 from functools import partial
 from itertools import accumulate, chain, groupby
 from pathlib import Path
@@ -113,7 +113,9 @@ class Run:
             changes = self._changes(pubmed, partial(workers.map, survey))
         # A process pool would wait for ever for the rest of a long reply from a killed worker.
         scratch = self._output.scratch if count > 1 and not scheduler else None
-        with closing(workers), closing(Revisions(changes)) as revisions:
+        with closing(workers), ExitStack() as stack:
+            workers.expect(sum(file.size for file in pubmed.values()), self._plan.prepare)
+            revisions = stack.enter_context(closing(Revisions(changes)))
             split = self._cut.keys() if is_split and not self._plan.pipeline else ()
             tasks = self._tasks(whole, split, revisions)
             for data, part in workers.map(partial(perform, self._plan, scratch), tasks):
@@ -134,7 +136,8 @@ class Run:
         for done, (index, (changes, cut)) in enumerate(zip(order, found, strict=True), 1):
             self._progress.update("Looking for revised and deleted PMIDs", done / len(order))
             if cut:
-                self._cut[index] = cut
+                is_wanted = bool(self._plan.pipeline) or self._plan.writer.needs_metadata
+                self._cut[index] = cut._replace(metadata=is_wanted)
             yield index, changes
 
     def _tasks(

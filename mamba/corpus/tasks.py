@@ -123,6 +123,8 @@ def _write(plan: RunPlan, task: Task, output: IO[bytes]) -> Part:
 
 def _encoded(plan: RunPlan, batch: ReadDocuments, part: Part, timings: Timings) -> Iterator[bytes]:
     engine = plan.engine()
+    documents = [record for _, record, _ in batch.items if isinstance(record, Document)]
+    tagged = iter(engine.tag_ahead(documents, timings))
     for position, record, share in batch.items:
         if isinstance(record, Note):
             part.notes.append(record)
@@ -130,7 +132,7 @@ def _encoded(plan: RunPlan, batch: ReadDocuments, part: Part, timings: Timings) 
         try:
             if isinstance(record, Failure):
                 raise MambaError(record.message)
-            data, entities = engine.encode(record, timings)
+            data, entities = engine.encode(record, next(tagged, None), timings)
         except MambaError as error:
             part.failures.append((position, str(error)))
             if not plan.skip_failures:

@@ -1,5 +1,6 @@
 """Doing tasks on this machine's cores or on a Dask cluster, with the results in order."""
 
+import gc
 import logging
 import os
 import signal
@@ -14,6 +15,8 @@ from typing import Any, Protocol, TypeVar
 from mamba.errors import InputError, MambaError
 
 _CONNECT_SECONDS = 10
+# More than a task keeps alive, so that few are looked at in vain.
+_OBJECTS_BETWEEN_COLLECTIONS = 10_000
 _stopping = threading.Event()
 
 
@@ -35,6 +38,9 @@ class Workers(ABC):
     @abstractmethod
     def map(self, function: Callable[[T], R], tasks: Iterable[T]) -> Iterator[R]:
         """Takes only a few tasks ahead of the results that have been read."""
+
+    def expect(self, size: int, prepare: Callable[[], None]) -> None:  # noqa: B027
+        """Work of this size will come. Workers that have to start can call `prepare` meanwhile."""
 
     @abstractmethod
     def close(self) -> None: ...
@@ -62,6 +68,11 @@ class LocalWorkers(Workers):
                 return self._on_pool(function, chain(first, tasks))
         return map(function, first)
 
+    def expect(self, size: int, prepare: Callable[[], None]) -> None:
+        if self._count > 1 and size > self._least_size:
+            for _ in range(self._count):
+                self._submit(prepare)
+
     def close(self) -> None:
         if self._pool:
             self._lifeline.send("stop")
@@ -69,26 +80,27 @@ class LocalWorkers(Workers):
             self._lifeline.close()
 
     def _on_pool(self, function: Callable[[T], R], tasks: Iterable[T]) -> Iterator[R]:
+        from concurrent.futures import BrokenExecutor
+
+        try:
+            yield from in_order(partial(self._submit, function), tasks, lambda: self._count)
+        except BrokenExecutor:
+            raise MambaError("a worker process died, perhaps for lack of memory") from None
+
+    def _submit(self, function: Callable[..., object], *arguments: object) -> Any:
         import multiprocessing
-        from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+        from concurrent.futures import ProcessPoolExecutor
 
         if self._pool is None:
             context = multiprocessing.get_context("spawn")
             self._watched, self._lifeline = context.Pipe(duplex=False)
             self._pool = ProcessPoolExecutor(self._count, context, _start_worker, (self._watched,))
-
-        def submit(task: T) -> Any:
-            # A worker that starts here inherits the mask, so Ctrl-C is for this process alone.
-            before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-            try:
-                return self._pool.submit(function, task)
-            finally:
-                signal.pthread_sigmask(signal.SIG_SETMASK, before)
-
+        # A worker that starts here inherits the mask, so Ctrl-C is for this process alone.
+        before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
         try:
-            yield from in_order(submit, tasks, lambda: self._count)
-        except BrokenExecutor:
-            raise MambaError("a worker process died, perhaps for lack of memory") from None
+            return self._pool.submit(function, *arguments)
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 class DaskWorkers(Workers):
@@ -155,6 +167,7 @@ def _start_worker(lifeline: Any) -> None:
             parent.join()
             os._exit(1)  # It was killed, and this process would wait for tasks for ever.
 
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     # The main process has already given the warnings about term tables.
     logging.getLogger("mamba.dictionary").setLevel(logging.ERROR)
     for target in (watch, follow_parent):

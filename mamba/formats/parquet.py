@@ -29,6 +29,7 @@ class FormatWriter(FlatWriter):
     extension = ".parquet"
     media_type = "application/vnd.apache.parquet"
     needs_assembly = True
+    needs_metadata = False
     header = SPOOL_HEADER
 
     def __init__(self, options: WriteOptions) -> None:

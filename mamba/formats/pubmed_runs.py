@@ -5,15 +5,16 @@ references dropped, and trees built of the rest.
 A file that is in any way different raises `Irregular`, and is left to `pubmed_xml.read`.
 """
 
+import re
 from collections.abc import Iterator
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 from lxml import etree
 
 from mamba.formats.detection import COMPRESSED
 from mamba.formats.metering import Meter, resumed
 from mamba.formats.opening import decompressed
-from mamba.formats.pubmed_xml import RECORDS, records_in, steps_within
+from mamba.formats.pubmed_xml import RECORDS, TEXT_PATHS, records_in, steps_within
 from mamba.formats.source import FileRecord
 from mamba.formats.xml_records import SAFE_PARSING, Element, local_name
 from mamba.tagger import prune_xml
@@ -23,7 +24,18 @@ _LONGEST_RUN = 1 << 26
 _LONGEST_PROLOG = 1000
 _ROOT, _ROOT_END, _RECORD_END = b"<PubmedArticleSet>", b"</PubmedArticleSet>", b"</PubmedArticle>"
 _READ = {"PubmedArticle": steps_within("")}
+_TEXTS = {"PubmedArticle": steps_within("", TEXT_PATHS)}
 _IDS = {"PubmedArticle": steps_within("", ("PMID",))}
+# What that leaves of nearly every record.
+_USUAL_ARTICLE = re.compile(
+    rb'(<PubmedArticle><MedlineCitation(?: [A-Z]\w*="[^"]*")*>'
+    rb'<PMID Version="([1-9]\d{0,8})">(\d+)</PMID></MedlineCitation></PubmedArticle>)'
+)
+
+
+class Citation(NamedTuple):
+    id: str
+    version: int
 
 
 class Irregular(Exception):
@@ -51,15 +63,19 @@ def runs(stream: IO[bytes]) -> Iterator[bytes]:
     yield rest.removesuffix(_ROOT_END)
 
 
-def outline(run: bytes) -> list[FileRecord]:
-    """The records, with little more than their ids. Raises `Irregular` unless the run is sound."""
+def outline(run: bytes) -> list[Citation | FileRecord]:
+    """One for each record, with little more than its id. Raises `Irregular` unless all is sound."""
     _parsed(run, target=_Unbuilt())
-    return records_of(prune_xml(run, _IDS))
+    ids = prune_xml(run, _IDS)
+    usual = _USUAL_ARTICLE.findall(ids)
+    if sum(len(article) for article, _, _ in usual) == len(ids):
+        return [Citation(pmid.decode(), int(version)) for _, version, pmid in usual]
+    return [*records_of(ids)]
 
 
-def pruned(run: bytes) -> bytes:
+def pruned(run: bytes, *, metadata: bool = True) -> bytes:
     """A sound run without the elements that are not read, which are most of it."""
-    return prune_xml(run, _READ)
+    return prune_xml(run, _READ if metadata else _TEXTS)
 
 
 def records_of(run: bytes) -> list[FileRecord]:

@@ -30,7 +30,8 @@ _ABSTRACTS = (
 )
 _DATES = ("Article/Journal/JournalIssue/PubDate", "Article/Book/PubDate", "Book/PubDate")
 _JOURNAL, _IDS = "Article/Journal/Title", "PubmedData/ArticleIdList/ArticleId"
-_PATHS = ("PMID", *_TITLES, *(path for _, path in _ABSTRACTS), *_DATES, _JOURNAL, _IDS)
+TEXT_PATHS = ("PMID", *_TITLES, *(path for _, path in _ABSTRACTS))
+_PATHS = (*TEXT_PATHS, *_DATES, _JOURNAL, _IDS)
 _YEAR = re.compile(r"\d{4}")
 _VERSION = re.compile("[1-9][0-9]{0,8}")
 

@@ -30,6 +30,8 @@ class Writer(ABC):
     extension: ClassVar[str]
     media_type: ClassVar[str]
     needs_assembly: ClassVar[bool] = False
+    #: If not, a reader may leave it out.
+    needs_metadata: ClassVar[bool] = True
     #: What its objects take for each string or number. tests/formats/test_costs.py checks it.
     bytes_per_value: ClassVar[int] = 60
     header = b""
@@ -111,6 +113,7 @@ class TableWriter(FlatWriter):
 
     delimiter: ClassVar[str]
     line_end: ClassVar[str]
+    needs_metadata = False
 
     def __init__(self, options: WriteOptions) -> None:
         super().__init__(options)

@@ -10,7 +10,7 @@ from mamba.errors import InputError
 from mamba.files import open_text, without_compression
 from mamba.mentions import TagOptions, Term
 from mamba.pipeline.processor import Processor
-from mamba.tagger import IndexTagger, Matches
+from mamba.tagger import IndexTagger, Matches, Search
 from mamba.tagger.terms import empty_index, merged
 
 
@@ -40,11 +40,18 @@ class Entities(Processor):
 
     def matches(self, document: Document) -> Matches:
         """What `process` would store, for a caller that needs no layer."""
+        return self._search().tag(document.text, document.breaks, document.id)
+
+    def matches_of_each(self, documents: Sequence[Document]) -> list[Matches]:
+        texts = [(document.text, document.breaks, document.id) for document in documents]
+        return list(self._search().tag_many(texts, threads=1))
+
+    def _search(self) -> Search:
         fingerprint, search = self._prepared
         if (current := self.tagger.fingerprint) != fingerprint:  # A server's follows its edits.
             search = self.tagger.search(self._options)
             self._prepared = current, search
-        return search.tag(document.text, document.breaks, document.id)
+        return search
 
     def process(self, document: Document) -> None:
         document.add_layer(self.writes[0], entities_of(self.matches(document)))

@@ -17,7 +17,10 @@ AUTHORS = f"<AuthorList>{'<Author><LastName>Asthma</LastName></Author>' * 200}</
 
 def article(pmid, name="TP53"):
     text = pubmed_article(pmid, name, "é words " * 300)
-    return text.replace("</Article>", f"{AUTHORS}</Article>") + "\n"
+    return (
+        text.replace("</Article>", f"<Journal><Title>Gut</Title></Journal>{AUTHORS}</Article>")
+        + "\n"
+    )
 
 
 def test_any_number_of_cores_and_the_plain_reader_give_one_output(tag, tmp_path):

@@ -98,6 +98,8 @@ def by_runs(xml):
         ids = [each.id for each in pubmed_runs.outline(run)]
         found = pubmed_runs.records_of(pubmed_runs.pruned(run))
         assert ids == [each.id for each in found]
+        bare = pubmed_runs.records_of(pubmed_runs.pruned(run, metadata=False))
+        assert [getattr(it, "text", it) for it in bare] == [getattr(it, "text", it) for it in found]
         records += found
     return comparable(records)
 
