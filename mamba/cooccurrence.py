@@ -25,7 +25,7 @@ class Weights(NamedTuple):
 def weighted_pairs(
     matches: Sequence[tuple[tuple[int, ...], _Match]],
     weights: Weights,
-    pairs_in: Callable[[Iterable[_Match]], Iterable[_Pair]],
+    pairs_in: Callable[[Sequence[_Match]], Iterable[_Pair]],
 ) -> Iterator[tuple[_Pair, float]]:
     """What one document earns. Each match, in text order, follows its paragraph and sentence."""
     for weight, depth in ((weights.document, 0), (weights.paragraph, 1), (weights.sentence, 2)):

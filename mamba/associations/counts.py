@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from mamba.associations.question import Question
+from mamba.batching import batches
 from mamba.cooccurrence import Weights, association
 
 COLUMNS = (
@@ -33,6 +34,7 @@ _RANK = """
     SELECT first, second, documents, sentences, best, score(first, second, weight) AS score
     FROM pair WHERE documents >= ? AND is_wanted(second) ORDER BY score DESC, first, second
 """
+_PAIRS_IN_A_BATCH = 500
 _NUMBER_BITS = 36
 _ROWS = f"""
     SELECT first, second, documents, sentences, score, document, text
@@ -64,25 +66,29 @@ class Counts:
 
     def add(self, findings: Iterable[Sequence[Any]]) -> None:
         """Each is a `Findings`, as plain lists."""
-        insert = self._database.executemany
+        for batch in batches(findings, lambda each: len(each[3]), _PAIRS_IN_A_BATCH):
+            self._add(batch)
+
+    def _add(self, findings: Iterable[Sequence[Any]]) -> None:
+        insert, rows = self._database.executemany, []
+        texts: list[tuple[int, str, str]] = []
         for document, members, sentences, pairs in findings:
             number = [self._number(*member) for member in members]
             # The last, empty one is for pairs that share no sentence.
             base, none = self._sentences, [(_WORST_COST, len(sentences))]
-            texts = [(at, document, text) for at, text in enumerate([*sentences, ""], base)]
-            self._sentences += len(texts)
-            insert("INSERT INTO sentence VALUES (?, ?, ?)", texts)
-            rows = []
+            texts += [(at, document, text) for at, text in enumerate([*sentences, ""], base)]
+            self._sentences += len(sentences) + 1
             for first, second, weight, shared in pairs:
                 cost, best = min(shared or none)
                 best = min(cost, _WORST_COST) << _NUMBER_BITS | base + best
                 rows.append((number[first], number[second], weight, len(shared), best))
-            insert("INSERT INTO shared VALUES (?, ?, ?, ?, ?)", rows)
             if self._keeps_evidence:
                 each = (
                     (number[a], number[b], base + at) for a, b, _, ats in pairs for _, at in ats
                 )
                 insert("INSERT INTO evidence VALUES (?, ?, ?)", each)
+        insert("INSERT INTO sentence VALUES (?, ?, ?)", texts)
+        insert("INSERT INTO shared VALUES (?, ?, ?, ?, ?)", rows)
 
     def _number(self, id: str, name: str, is_second: bool) -> int:
         number = self._numbers.setdefault((id, is_second), len(self._entities))

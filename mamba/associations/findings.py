@@ -2,9 +2,11 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
 from typing import NamedTuple
+
+import msgspec
 
 from mamba.associations.question import Member, Members, Question
 from mamba.budget import hold
@@ -33,7 +35,7 @@ class Findings(NamedTuple):
     pairs: Sequence[tuple[int, int, float, Sequence[tuple[int, int]]]]
 
 
-class _Mention(NamedTuple):
+class _Mention(msgspec.Struct, gc=False):
     start: int
     end: int
     members: tuple[Member, ...]
@@ -58,10 +60,20 @@ class Finder:
         hold("the sentences", _BYTES_PER_CHARACTER * len(document.text))
         spans = list(sentence_spans(document.text, document.breaks))
         placed = list(zip(_places(document, spans, mentions), mentions, strict=True))
+        units: dict[tuple[int, int], list[Pair]] = {}
+
+        def pairs_in(unit: Sequence[_Mention]) -> list[Pair]:
+            """A sentence is asked for twice, and may be a whole paragraph too."""
+            if len(unit) < 2:
+                return []
+            if (key := (id(unit[0]), len(unit))) not in units:
+                units[key] = self._pairs(unit)
+            return units[key]
+
         weights: defaultdict[Pair, float] = defaultdict(float)
-        for pair, weight in weighted_pairs(placed, Weights(), self._pairs):
+        for pair, weight in weighted_pairs(placed, Weights(), pairs_in):
             weights[pair] += weight
-        sentences, evidence = self._evidence(document.text, spans, placed)
+        sentences, evidence = self._evidence(document.text, spans, placed, pairs_in)
         number = {member: place for place, member in enumerate(members)}
         pairs = [(number[a], number[b], sum, evidence[a, b]) for (a, b), sum in weights.items()]
         return Findings(document.id, members, sentences, sorted(pairs))
@@ -72,7 +84,7 @@ class Finder:
         for match in matches:
             if match.ids and (members := self._members.of(match.ids[0], match.name, match.type)):
                 hold("the mentions", _BYTES_PER_MENTION * len(members))
-                if mentions and mentions[-1][:2] == match[:2]:
+                if mentions and mentions[-1].start == match.start and mentions[-1].end == match.end:
                     members = tuple(dict.fromkeys(mentions.pop().members + members))
                 mentions.append(_Mention(match.start, match.end, members))
         return mentions
@@ -84,6 +96,8 @@ class Finder:
             ordered = sorted(items, key=lambda item: (item[0].id in self._wanted, item[0]))
             return pairs_among(ordered, ordered)
         firsts = [item for item in items if not item[0].is_second]
+        if len(firsts) in (0, len(items)):
+            return []
         hold("the pairs", _BYTES_PER_PAIR * len(firsts) * (len(items) - len(firsts)))
         pairs = pairs_among(firsts, [item for item in items if item[0].is_second])
         return [pair for pair in pairs if pair[0].id != pair[1].id]
@@ -93,12 +107,13 @@ class Finder:
         text: str,
         spans: list[tuple[int, int]],
         placed: list[tuple[tuple[int, int], _Mention]],
+        pairs_in: Callable[[Sequence[_Mention]], list[Pair]],
     ) -> tuple[list[str], defaultdict[Pair, list[tuple[int, int]]]]:
         sentences: list[str] = []
         evidence: defaultdict[Pair, list[tuple[int, int]]] = defaultdict(list)
         for (_, number), unit in groupby(placed, lambda each: each[0]):
             mentions = [mention for _, mention in unit]
-            pairs = self._pairs(mentions) if len(mentions) > 1 else []
+            pairs = pairs_in(mentions)
             if self._wanted:
                 pairs = [pair for pair in pairs if pair[1].id in self._wanted]
             if not pairs:
@@ -119,10 +134,10 @@ def _places(
 ) -> list[tuple[int, int]]:
     """A section, or a line break between two sentences, starts a paragraph."""
     starts, breaks = [start for start, _ in spans], document.breaks
-    paragraphs, lines, last_end = [], 0, 0
+    paragraphs, lines, last_end, text = [], 0, 0, document.text
     for start, end in spans:
-        lines += "\n" in document.text[last_end:start]
+        lines += "\n" in text[last_end:start]
         paragraphs.append(lines + bisect_right(breaks, start))
         last_end = end
-    numbers = (bisect_right(starts, mention.start) - 1 for mention in mentions)
+    numbers = [bisect_right(starts, mention.start) - 1 for mention in mentions]
     return [(paragraphs[number], number) for number in numbers]

@@ -42,6 +42,9 @@ def _writer(options: RunOptions, to_terminal: bool) -> Writer:
         raise InputError(f"cannot tell the format from {path}; name one with --to")
     format = format or ("jsonl" if options.pipeline else "tsv")
     writer = get_writer(format, WriteOptions(bioc_offsets=BIOC_OFFSETS[options.bioc_offsets]))
+    if format == "parquet" and not options.pipeline:
+        # Arrow imports NumPy, whose idle threads would spin.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if to_terminal and writer.needs_assembly:
         raise InputError(f"{format} is not for a terminal; name a file or folder with -o")
     return writer

@@ -33,6 +33,7 @@ _SELDOM_LAST = frozenset({
     "al", "ca", "co", "corp", "eq", "eqs", "etc", "fig", "figs", "inc", "ltd", "no", "nos", "pp",
     "ref", "refs", "resp", "sp", "spp", "suppl", "tab", "vol",
 })  # fmt: skip
+_ABBREVIATIONS = _NEVER_LAST | _SELDOM_LAST
 _DOTTED = re.compile(r"(?:[A-Za-z]\.)+[A-Za-z]")
 _LIST_NUMBER = re.compile(r"(?:^|[.:]\s+)\d\d?\Z")
 _LETTER_AS_LABEL = re.compile(
@@ -59,7 +60,12 @@ def sentence_spans(text: str, edges: Sequence[int] = ()) -> Iterator[tuple[int, 
 
 
 def _ends_sentence(text: str, found: re.Match[str]) -> bool:
-    mark = text[found.start()]
+    at = found.start()
+    mark, recent = text[at], text[max(0, at - _LONGEST_ABBREVIATION) : at]
+    if text[at : at + 2] == ". " and text[at + 2 : at + 3].isupper():  # The usual end, sooner.
+        before = recent.rpartition(" ")[2]
+        if len(before) > 1 and before.isalpha() and before.lower() not in _ABBREVIATIONS:
+            return True
     following = _NEXT_WORD.match(text, found.end()) if mark in _MARKS else None
     if following is None:
         return True
@@ -69,7 +75,6 @@ def _ends_sentence(text: str, found: re.Match[str]) -> bool:
         return False
     if mark != ".":
         return True
-    recent = text[max(0, found.start() - _LONGEST_ABBREVIATION) : found.start()]
     if recent[-1:].isdigit() and _LIST_NUMBER.search(recent):
         return False
     if recent[-1:].isupper() and _LETTER_AS_LABEL.search(recent):

@@ -72,23 +72,21 @@ def _one_ahead(groups: Iterator[list[Any]]) -> Iterator[list[Any]]:
 
 def _row_groups(spool: IO[bytes]) -> Iterator[list[list[Any]]]:
     most = _BYTES_IN_SERVERS_GROUP if is_counted() else _BYTES_IN_GROUP
-    documents, rows, size = [], 0, 0
+    documents, rows, ids, start = [], 0, 0, spool.tell()
     with Charge("the output") as charge:
-        for document in map(_upgraded, frames(spool)):
-            documents.append(document)
-            count = len(document[1]) // BYTES_PER_INTEGER
+        for document in frames(spool):
+            documents.append(document if isinstance(document[1], bytes) else _upgraded(document))
+            count = len(documents[-1][1]) // BYTES_PER_INTEGER
             rows += count
-            size += count * len(document[0]) + sum(map(len, document))
-            charge.resize(_GROWTH * size)
+            ids += count * len(document[0])
+            charge.resize(_GROWTH * (size := spool.tell() - start + ids))
             if rows >= _ROWS_IN_GROUP or size >= most:
                 yield documents
-                documents, rows, size = [], 0, 0
+                documents, rows, ids, start = [], 0, 0, spool.tell()
         if documents:
             yield documents
 
 
 def _upgraded(document: list[Any]) -> list[Any]:
     """A run that release 0.1.0 left unfinished has a list for each field."""
-    if isinstance(document[1], bytes):
-        return document
     return [document[0], *columns_for(list(map(Match, *document[1:])))]
