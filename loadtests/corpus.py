@@ -13,7 +13,7 @@ _FORMATS = (
     "parquet", "csv", "jsonl", "pubtator", "bioc-xml", "bioc-json", "pubannotation", "conll",
     "html",
 )  # fmt: skip
-_COPIES_FOR_FORMATS, _COPIES_FOR_DASK = 3, 20
+_COPIES_FOR_FORMATS, _COPIES_FOR_DASK = 3, 15
 _LONG_DOCUMENT_MEGABYTES = 50
 
 

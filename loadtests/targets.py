@@ -86,12 +86,13 @@ def becalm_row(rounds: int) -> Row:
     def scanning() -> float:
         return _JOB_DOCUMENTS / scan_rate(_baseline(), abstracts()[:_JOB_DOCUMENTS])
 
-    with running_server(Tagger().index.path) as server:
+    with running_server(bench_index()) as server:
         runs = [
             (scanning(), instant_turnaround(server.port, _JOB_DOCUMENTS)) for _ in range(rounds)
         ]
     base, seconds = map(min, zip(*runs, strict=True))
-    return time_row(f"BeCalm, {_JOB_DOCUMENTS:,} documents", seconds, "pyahocorasick", base, 0.5)
+    measure = f"BeCalm, {_JOB_DOCUMENTS:,} documents, benchmark dictionary"
+    return time_row(measure, seconds, "pyahocorasick", base, 0.5)
 
 
 def compile_row() -> Row:

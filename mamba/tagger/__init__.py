@@ -1,6 +1,6 @@
 """The compiled dictionary, and the kernel that finds its names in text."""
 
-from mamba.tagger._kernel import FORMAT_VERSION, key_of, prune_xml, tokens_of
+from mamba.tagger._kernel import FORMAT_VERSION, key_of, prune_xml, token_lines, tokens_of
 from mamba.tagger.grounding import LONGEST_GROUNDED_NAME, Candidate, Grounder
 from mamba.tagger.index import DamagedIndexError, Index
 from mamba.tagger.jensenlab import JensenLabOptions, is_stop_text
@@ -31,6 +31,7 @@ __all__ = [
     "is_english_word",
     "is_stop_text",
     "prune_xml",
+    "token_lines",
     "tokenize",
     "within_limit",
 ]

@@ -1,6 +1,8 @@
 """brat, CoNLL and PubAnnotation."""
 
 import json
+import random
+import re
 
 from bioc import brat
 
@@ -31,6 +33,13 @@ def test_conll_cuts_tokens_at_mentions_and_no_mention_at_a_sentence():
         "S\t6\t7\t1\tB-A_B\n.\t7\t8\t1\tI-A_B\nTyphi\t9\t14\t1\tI-A_B\n.\t15\t16\t1\tO\n\n"
         "Yes\t17\t20\t1\tO\n\n"
     )
+
+
+def test_conll_has_every_word_and_mark_of_a_long_sentence():
+    text = "".join(random.Random(1).choices("ab_1²é\u0301β😀 \xa0-,@", k=5000))
+    tokens = re.finditer("[\\w\u0300-\u036f]+|\\S", text)
+    lines = written([Document("1", text)], "conll").decode().split("\n")[2:-2]
+    assert lines == [f"{token[0]}\t{token.start()}\t{token.end()}\t1\tO" for token in tokens]
 
 
 def test_spacy_converts_conll_to_the_same_documents():

@@ -103,6 +103,7 @@ PyObject *offset_number(uint32_t offset);
 PyObject *score_number(const Found *found, unsigned score);
 PyObject *is_stop_string(PyObject *module, PyObject *string);
 PyObject *prune_xml(PyObject *module, PyObject *args);
+PyObject *token_lines(PyObject *module, PyObject *args);
 PyObject *sort_rows(PyObject *module, PyObject *args);
 PyObject *values_of(PyObject *module, PyObject *args);
 PyObject *records_of(PyObject *module, PyObject *args);

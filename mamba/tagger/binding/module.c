@@ -107,6 +107,7 @@ static PyMethodDef functions[] = {
     {"read_fields_as_slots", read_fields_as_slots, METH_O, NULL},
     {"is_stop_text", is_stop_string, METH_O, NULL},
     {"prune_xml", prune_xml, METH_VARARGS, NULL},
+    {"token_lines", token_lines, METH_VARARGS, NULL},
     {"sort_rows", sort_rows, METH_VARARGS, NULL},
     {"values_of", values_of, METH_VARARGS, NULL},
     {"records_of", records_of, METH_VARARGS, NULL},
