@@ -179,7 +179,7 @@ def test_the_binding_and_the_compiler_under_sanitizers(tmp_path, sanitized_kerne
         "assert kernel.__file__.endswith('/_kernel.so');"
         "sys.exit(pytest.main(['-q', '--noconftest', '-k', 'not json and not spills',"
         "'tests/tagger/test_tagger.py', 'tests/tagger/test_index.py',"
-        "'tests/tagger/test_model.py',"
+        "'tests/tagger/test_model.py', 'tests/formats/test_pubmed_runs.py',"
         "'tests/tagger/test_jensenlab_profile.py', 'tests/tagger/test_variants.py']))"
     )
     assert " passed" in run(sys.executable, "-c", script, cwd=tmp_path, env=environment)
