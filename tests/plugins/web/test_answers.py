@@ -89,6 +89,26 @@ def test_documents_that_need_several_requests_make_one_file(visitor, button):
     ]
 
 
+def test_a_document_too_long_to_be_written_whole_comes_in_parts(visit, server_with):
+    text = "😀 The lung in cystic fibrosis. " * 1500
+    with server_with(limits={"body_bytes": 2_000_000, "request_memory": 8_000_000}) as server:
+        visitor = visit(server)
+        visitor.paste(text)
+        expect(visitor.summary).to_contain_text("3,000 mentions")
+        whole = server.post("/v1/annotate", json={"text": text}).json()["annotations"]
+        for button, format in FORMATS.items():
+            parts = list(read(io.BytesIO(visitor.download(button).encode()), format))
+            expect(visitor.notice).to_contain_text("1 document had to be written in parts")
+            starts = [int(part.id.removeprefix("text@")) for part in parts]
+            assert len(parts) > 2
+            assert "".join(part.text for part in parts).split() == text.split()
+            assert [
+                (start + match.start, match.text)
+                for start, part in zip(starts, parts, strict=True)
+                for match in part.matches()
+            ] == [(each["start"], each["text"]) for each in whole]
+
+
 def test_a_list_is_grounded_row_for_row_and_another_candidate_can_be_chosen(visit, server):
     visitor = visit(server, "#ground")
     page = visitor.page

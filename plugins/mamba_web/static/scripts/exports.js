@@ -1,10 +1,12 @@
 // The documents with the mentions that are shown, as the server's writers spell them.
 
 import { annotatedLine, asGiven } from "./annotated.js";
+import { halves } from "./cutting.js";
 import { byId } from "./dom.js";
 import { download } from "./downloads.js";
 import { notify } from "./notice.js";
-import { about, call } from "./server.js";
+import { call } from "./server.js";
+import { counted } from "./words.js";
 
 // Each call's documents lie between `opening` and `closing`, which one file has only once.
 const FORMATS = {
@@ -28,7 +30,7 @@ export function offerDocuments(currentlyShown) {
       if (button.ariaDisabled === "true") return;
       button.ariaDisabled = true;
       try {
-        download(FORMATS[button.value].name, await written(currentlyShown(), button.value));
+        await save(currentlyShown(), button.value);
       } catch ({ message }) {
         notify(`Not downloaded. ${message}`);
       }
@@ -37,33 +39,44 @@ export function offerDocuments(currentlyShown) {
   }
 }
 
-async function written(shown, to) {
-  const { opening, closing, separator = "" } = FORMATS[to];
-  const lines = shown.findings.documents.map((document) =>
-    annotatedLine({ id: "text", ...document }, document.mentions.filter(shown.has)),
-  );
-  const bodies = [...batches(lines, (await about()).body_bytes)];
-  const parts = [];
-  for (const [index, body] of bodies.entries()) {
-    if (bodies.length > 1) notify(`Writing the file: part ${index + 1} of ${bodies.length}…`);
-    let part = await (await call(`v1/documents?${asGiven({ to })}`, { body })).text();
-    if (index > 0) part = separator + part.replace(opening, "");
-    parts.push(index < bodies.length - 1 ? part.replace(closing, "") : part);
+async function save(shown, to) {
+  const { name, opening, closing, separator = "" } = FORMATS[to];
+  const documents = shown.findings.documents.map((document) => ({
+    id: "text",
+    ...document,
+    mentions: document.mentions.filter(shown.has),
+  }));
+  const [parts, cut] = [[], new Set()];
+  for await (const part of written(documents, to, cut)) {
+    parts.push(parts.length ? separator + part.replace(opening, "") : part);
+    if (parts.length === 1) continue;
+    parts[parts.length - 2] = parts.at(-2).replace(closing, "");
+    notify(`Writing the file: part ${parts.length}…`);
   }
-  return new Blob(parts);
+  download(name, new Blob(parts));
+  if (cut.size) {
+    notify(
+      `${counted(cut.size, "document")} had to be written in parts, being too long for the ` +
+        "server. Each part's id ends in the offset where it starts.",
+    );
+  }
 }
 
-// With its annotations, what came in one request may need several to go back.
-function* batches(lines, mostBytes) {
-  let [batch, size] = [[], 0];
-  for (const line of lines) {
-    const bytes = 3 * line.length; // At most, in UTF-8.
-    if (batch.length && size + bytes > mostBytes) {
-      yield new Blob(batch);
-      [batch, size] = [[], 0];
+// With its annotations, what came in one request may need several to go back. Only the server knows
+// how much fits in its memory, so what it refuses is halved. `cut` gets the documents that were.
+async function* written(documents, to, cut) {
+  try {
+    const body = new Blob(documents.map((document) => annotatedLine(document, document.mentions)));
+    yield await (await call(`v1/documents?${asGiven({ to })}`, { body })).text();
+  } catch (error) {
+    if (error.status !== 413) throw error;
+    if (documents.length === 1) {
+      cut.add(documents[0].number);
+      documents = halves(documents[0]);
     }
-    batch.push(line);
-    size += bytes;
+    if (documents.length < 2) throw error;
+    const middle = documents.length >> 1;
+    yield* written(documents.slice(0, middle), to, cut);
+    yield* written(documents.slice(middle), to, cut);
   }
-  yield new Blob(batch);
 }
