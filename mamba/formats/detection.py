@@ -91,6 +91,7 @@ _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
 _TAR, _TAR_AT = (b"ustar\0", b"ustar "), 257
 _WIDE = re.compile(rb"\xff\xfe|\xfe\xff|((?:[\t-~]\0){8})|((?:\0[\t-~]){8})")
 _WIDE_NAMES = ("utf-16", "utf-16-le", "utf-16-be")
+_DECLARES_WIDE = re.compile(r"""<\?xml[^>]*encoding\s*=\s*["']utf-16""", re.IGNORECASE)
 _NAMES_TWO_THINGS = 3
 
 
@@ -112,11 +113,14 @@ def chosen_format(name: str, head: bytes, asked: str | None, options: ReadOption
         check_is_as_asked(name, packed, asked)
         return packed
     if not options.encoding and (wide := _WIDE.match(head)):
+        encoding = _WIDE_NAMES[wide.lastindex or 0]
+        if not asked and _DECLARES_WIDE.match(start := head.decode(encoding, "replace")):
+            asked = _format_by_content(name, extension, start, options)
         if asked in XML_ROOTS and asked != "html":  # XML's parser knows it by itself.
             return asked
         raise InputError(
             f"{name}, line 1: this is UTF-16, not UTF-8 text; save the file as UTF-8,"
-            f" or use the option `encoding={_WIDE_NAMES[wide.lastindex or 0]}`"
+            f" or use the option `encoding={encoding}`"
         )
     if format := asked or _BY_EXTENSION.get(extension):
         return format

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from html.entities import html5
+from types import SimpleNamespace
 from typing import Any
 
 from lxml import etree
@@ -29,7 +30,15 @@ def records(source: InputStream, format: str, *tags: str) -> Iterator[Element]:
 
     Keep none of its descendants until then: lxml takes quadratic time to detach one in use.
     """
-    parser = etree.iterparse(source.stream, tag=[f"{{*}}{tag}" for tag in tags], **SAFE_PARSING)
+
+    def read(size: int) -> bytes:
+        # lxml lets an undeclared entity stop the parser unseen, and then blames a later line.
+        for fault in parser.error_log.filter_from_fatals():
+            raise source.error(fault.line, f"broken XML: {collapsed(fault.message)}")
+        return source.stream.read(size)
+
+    stream: Any = SimpleNamespace(read=read)
+    parser: Any = etree.iterparse(stream, tag=[f"{{*}}{tag}" for tag in tags], **SAFE_PARSING)
     element: Element
     try:
         for _, element in parser:

@@ -105,6 +105,21 @@ def test_another_encoding_is_read_once_it_is_named(format, encoding):
     assert [document.text for document in parse(data, encoding=encoding)] == ["TP’3 in asthma"]
 
 
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16be", "utf-16le"])
+@pytest.mark.parametrize("format", ["pubmed-xml", "jats", "bioc-xml"])
+def test_xml_that_declares_utf_16_needs_no_option(format, encoding):
+    xml = SAMPLES[format].replace("TP53", "TP’3").rpartition("?>")[2]
+    data = f'<?xml version="1.0" encoding="{encoding}"?>{xml}'.encode(encoding)
+    assert [document.text for document in parse(data)] == ["TP’3 in asthma"]
+
+
+@pytest.mark.parametrize("lines_after", [0, 9000])
+def test_an_undeclared_entity_is_reported_with_its_line(lines_after):
+    data = b"<PubmedArticleSet>\n<a>&nbsp;</a>" + b"\n<a>x</a>" * lines_after
+    with pytest.raises(InputError, match="line 2: broken XML: Entity 'nbsp' not defined"):
+        parse(data + b"</PubmedArticleSet>")
+
+
 @pytest.mark.parametrize(
     ("data", "encoding", "message"),
     [
