@@ -204,6 +204,14 @@ def test_a_record_that_points_outside_the_index_is_reported(tmp_path):
         IndexTagger(damaged).ground("metfromin")
 
 
+def test_numbers_and_dressed_up_placeholders_get_nothing_from_the_starter():
+    tagger = Tagger()
+    empty = ["1", "2", "5.1", "1/2", "#N/A", "#NAME?", "<NA>", "[N/A]", "n / a", "N/D", "n.d."]
+    assert [name for name in empty if tagger.ground(name)] == []
+    for name in ("Na", "[Na]", "Na+", "NO", "factor 8"):
+        assert tagger.ground(name), name
+
+
 def test_the_starter_gets_nine_in_ten_of_each_kind_of_messy_name():
     outcomes = list(messy_outcomes(Tagger()))
     right = Counter(each.group for each in outcomes if each.is_right)

@@ -1,5 +1,6 @@
 """Searches ever further from a name, until something good is found."""
 
+import re
 from collections.abc import Sequence
 from typing import Annotated, NamedTuple
 
@@ -29,6 +30,8 @@ _MOST_WORDS_FOR_ALL_STAGES = 10
 _FULL_SCORE = 100
 _BYTES_PER_MEANING = 600
 _CHEMICAL_PLACEHOLDERS = ("Na", "NO", "Nd")
+_SPREADSHEET_ERROR = re.compile(r"#(?:NAME\?|[A-Z/0]+!)")
+_WITHIN_INITIALS = re.compile(r"(?<=^\w) ?[./\\] ?(?=\w$)")
 
 
 class Candidate(NamedTuple):
@@ -68,6 +71,15 @@ class Grounder:
             candidates.append(Candidate(entity.id, entity.type, entity.name, score, rank.matched))
         self._layers[0].check_unchanged()
         return candidates
+
+
+def _is_placeholder(name: str) -> bool:
+    """Also in the dress of some program or typist: `<NA>`, `#N/A`, `n.d.`."""
+    bare = _WITHIN_INITIALS.sub("", name.strip("#<>()[]?*.- "))
+    return bool(_SPREADSHEET_ERROR.fullmatch(name)) or any(
+        each.lower() in vocabulary().placeholders and each not in _CHEMICAL_PLACEHOLDERS
+        for each in (name, bare)
+    )
 
 
 class _Search:
@@ -116,8 +128,7 @@ class _Search:
     def _search_as_written(self) -> bool:
         """Whether that settles it: a curator has spoken, or the cell stands for no value."""
         name = self._name
-        is_placeholder = name.lower() in vocabulary().placeholders
-        is_placeholder &= name not in _CHEMICAL_PLACEHOLDERS
+        is_placeholder = _is_placeholder(name)
         whole = (((self._key, 0, 1, 0, 0, 0),), NEVER, False)
         for *_, offsets in self._scanner.nearby((whole,), (), COSTS, 0, (0, 0)):
             record = self._record(offsets)
@@ -136,7 +147,8 @@ class _Search:
             self._ranking.offer(self._key, costs)
             if len(allowed) < len(record.meanings):
                 return True
-        return is_placeholder
+        # Respelt as a Roman numeral, a bare `1` would be iodide.
+        return is_placeholder or not any(map(str.isalpha, name))
 
     def _weigh(self, found: FoundKey, reading: Reading, words: list[Word]) -> None:
         if found.key == self._key or (found.typos and self._is_listed):
