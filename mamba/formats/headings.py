@@ -13,7 +13,7 @@ from mamba.budget import hold
 from mamba.errors import InputError
 from mamba.files import reading
 from mamba.formats.columns import find_columns, known_headings
-from mamba.formats.detection import HEAD_BYTES, chosen_format
+from mamba.formats.detection import HEAD_BYTES, WORKBOOK_PART, chosen_format
 from mamba.formats.metering import Meter
 from mamba.formats.opening import decompressed
 from mamba.formats.options import ReadOptions
@@ -50,12 +50,14 @@ def _tables(
     meter, score = Meter(name, options.max_bytes), partial(known_headings, options=options)
     head, rest = decompressed(stream, meter, HEAD_BYTES)
     format = chosen_format(name, head, asked, options)
-    if format == "xlsx":
+    if format in ("xlsx", "zip"):
         from mamba.formats.workbook import workbook_tables
         from mamba.formats.zip_files import opened_zip
 
         refusal = f"{name} is not a readable Excel workbook"
         with meter.copy(meter.packing(rest, head)) as file, opened_zip(file, refusal, meter) as zip:
+            if format == "zip" and WORKBOOK_PART not in zip.namelist():
+                raise _no_table(name)
             yield from workbook_tables(zip, name, score, meter)
     elif format in ("csv", "tsv"):
         is_marked = head.startswith("\ufeff".encode())
@@ -64,7 +66,11 @@ def _tables(
         if table := text_table(lines, score):
             yield table
     else:
-        raise InputError(f"{name} is no CSV, TSV or Excel file, so it has no columns to choose")
+        raise _no_table(name)
+
+
+def _no_table(name: str) -> InputError:
+    return InputError(f"{name} is no CSV, TSV or Excel file, so it has no columns to choose")
 
 
 def _headings(table: Table, options: ReadOptions) -> Headings:

@@ -105,4 +105,5 @@ def test_a_tables_columns_are_listed_with_those_that_would_be_read(server):
         True,
         False,
     ]
-    assert columns("name=a.xlsx", one_string_workbook("lung", 2)) == [("text", "lung", True, False)]
+    for query in ("name=a.xlsx", ""):
+        assert columns(query, one_string_workbook("lung", 2)) == [("text", "lung", True, False)]
