@@ -4,6 +4,7 @@ There are twelve: starts, ends, texts, types, the numbers of ids, ids, names and
 strings take two, their sizes and their UTF-8. Integers have 32 bits. A missing score is NaN.
 """
 
+import io
 import math
 from array import array
 from collections.abc import Iterable, Sequence
@@ -36,8 +37,8 @@ def _integers(numbers: Iterable[int]) -> bytes:
 
 
 def _strings(strings: Iterable[str]) -> tuple[bytes, bytes]:
-    encoded = list(map(utf8, strings))
-    return _integers(map(len, encoded)), b"".join(encoded)
+    data = io.BytesIO()  # A list and its `join` would take over 100 bytes for each string.
+    return _integers(map(data.write, map(utf8, strings))), data.getvalue()
 
 
 def arrays_of(documents: Sequence[Sequence[Any]]) -> list[Any]:
