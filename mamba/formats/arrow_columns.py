@@ -37,7 +37,7 @@ def _integers(numbers: Iterable[int]) -> bytes:
 
 
 def _strings(strings: Iterable[str]) -> tuple[bytes, bytes]:
-    data = io.BytesIO()
+    data = io.BytesIO()  # A list and its `join` would take over 100 bytes for each string.
     return _integers(map(data.write, map(utf8, strings))), data.getvalue()
 
 
