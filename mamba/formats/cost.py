@@ -16,6 +16,11 @@ _MARKS = string.punctuation.encode() + bytes(range(ord(" ")))
 _CLASSES = bytes(ord("." if b in _MARKS else " " if b == ord(" ") else "a") for b in range(256))
 
 
+def plain_text_cost(data: bytes) -> int:
+    """The bytes, and their wide text while it is decoded. Nothing is made of its words or lines."""
+    return len(data) * 10
+
+
 def reading_cost(data: bytes) -> int:
     classes = data.translate(_CLASSES)
     tokens = classes.count(b".") + classes.count(b" a")

@@ -26,13 +26,15 @@ class Meter:
         self._count = self._packed = 0
         self._kept = Charge(f"reading {name:.100}")
 
-    def content(self, stream: IO[bytes], head: bytes = b"") -> io.BufferedReader:
+    def content(
+        self, stream: IO[bytes], head: bytes = b"", cost: Callable[[bytes], int] = reading_cost
+    ) -> io.BufferedReader:
         """For a parser. The record that is being built is charged for these bytes."""
 
         def count(data: bytes) -> None:
             self.count(len(data))
             if self._is_charged:
-                hold(f"a record of {self._name:.100}", reading_cost(data))
+                hold(f"a record of {self._name:.100}", cost(data))
 
         return resumed(head, stream, count)
 

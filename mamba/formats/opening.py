@@ -11,6 +11,7 @@ from typing import IO, Any
 
 from mamba.document import Document
 from mamba.errors import InputError
+from mamba.formats.cost import plain_text_cost, reading_cost
 from mamba.formats.detection import (
     ARCHIVES,
     COMPRESSED,
@@ -51,6 +52,7 @@ def records_in(source: InputStream, stream: IO[bytes], asked: str | None) -> Ite
     head, rest = decompressed(stream, meter, size)
     format = chosen_format(name, head, asked, options)
     module = reader_module(format)
+    cost = plain_text_cost if format == "text" else reading_cost
     if format in PACKED_FORMATS:
         whole = meter.packing(rest, head)
         file = source.file if isinstance(rest, io.BufferedReader) else None  # Not decompressed.
@@ -58,9 +60,9 @@ def records_in(source: InputStream, stream: IO[bytes], asked: str | None) -> Ite
         source = replace(source, stream=whole, file=file, member_format=member_format)
     elif options.encoding and not head.startswith(codecs.BOM_UTF8):
         recoded = _Recoded(meter.packing(rest, head), options.encoding, source)
-        source = replace(source, stream=meter.content(io.BufferedReader(recoded)))
+        source = replace(source, stream=meter.content(io.BufferedReader(recoded), cost=cost))
     else:
-        source = replace(source, stream=meter.content(rest, head))
+        source = replace(source, stream=meter.content(rest, head, cost))
     if format == "text" and not asked and (table := likely_table(head, options)):
         source.note(
             f"read as one text; if each row is a document, rename it to .{table},"

@@ -1,5 +1,6 @@
 """No request takes the server's memory. `python -m loadtests.hostile` tries far more of them."""
 
+import gzip
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
@@ -10,7 +11,8 @@ from tests.formats.samples import parse
 from tests.hostile import requests
 from tests.hostile.samples import sample
 from tests.hostile.serving import MOST_PRIVATE_BYTES, peak_private_bytes, send, server_in
-from tests.servers import wait_until
+from tests.servers import ServerProcess, wait_until
+from tests.shared_data import shared
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="It reads /proc.")
 PI_BODY, DEFAULT_BODY = 2**19, 2**24
@@ -82,6 +84,22 @@ def test_16_mb_of_prose_is_tagged(default):
     assert len(annotations) == 1 + 2 * count
     assert annotations[-1]["start"] == len("Asthma ") + len(PROSE) * (count - 1) + 16
     assert peak_private_bytes(default) < MOST_PRIVATE_BYTES
+
+
+def test_16_mb_of_abstracts_are_tagged_with_the_starter(tmp_path):
+    rows = gzip.decompress(shared("data/abstracts.tsv.gz").read_bytes())
+    text = rows[: rows.rindex(b"\n", 0, DEFAULT_BODY - 100)]
+    with ServerProcess(tmp_path) as server:
+        reply = server.post("/v1/annotate", data=text, headers={"Content-Type": "text/plain"})
+        assert reply.ok, reply.text
+        assert reply.json()["annotations"][-1]["end"] > len(text.decode()) - 5000
+        assert peak_private_bytes(server) < MOST_PRIVATE_BYTES
+
+
+def test_a_text_too_long_for_a_document_is_sent_to_the_route_that_takes_it(default):
+    refusal = default.post("/v1/documents?from=text", data=(PROSE * 150_000).encode())
+    assert refusal.status_code == 413
+    assert "send it to /v1/annotate" in refusal.text
 
 
 def test_100000_documents_are_tagged(default):

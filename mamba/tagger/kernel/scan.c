@@ -155,10 +155,23 @@ static void find_hits_in_context(Scan *scan) {
     if (may_guess(scan)) drop_fragments(scan);
 }
 
-/* The model reads nearly all that the rules have made, so nothing is discarded before it. */
+/* The model reads nearly all that the rules have made, so only spare room can go before it. */
+static void trim_for_model(Scan *scan) {
+    DISCARD(scan, scan->uses);
+    DISCARD(scan, scan->added);
+    TRIM(scan, scan->hits, scan->hits.count);
+    TRIM(scan, scan->meanings, scan->meanings.count);
+    TRIM(scan, scan->chosen, scan->chosen.count);
+    TRIM(scan, scan->chosen_meanings, scan->chosen_meanings.count);
+}
+
 static void choose_with_model(Scan *scan, bool overlaps) {
+    const bool is_long = scan->text.length >= LONG_TEXT;
+    if (is_long) trim_for_model(scan);
     choose_meanings(scan, overlaps);
+    if (is_long) trim_for_model(scan);
     write_matches(scan);
+    if (is_long) TRIM(scan, scan->matches, scan->matches.count);
     apply_model(scan, overlaps);
 }
 

@@ -212,6 +212,7 @@ static inline void limit_meanings(Scan *scan, size_t count) {
 
 /* tokens.c */
 void tokenize(Scan *scan);
+void trim_tokens(Scan *scan);
 bool is_word(const Scan *scan, uint32_t token);
 bool starts_with_capital(const Scan *scan, uint32_t token);
 bool spans_break(const Scan *scan, Span span);

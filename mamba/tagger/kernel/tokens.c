@@ -126,7 +126,10 @@ void tokenize(Scan *scan) {
     PUSH(scan, scan->key_starts, (uint32_t)scan->key.count);
     RESERVE(scan, scan->key, PADDING);
     memset(scan->key.items + scan->key.count, 0, PADDING);
+    trim_tokens(scan);
+}
 
+void trim_tokens(Scan *scan) {
     if (scan->text.length < LONG_TEXT) return;
     TRIM(scan, scan->key, scan->key.count);
     TRIM(scan, scan->starts, scan->starts.count);

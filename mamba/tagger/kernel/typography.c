@@ -113,6 +113,8 @@ static void apply_cuts(Scan *scan) {
         while (before < count && cuts[before].token < scan->section_tokens.items[i]) before++;
         scan->section_tokens.items[i] += (uint32_t)before;
     }
+    trim_tokens(scan);
+    if (scan->text.length >= LONG_TEXT) DISCARD(scan, scan->clues);
     read_clues(scan);
     for (size_t i = 0; i < count; i++) scan->clues.items[cuts[i].token + i + 1] |= cuts[i].clues;
 }
