@@ -14,13 +14,14 @@ y:CDC42 GENE 4932 CDC42=13
 f:Cdc42 GENE 7227 Cdc42=13
 y:URA3 GENE 4932 URA3=13
 a:FLC GENE 3702 FLC=12
-EGFR GENE 9606 EGFR=15
+EGFR GENE 9606 EGFR=15 epidermal_growth_factor_receptor=15
+EGF GENE 9606 EGF=15 epidermal_growth_factor=15
 KRAS GENE 9606 KRAS=15
 BRAF GENE 9606 BRAF=15
 BRCA1 GENE 9606 BRCA1=15
 BRCA2 GENE 9606 BRCA2=15 breast_cancer_2=6
-IL4 GENE 9606 IL4=14
-IL5 GENE 9606 IL5=14
+IL4 GENE 9606 IL4=14 interleukin_4=14
+IL5 GENE 9606 IL5=14 interleukin_5=14
 IL13 GENE 9606 IL13=14
 IL1A GENE 9606 IL1A=14 IL-1_alpha=9
 IL1B GENE 9606 IL1B=14 IL-1_beta=9
@@ -75,8 +76,10 @@ mouse ORGANISM 10090 mouse=12 mice=10
 rat ORGANISM 10116 rat=12 rats=10
 zebrafish ORGANISM 7955 zebrafish=12
 tobacco ORGANISM 4097 tobacco=12
-pylori ORGANISM 210 Helicobacter_pylori=13
+pylori ORGANISM 210 Helicobacter_pylori=13 H._pylori=9
 subtilis ORGANISM 1423 Bacillus_subtilis=13
+pokeweed ORGANISM 3527 Phytolacca_americana=12 P._americana=5
+cockroach ORGANISM 6978 Periplaneta_americana=12
 HIV ORGANISM 11676 human_immunodeficiency_virus=13
 colon-moth ORGANISM 5 E._colon=2
 A549 CELL_LINE 9606 A549=14
@@ -155,12 +158,21 @@ DEFINITIONS = [
     ("Kirsten rat sarcoma (KRAS) is common. KRAS", "KRAS KRAS"),
     ("Trastuzumab deruxtecan (T-DXd)", "T-DXd T-DXd"),
     ("Metastatic breast cancer (mBC). mBC recurs.", "breast-cancer breast-cancer breast-cancer"),
+    ("The epidermal growth factor (EGF) receptor binds EGF.", "EGFR EGF"),
+    ("Epidermal growth factor (EGF) binds.", "EGF EGF"),
+    ("Interleukin (IL)-4 and -5, and interleukin (IL) 13", "IL4 IL5 IL13"),
+    ("We gave interleukin (IL) 4 times, and interleukin (IL) 5.2 pg.", ""),
+    ("P. americana grew.", "pokeweed"),
+    ("P. americana ran, as Periplaneta americana does.", "cockroach cockroach"),
+    ("Pyrgomorpha americana hops. P. americana eats.", ""),
+    ("Helicobakter pylori, or H. pylori", "pylori"),
 ]
 FRAGMENTS = [
     ("liver X receptor", ""),
     ("liver enzymes and liver kinases", "liver liver"),
     ("p53-binding protein", ""),
     ("mTOR complex 1", ""),
+    ("pirin receptors and the CD4 receptor", "CD4"),
     ("tobacco mosaic virus", ""),
     ("the Asthma Control Questionnaire", ""),
 ]

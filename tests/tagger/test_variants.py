@@ -25,6 +25,13 @@ VARIANTS = [
     ("p.M1V", "HGVS:p.M1V"),
     ("-31T>C", "HGVS:c.-31T>C"),
     ("c.88+1G>A", "HGVS:c.88+1G>A"),
+    ("c.855 +1G>C", "HGVS:c.855+1G>C"),
+    ("IVS3 + 18C > T", "HGVS:c.IVS3+18C>T"),
+    ("+1858C>T", "HGVS:c.1858C>T"),
+    ("G-395A", "HGVS:c.-395G>A"),
+    ("c.G12A", "HGVS:c.12G>A"),
+    ("1359 G/A", "HGVS:c.1359G>A"),
+    *((text, "HGVS:p.C23S") for text in ("Cys 23 Ser", "Cys23→Ser", "Cys-23-Ser")),
     ("c.*5A>G", "HGVS:c.*5A>G"),
     ("m.3243A>G", "HGVS:m.3243A>G"),
     ("g.3455_3460del", "HGVS:g.3455_3460del"),
@@ -47,10 +54,16 @@ def test_each_spelling_has_the_normal_id(tagger, text, id):
 
 @pytest.mark.parametrize(
     "text",
-    ["H1N1", "E2F", "C57BL", "V600", "B12X", "A10A", "rs12", "50G/L", "5 A/C", "V600Ex", "p.m. 5"],
-)
+    ["H1N1", "E2F", "C57BL", "V600", "B12X", "A10A", "rs12", "50G/L", "5 A/C", "V600Ex", "p.m. 5",
+     "Ser 473 Thr 308", "Asp-102-His-57"],
+)  # fmt: skip
 def test_what_only_looks_like_one(tagger, text):
     assert found(tagger.tag(text)) == ""
+
+
+def test_a_variant_in_brackets_is_no_short_form(tagger):
+    text = "Glycine-594-valine (Gly594Val) was rare, as Gly594Val is."
+    assert found(tagger.tag(text)) == "HGVS:p.G594V HGVS:p.G594V"
 
 
 def test_every_way_out_has_the_computed_id(tagger):

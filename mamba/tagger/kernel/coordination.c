@@ -92,7 +92,7 @@ static void add_siblings_after(Scan *scan, Span name, Types types) {
         if (!stem || starts_something_else(scan, sign, is_tied)) break;
         Phrase phrase;
         phrase.length = 0;
-        append_text(scan, &phrase, scan->starts.items[name.first], stem);
+        append_unbroken(scan, &phrase, name, stem);
         append_text(scan, &phrase, scan->starts.items[sign], scan->ends.items[sign]);
         if (!add_if_named(scan, &phrase, (Span){sign, sign}, types) && !is_tied) break;
         /* After a bare comma, only the `and` that ends the list shows that it is one. */

@@ -13,6 +13,10 @@ static bool has_stem(Bytes text, Bytes word) {
     return false;
 }
 
+bool describes(const Entity *entity, Bytes word) {
+    return has_stem(entity->name, word) || has_stem(entity->extras, word);
+}
+
 /* Whether the entity's name or note has at least half of the long form's telling words. The kind
    of an enzyme tells little. */
 static bool is_described(const Scan *scan, const Entity *entity, Span long_form) {
@@ -24,7 +28,7 @@ static bool is_described(const Scan *scan, const Entity *entity, Span long_form)
             (token > long_form.first && !memcmp(word.data + word.size - 3, "ase", 3)))
             continue;
         telling++;
-        shared += has_stem(entity->name, word) || has_stem(entity->extras, word);
+        shared += describes(entity, word);
     }
     return shared && 2 * shared >= telling;
 }

@@ -51,6 +51,19 @@ static Types cut_short(const Scan *scan, uint32_t last) {
     return is_sign(scan, next) ? others : 0;
 }
 
+/* `somatostatin receptor`. A symbol may be the receptor's own: `ACE2 receptor`. */
+static bool is_ligand_of_next(Scan *scan, const Hit *hit) {
+    const uint32_t next = hit->span.last + 1;
+    if (!continues(scan, next) ||
+        !(token_is(scan, next, "receptor") || token_is(scan, next, "receptors")))
+        return false;
+    const Meaning first = scan->meanings.items[hit->meanings.first];
+    Entity entity;
+    if (first.type != GENE || is_short(scan, hit->span)) return false;
+    if (dictionary_entity(scan->dictionary, first.entity, &entity)) fail(scan, STATUS_DAMAGED);
+    return !describes(&entity, token_key(scan, next));
+}
+
 /* `complex 1` in `mTOR complex 1`, and `X receptor` in `farnesoid X receptor`. */
 static bool lacks_its_start(const Scan *scan, Span span) {
     const Bytes before = written_at(scan, span.first - 1);
@@ -107,8 +120,8 @@ void drop_fragments(Scan *scan) {
             continue;
         const Types types = types_in(scan, hit->meanings);
         if (!types || is_inside_another(scan, i)) continue;
-        const Types partial = lacks_its_start(scan, hit->span) ? ~(Types)0
-                                                               : cut_short(scan, hit->span.last);
+        Types partial = lacks_its_start(scan, span) ? ~(Types)0 : cut_short(scan, span.last);
+        if (is_ligand_of_next(scan, hit)) partial |= type_bit(GENE);
         if (!(partial & types)) continue;
         drop_within(scan, hit->span, types & ~partial ? partial : ~(Types)0);
     }

@@ -187,6 +187,11 @@ static const Hit *unaligned_name(const Scan *scan, const ShortForm *form, Span s
 }
 
 bool define(Scan *scan, const ShortForm *form, Span short_form, Span window) {
+    /* In `glycine-594-valine (Gly594Val)` it stays a variant. */
+    const Hit *own = hit_at(scan, scan->hits.count, short_form);
+    if (own && own->meanings.count &&
+        scan->meanings.items[own->meanings.first].entity == PATTERN_ENTITY)
+        return false;
     Span long_form = window;
     bool aligned = align(scan, form, &long_form);
     if (aligned && repeats(scan, form, long_form)) return false;

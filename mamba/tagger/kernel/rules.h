@@ -53,13 +53,22 @@ bool is_closed(const Scan *scan, Span span);
 void drop_chance_hits(Scan *scan);
 
 /* fit.c: what a defined short form means */
+bool describes(const Entity *entity, Bytes word);
 bool fits_long_form(Scan *scan, Meaning meaning, Span short_form, Span long_form, bool fits_type);
 Range shared_meanings(Scan *scan, Range of_long_form, Span short_form);
 Range modified_name(Scan *scan, const ShortForm *form, Span long_form);
 
+/* interrupted.c */
+void join_interrupted_names(Scan *scan);
+/* A name up to the character `end`, less any definition in it. */
+void append_unbroken(const Scan *scan, Phrase *phrase, Span name, uint32_t end);
+
 /* heads.c */
 bool outlasts_definition(const Scan *scan, const Hit *listed, const Hit *use);
 void follow_head_words(Scan *scan);
+
+/* binomials.c */
+void follow_full_binomials(Scan *scan);
 
 /* coordination.c */
 void expand_coordination(Scan *scan);

@@ -150,9 +150,12 @@ static void find_hits_in_context(Scan *scan) {
     close_places(scan);
     drop_chance_hits(scan);
     if (scan->options->abbreviations) apply_abbreviations(scan);
+    join_interrupted_names(scan);
     follow_head_words(scan);
     expand_coordination(scan);
-    if (may_guess(scan)) drop_fragments(scan);
+    if (!may_guess(scan)) return;
+    follow_full_binomials(scan);
+    drop_fragments(scan);
 }
 
 /* The model reads nearly all that the rules have made, so only spare room can go before it. */

@@ -59,6 +59,15 @@ static unsigned copy_residue(Reader *reader, unsigned letters) {
     return 1;
 }
 
+static bool take_arrow(Reader *reader) {
+    Reader ahead = *reader;
+    take(&ahead, " ");
+    if (!take(&ahead, "-->") && !take(&ahead, "->") && !take(&ahead, ">")) return false;
+    take(&ahead, " ");
+    *reader = ahead;
+    return true;
+}
+
 static bool take_stop(Reader *reader) {
     if (take(reader, "ter") || take(reader, "stop") || take(reader, "*")) return true;
     return *reader->at == 'X' && reader->at++;
@@ -73,6 +82,19 @@ static bool copy_frameshift(Reader *reader, unsigned letters) {
     reader->at = ahead.at;
     put(reader, "fs");
     return true;
+}
+
+/* `Cys 23 Ser`, `Cys23-->Ser`, but not the list `Ser 473 Thr 308`. */
+static bool read_spaced_change(Reader *reader) {
+    put(reader, "HGVS:p.");
+    const uint8_t *from = reader->out;
+    if (!is_upper(*reader->at) || !copy_residue(reader, 3)) return false;
+    if (!take(reader, " ")) take(reader, "-");
+    if (*reader->at == '0' || !copy_digits(reader)) return false;
+    if (!take_arrow(reader) && !take(reader, " ")) take(reader, "-");
+    if (!is_upper(*reader->at) || !copy_residue(reader, 3) || reader->out[-1] == *from)
+        return false;
+    return !((*reader->at == ' ' || *reader->at == '-') && is_digit(reader->at[1]));
 }
 
 static bool read_protein_change(Reader *reader, bool is_marked) {
@@ -102,14 +124,15 @@ static bool read_protein_change(Reader *reader, bool is_marked) {
     return is_marked || letters == 3;
 }
 
-/* `76`, `-31`, `*5`, `88+1`. */
-static bool copy_position(Reader *reader) {
+/* `76`, `-31`, `*5`, `88+1`. Where it is sure to be a variant, also `88 + 1`. */
+static bool copy_position(Reader *reader, bool is_marked) {
     if (!copy(reader, "-") && !copy(reader, "*")) take(reader, "+");
     if (!copy_digits(reader)) return false;
-    if ((*reader->at == '+' || *reader->at == '-') && is_digit(reader->at[1])) {
-        *reader->out++ = *reader->at++;
-        copy_digits(reader);
-    }
+    Reader offset = *reader;
+    if (is_marked) take(&offset, " ");
+    if (!copy(&offset, "+") && !copy(&offset, "-")) return true;
+    if (is_marked) take(&offset, " ");
+    if (copy_digits(&offset)) *reader = offset;
     return true;
 }
 
@@ -129,19 +152,21 @@ static void copy_extent(Reader *reader, bool is_range) {
 static bool read_base_change(Reader *reader, uint8_t sequence) {
     put(reader, (const char[]){'H', 'G', 'V', 'S', ':', sequence ? (char)sequence : 'c', '.', 0});
     const uint8_t *start = reader->at;
-    if (take(reader, "ivs")) put(reader, "IVS");
-    if (!copy_position(reader) || (copy(reader, "_") && !copy_position(reader))) return false;
+    const bool is_intron = take(reader, "ivs"), is_marked = is_intron || sequence;
+    if (is_intron) put(reader, "IVS");
+    if (!copy_position(reader, is_marked) ||
+        (copy(reader, "_") && !copy_position(reader, is_marked)))
+        return false;
     const bool is_plain = !sequence && is_digit(*start), is_short = reader->at - start < 2;
+    const bool is_long = reader->at - start > 2;
     const bool is_spaced = take(reader, " ");
     const bool is_bracketed = !is_plain && take(reader, "(");
     if (is_bracketed && !is_base(*reader->at)) return false;
     if (is_base(*reader->at)) {
         const uint8_t from = *reader->out++ = *reader->at++;
-        take(reader, " ");
-        bool has_arrow = take(reader, "-->") || take(reader, "->") || take(reader, ">");
-        if (!has_arrow && ((is_plain && (is_spaced || is_short)) || !take(reader, "/")))
+        if (!take_arrow(reader) &&
+            ((is_plain && (is_short || (is_spaced && !is_long))) || !take(reader, "/")))
             return false;
-        take(reader, " ");
         put(reader, ">");
         return *reader->at != from && copy_bases(reader) == 1 &&
                (!is_bracketed || take(reader, ")"));
@@ -158,17 +183,19 @@ static bool read_base_change(Reader *reader, uint8_t sequence) {
     return copy_bases(reader) || copy_digits(reader);
 }
 
-/* `C677T`. It is more often a change of residue at a low position, `G12A`, or if that change is a
-   common one, `A315T`. */
-static bool read_old_base_change(Reader *reader) {
+/* `C677T`, `G-395A`, `c.G12A`. A bare one is more often a change of residue at a low position,
+   `G12A`, or if that change is a common one, `A315T`. */
+static bool read_old_base_change(Reader *reader, uint8_t sequence) {
     const uint8_t from = *reader->at;
     if (!is_base(from)) return false;
     reader->at++;
-    put(reader, "HGVS:c.");
+    put(reader, (const char[]){'H', 'G', 'V', 'S', ':', sequence ? (char)sequence : 'c', '.', 0});
+    const bool is_upstream = copy(reader, "-");
     const unsigned digits = *reader->at == '0' ? 0 : copy_digits(reader);
     const char change[] = {(char)from, (char)*reader->at, 0};
-    if (digits < 3 || *reader->at == from || strchr(change, 'U') ||
-        (digits == 3 && strstr("AT TA CA GC", change)))
+    const bool is_residue = digits < 3 || (digits == 3 && strstr("AT TA CA GC", change));
+    if (*reader->at == from || strchr(change, 'U') ||
+        (sequence ? !digits : is_upstream ? digits < 2 : is_residue))
         return false;
     put(reader, (const char[]){(char)from, '>', 0});
     return copy_bases(reader) == 1 && !is_lower(*reader->at | 0x20);
@@ -201,13 +228,17 @@ static bool read_any(Reader *reader) {
     if (kind && strchr("pcgmnr", kind) && reader->at[1] == '.') {
         reader->at += 2;
         take(reader, " ");
-        if (kind != 'p') return read_base_change(reader, kind);
+        if (kind != 'p')
+            return is_base(*reader->at) ? read_old_base_change(reader, kind)
+                                        : read_base_change(reader, kind);
         const bool is_predicted = take(reader, "(");
         return read_protein_change(reader, true) && (!is_predicted || take(reader, ")"));
     }
-    if (read_old_base_change(reader)) return true;
+    if (read_old_base_change(reader, 0)) return true;
     *reader = start;
     if (read_protein_change(reader, false)) return true;
+    *reader = start;
+    if (read_spaced_change(reader)) return true;
     *reader = start;
     if (read_base_change(reader, 0)) return true;
     *reader = start;

@@ -1,13 +1,20 @@
 /* Finds sequence variants, which are patterns and not names. */
 #include "rules.h"
 
-/* The token of the `p.` or `c.` before a position, or the position's own. */
+/* `Cys 23 Ser`, `G-395A` */
+static bool follows_residue_or_base(const Scan *scan, uint32_t token) {
+    return clues_at(scan, token - 1) & CLUE_RESIDUE ||
+           (key_at(scan, token - 1).size == 1 && gap_at(scan, token) == GAP_HYPHEN);
+}
+
+/* The token of the `p.`, `c.`, `+` or residue before a position, or the position's own. */
 static uint32_t first_token(const Scan *scan, uint32_t position) {
     uint32_t dot = position - 1;
     if (byte_at(scan, dot) == '(' || byte_at(scan, dot) == '*' || byte_at(scan, dot) == '+') dot--;
     const Bytes kind = written_at(scan, dot - 1);
-    return byte_at(scan, dot) == '.' && kind.size == 1 && is_lower(kind.data[0]) ? dot - 1
-                                                                                 : position;
+    if (byte_at(scan, dot) == '.' && kind.size == 1 && is_lower(kind.data[0])) return dot - 1;
+    const bool has_sign = byte_at(scan, position - 1) == '+' && gap_at(scan, position) == GAP_NONE;
+    return position - (has_sign || follows_residue_or_base(scan, position));
 }
 
 /* Most numbers are followed by nothing that a variant has. */
@@ -18,7 +25,9 @@ static bool may_be_position(const Scan *scan, uint32_t token) {
         return word.size >= 3 &&
                (!is_digit(after[-1]) || word.size >= 5 || word.data[0] == NOT_ASCII ||
                 *after == '*' || *after == '_' || *after == '=' || first_byte(scan, token) == 'i');
-    if (!is_all(word, is_digit)) return true;
+    if (!is_all(word, is_digit) || clues_at(scan, token - 1) & CLUE_RESIDUE) return true;
+    if (*after == ' ' && (after[1] == '+' || after[1] == '-'))
+        return byte_at(scan, token - 1) == '.';
     return *after == '_' || *after == '(' || ((*after == '+' || *after == '-') && is_digit(after[1])) ||
            (*after == ' ' && (after[1] == 'd' || is_upper(after[1])) &&
             !is_lower(after[3] | 0x20)) ||

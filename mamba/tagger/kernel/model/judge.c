@@ -151,6 +151,8 @@ static void judge(Scan *scan, const Piece *piece, Offer *offer) {
 enum { LEAST_CHANCE = 350, LEAST_SCORE = 200, LEAST_UNLINKED = 400 };
 /* A longer name is often another entity's: `plasminogen activator`. In percent of its chance. */
 enum { LEAST_WHEN_EXTENDED = 60 };
+/* The priors of a well-known entity's synonym, and of the plural of an own or usual name. */
+enum { LEAST_WELL_KNOWN = USUAL_PRIOR - 2, RESPELLED_OWN_NAME = PLAIN_PRIOR - 1 };
 
 /* Too long, and with too many digits, to be anything else by chance: `miR-155-5p`. */
 static bool is_numbered(Bytes key) {
@@ -164,19 +166,24 @@ static bool is_numbered(Bytes key) {
 static bool is_plainly_named(const Scan *scan, const Piece *piece, const Offer *offer) {
     if (offer->kind != LISTED) return false;
     const Span tokens = tokens_of_offer(piece, offer);
-    const int least_prior = USUAL_PRIOR - (offer->type == ORGANISM);
-    return (meanings_of_match(scan, offer->match)->prior >= least_prior && !is_short(scan, tokens)) ||
-           (offer->type == GENE && is_numbered(span_key(scan, tokens)));
+    const int prior = meanings_of_match(scan, offer->match)->prior;
+    const int least_prior = offer->type == GENE ? USUAL_PRIOR : LEAST_WELL_KNOWN;
+    const Bytes key = span_key(scan, tokens);
+    const bool is_plural = prior == RESPELLED_OWN_NAME && key.data[key.size - 1] == 's';
+    return ((prior >= least_prior || is_plural) && !is_short(scan, tokens)) ||
+           (offer->type == GENE && is_numbered(key));
 }
 
-static Fate fate_of(const Scan *scan, const Piece *piece, const Offer *offer) {
+static Fate fate_of(Scan *scan, const Piece *piece, const Offer *offer) {
     const Cohort *group = &scan->groups.items[offer->group];
     const int chance = group->chances / (int)group->count;
     const int score = group->scores / (int)group->count;
     if (offer->kind == FOUND) return score >= LEAST_UNLINKED ? UNLINKED : DROPPED;
     if (offer->is_fixed) return KEPT;
-    if (offer->kind == LISTED && offer->last > offer->own_last && offer->chance >= 500 &&
-        offer->score * 100 < offer->chance * LEAST_WHEN_EXTENDED)
+    if (offer->kind == LISTED && offer->relation & MENDED && offer->chance >= 500 &&
+        ((offer->last > offer->own_last &&
+          offer->score * 100 < offer->chance * LEAST_WHEN_EXTENDED) ||
+         has_outgrown_its_id(scan, piece, offer)))
         return UNLINKED;
     if ((chance >= LEAST_CHANCE && score >= LEAST_SCORE) || is_plainly_named(scan, piece, offer))
         return KEPT;

@@ -115,3 +115,31 @@ void link_offers(Scan *scan, const Piece *piece, size_t listed) {
         link_offer(scan, piece, &offers[i], i < listed ? i : before, listed);
     }
 }
+
+/* A word of prose or of a name, as against a number, a letter or a symbol. */
+static bool is_spelled(const Scan *scan, uint32_t token) {
+    const Bytes word = written_at(scan, token);
+    return word.size >= 4 && count_of(word, is_lower) + 1 >= word.size &&
+           !(clues_at(scan, token) & (CLUE_DESIGNATOR | CLUE_GENERIC | CLUE_DIGIT));
+}
+
+/* `non-cancer pain` is no cancer pain, `plasminogen activator` no plasminogen, `cotton rat` no rat
+   and `Tris-HCl` no acid. Other modifiers leave a disease or a tissue what it is. */
+bool has_outgrown_its_id(Scan *scan, const Piece *piece, const Offer *offer) {
+    const Span name = tokens_of_offer(piece, offer);
+    const Span own = {piece->from + offer->own_first, piece->from + offer->own_last};
+    Entity entity;
+    if (dictionary_entity(scan->dictionary, offer->entity, &entity)) fail(scan, STATUS_DAMAGED);
+    for (uint32_t token = name.first; token <= name.last; token++) {
+        const bool is_before = token < own.first;
+        if (!is_before && token <= own.last) continue;
+        if (is_before && token_is(scan, token, "non")) return true;
+        if (!is_spelled(scan, token) || describes(&entity, token_key(scan, token))) continue;
+        if ((offer->type == GENE && !is_before && !is_short(scan, own) &&
+             !token_is(scan, token, "type")) ||
+            (offer->type == CHEMICAL && !(flags_at(scan, token) & WORD_ORDINARY)) ||
+            (offer->type == ORGANISM && own.first == own.last))
+            return true;
+    }
+    return false;
+}

@@ -53,6 +53,8 @@ bool may_be_name(const Scan *scan, const Piece *piece, Span tokens);
 
 /* links.c: the first `listed` offers are the rules' matches */
 void link_offers(Scan *scan, const Piece *piece, size_t listed);
+/* Whether the words that mending added make it the name of something else. */
+bool has_outgrown_its_id(Scan *scan, const Piece *piece, const Offer *offer);
 
 /* judge.c */
 void judge_offers(Scan *scan, const Piece *piece);
