@@ -133,9 +133,10 @@ drop:
 
 defined_only:
   - {type: GENE_FAMILY, names: [ACC, MAC, TAC, SCAR, DDR, MRC, SCN, CAP, SOS, THR]}  # Mostly other things.
-  - {type: DISEASE, names: [starvation, IOP]}  # That of cultured cells, and a measure.
+  - {type: DISEASE, names: [starvation, IOP, MDM, CTX]}  # Of cultured cells; mostly other things.
   - {type: GENE, file: curation/defined_only_genes.tsv}
-  - {type: ORGANISM, names: [RSV, SFV]}  # Several well-known viruses share each.
+  - {type: ORGANISM, names: [RSV, SFV, PWV, PPV]}  # Several viruses share each, or a measure does.
 
-# People, a month, a prefix and a paper's supplement. In another case they are still names.
-block: [Max, Frey, April, peri, Peri, Appendix]
+# People, a month, a prefix, a paper's supplement, a database, a score, and phosphorylated ERK,
+# which is not PERK. In another case they are still names.
+block: [Max, Frey, April, peri, Peri, Appendix, ATLAS, TIMI, P-ERK]

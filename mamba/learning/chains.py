@@ -14,9 +14,9 @@ from mamba.tagger.model import PLACES, Sizes
 BEGIN, INSIDE, END, SINGLE, OUTSIDE, UNREACHABLE = range(6)
 
 # Words are trusted less than classes of words, which carry over better to other corpora.
-_CLASS_SPREAD = 0.3
-_WORD_SPREAD = 0.4
-_STEPS = 28
+_CLASS_SPREAD = 0.4
+_WORD_SPREAD = 0.6
+_STEPS = 45
 _LEAST_OUTSIDE_NAMES = 8
 # A feature's four weights share what it says of being in a name, of starting and of ending one.
 _CAUSES = np.array([[1, 1, 1, 1], [1, 0, 0, 1], [0, 0, 1, 1], *0.5 * np.eye(PLACES)])

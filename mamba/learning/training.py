@@ -22,8 +22,8 @@ from mamba.tagger.model import (
 )
 
 # The share of each document's listed names that the chains do not see as hits.
-_HIDDEN = 0.08
-_FOLDS = 2
+_HIDDEN = 0.15
+_FOLDS = 4
 
 Report = Callable[[str], None]
 

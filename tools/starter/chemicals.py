@@ -81,7 +81,9 @@ def _draft(heading: Heading, mesh: Mesh, drugs: dict[str, list[str]]) -> Draft:
         add_inverted_name(draft)
         _add(draft, heading.name, Rank.LABEL)
         for name in (*natural_order([heading.name, *heading.terms]), *heading.terms):
-            _add(draft, name, Rank.SYNONYM)
+            # One of a class is mostly a part of something else: "amino acid", "nucleotide".
+            is_one = fold(name) + "s" == fold(heading.name)
+            _add(draft, name, Rank.SECONDARY if is_one else Rank.SYNONYM)
         draft.add_all(_other_forms(heading.name), Rank.SYNONYM)
     else:
         for name in (heading.name, *heading.terms):

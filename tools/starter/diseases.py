@@ -9,6 +9,7 @@ from collections.abc import Iterable, Mapping
 
 from mamba.dictionary.records import prefix
 from mamba.tagger import fold, is_english_word
+from tools.starter.disease_homes import Homes, shares_a_stem, telling_words
 from tools.starter.disease_wording import add_wordings
 from tools.starter.drafts import FAME_OF_A_HEADING, Draft, Rank, by_name, is_acronym
 from tools.starter.mesh import Heading, Mesh, add_inverted_name, natural_order
@@ -26,7 +27,7 @@ _ATTRIBUTES = "C23.550.291"  # Recurrence, Emergencies, Rare Diseases.
 _MONDO_DISEASES = "MONDO:0700096"
 _HEADINGS_OF_A_HEAD_WORD = 4
 _KEPT_XREFS = ("DOID:", "OMIM:", "MONDO:")
-_MAX_STEPS_TO_A_HEADING = 2
+_INHERITANCE = frozenset({"linked", "familial", "hereditary", "autosomal", "type"})
 _NOTE = "Also stands for narrower diseases that have no MeSH heading of their own."
 
 
@@ -38,7 +39,7 @@ def diseases(packages: Packages) -> list[Draft]:
     heads = Counter(_head(h.name.partition(", ")[0]) for h in headings if h.is_descriptor)
     head_words = {word for word, count in heads.items() if count >= _HEADINGS_OF_A_HEAD_WORD}
     drafts = (_draft(heading, more_terms, head_words) for heading in headings)
-    found = _Diseases(drafts, mesh.xrefs)
+    found = _Diseases(drafts, mesh.xrefs, Homes(headings))
     doid = indra_ontology(packages, "DOID")
     found.merge(_mondo(packages, doid))
     found.merge(doid)
@@ -100,7 +101,10 @@ def _mondo(packages: Packages, doid: Mapping[str, Term]) -> dict[str, Term]:
 class _Diseases:
     """MeSH's diseases, into which one ontology after another is merged."""
 
-    def __init__(self, drafts: Iterable[Draft], xrefs: Mapping[str, list[str]]) -> None:
+    def __init__(
+        self, drafts: Iterable[Draft], xrefs: Mapping[str, list[str]], homes: Homes
+    ) -> None:
+        self._broader = homes
         self.drafts = {draft.id: draft for draft in drafts}
         self.by_name = by_name(self.drafts.values())
         # The entity that holds another ontology's term.
@@ -124,7 +128,9 @@ class _Diseases:
                 taken = set(map(prefix, draft.xrefs))
                 if prefix(term.id) not in taken:
                     draft.xrefs.update(xref for xref in xrefs if prefix(xref) not in taken)
-            elif len(omim) != 1 and (draft := _nearest_heading(term, terms, same)):
+            elif len(omim) != 1 and (
+                draft := self._broader.home_of(term, terms, same, self.by_name)
+            ):
                 draft.add_all(names, Rank.BORROWED)
                 draft.note = _NOTE
             else:
@@ -147,8 +153,16 @@ class _Diseases:
         home = [self._homes[term.id]] if term.id in self._homes else []
         signs = [*home, *listed, *listed, *home, *named, *labelled]
         signs = [sign for sign in signs if not any(_is_too_narrow(sign, s, term) for s in signs)]
+        signs = [sign for sign in signs if not self._is_plainly_other(sign, term)]
         votes = Counter(draft.id for draft in signs)
         return max(signs, key=lambda draft: votes[draft.id], default=None)
+
+    def _is_plainly_other(self, heading: Draft, term: Term) -> bool:
+        """Lupus is not Rheumatic Diseases, nor acute leukemia the X-linked kind."""
+        own, said = telling_words(heading.name), telling_words(term.name)
+        if not heading.renown:
+            return said < own and not _INHERITANCE.isdisjoint(own - said)
+        return self._broader.is_broad(heading) and not shares_a_stem(heading, term)
 
     def _is_namesake(self, term: Term, same: Mapping[str, Draft]) -> bool:
         return term.id in same and fold(term.name) in self.by_name
@@ -172,16 +186,3 @@ def _is_too_narrow(heading: Draft, other: Draft, term: Term) -> bool:
 def _is_sure(synonym: str) -> bool:
     """An ontology's synonym that is one ordinary word is seldom the disease: `collecting`."""
     return _is_specific(synonym) and (synonym.isupper() or not is_english_word(synonym))
-
-
-def _nearest_heading(
-    term: Term, terms: Mapping[str, Term], same: Mapping[str, Draft]
-) -> Draft | None:
-    ancestors = term.parents
-    for _ in range(_MAX_STEPS_TO_A_HEADING):
-        headings = [same[a] for a in ancestors if a in same and same[a].id.startswith("MESH:")]
-        if headings:
-            words = set(term.name.lower().split())
-            return max(headings, key=lambda draft: len(words & set(draft.name.lower().split())))
-        ancestors = [parent for a in ancestors if a in terms for parent in terms[a].parents]
-    return None

@@ -57,6 +57,8 @@ class Draft:
         Without `rules` it gets the general guards, which are milder if it is `trusted`.
         """
         text = " ".join(text.split())
+        if text.endswith(","):  # The start of an inverted name that was cut.
+            return
         if not 1 < len(text) <= _MAX_NAME_LENGTH or not any(map(str.isalpha, text)):
             return
         if rank > Rank.USUAL and _ARTICLE_AND_WORD.match(text):

@@ -35,6 +35,9 @@ _DESCRIPTION = re.compile(
 _NO_ONE_GENE = re.compile(r"\d+S(?: ?rRNA| ribosomal RNA)?|tRNA.*|[IVX]{1,4}")
 _BRACKETED = re.compile(r" \([^()]*\)")
 _SYMBOL = re.compile(r"[A-Z][A-Za-z][\w-]{1,6}")
+# "Transforming growth factor beta-induced fibrosis" does not name TGFBI.
+_ENDS_IN_A_PARTICIPLE = re.compile(r"[ -](?:induced|inducible|regulated|associated|related)$")
+_MIXED_CASE = re.compile(r"[A-Z][a-z][A-Z]|[a-z][A-Z]{2}")  # BiP, xCT: no word, and no initials.
 _NUMBERING = re.compile(r"[ -](?:\d+[A-Z]?|[A-Z]\d*)$")
 _ENDS_IN_A_WORD = re.compile(r"[a-z]{4}$")
 _GREEK_LETTER = re.compile("alpha|beta|gamma|kappa")
@@ -71,8 +74,12 @@ def _rules(text: str, rank: Rank, papers: int) -> NameRule | None:
     stem = _WORD_AND_NUMBER.fullmatch(text)
     if stem and is_english_word(stem[1]) and not (official and papers >= _PAPERS_OF_A_WORD_ALIAS):
         return NameRule.EXACT_CASE  # TOP3 and PAST2 are not the top 3 of the past 2 years.
+    if _ENDS_IN_A_PARTICIPLE.search(text):
+        return DEFINED
     if " " in text and len(key) > 5:
         return NameRule.NONE
+    if len(key) > 2 and papers >= _PAPERS_OF_A_SHORT_ALIAS and _MIXED_CASE.fullmatch(text):
+        return NameRule.EXACT_CASE if rank <= Rank.SYNONYM else DEFINED
     if len(key) <= 2 or (not official and _ARTICLE_AND_NUMBER.fullmatch(text)):
         return DEFINED
     if is_english_word(text):

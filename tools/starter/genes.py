@@ -39,10 +39,7 @@ def genes(packages: Packages) -> list[Draft]:
     papers = {key: human.renown for human, orthologues in humans for key in orthologues}
     rodents = _mice(packages, papers) | _rodents(packages, "RGD", RAT, ";", papers)
     _give_ncbi_ids(packages, list(rodents.values()))
-    families = [
-        [human, *(rodents.pop(key) for key in orthologues if key in rodents)]
-        for human, orthologues in humans
-    ]
+    families = _families(humans, rodents)
     families += [
         [gene]
         for gene in rodents.values()
@@ -57,6 +54,34 @@ def genes(packages: Packages) -> list[Draft]:
             gene.note = human.note
             gene.group, gene.fame = human.id, bisect(_PAPERS_BY_FAME, human.renown)
     return drafts
+
+
+def _families(
+    humans: list[tuple[Draft, list[str]]], rodents: dict[str, Draft]
+) -> list[list[Draft]]:
+    """Takes the orthologues out of `rodents`.
+
+    HGNC also lists paralogues. Beside a gene with the human one's symbol they must not get its
+    names: in a mouse, c-Myc is Myc and not Bmyc.
+    """
+    families = [
+        [human, *(rodents.pop(key) for key in keys if _is_namesake(rodents.get(key), human))]
+        for human, keys in humans
+    ]
+    for family, (human, keys) in zip(families, humans, strict=True):
+        settled = {gene.organism for gene in family}
+        for key in filter(rodents.__contains__, keys):
+            if rodents[key].organism in settled:
+                rodents[key].renown = min(rodents[key].renown, _PAPERS_OF_A_STUDIED_GENE)
+            else:
+                family.append(rodents.pop(key))
+        for gene in family:
+            gene.renown = human.renown
+    return families
+
+
+def _is_namesake(rodent: Draft | None, human: Draft) -> bool:
+    return rodent is not None and rodent.name.upper() == human.name.upper()
 
 
 def _give_ncbi_ids(packages: Packages, rodents: list[Draft]) -> None:
@@ -90,7 +115,7 @@ def _share_names(human: Draft, orthologues: list[Draft]) -> None:
             if rank == Rank.LABEL or name.text.count(" ") < 2:
                 gene.add(name.text, max(rank, Rank.SYNONYM), name.rules)
     for mouse in mice:
-        if mouse.name.upper() != human.name:
+        if not human.name.startswith(mouse.name.upper()):  # Rab7 is RAB7A's too.
             _reserve_symbol(mouse, [human, *orthologues])
     if is_studied:
         add_species_prefix(human, "h")

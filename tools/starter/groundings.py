@@ -40,7 +40,7 @@ def add_indra_groundings(packages: Packages, entities: Entities) -> None:
         for text, database, key, *_ in _table(packages, table):
             gene = humans.get(key) if database == "HGNC" else None
             gene = entities.find("GENE", f"UniProt:{key}") if database == "UP" else gene
-            if gene and len(fold(text)) > 2 and not is_english_word(text):
+            if gene and _may_be_usual(text, gene):
                 is_sure = len(fold(text)) > 3 or not text.isalpha()
                 for each in entities.with_orthologues(gene):
                     if is_sure or any(name.text == text for _, name in each.names.values()):
@@ -58,8 +58,21 @@ def add_indra_groundings(packages: Packages, entities: Entities) -> None:
                 draft.restrict(lambda _, name: name.text.capitalize() in ignored)
 
 
+def _may_be_usual(text: str, gene: Draft) -> bool:
+    """Three letters or a word are so only for a famous gene: PERK, but MTX is methotrexate."""
+    if len(fold(text)) <= 2:
+        return False
+    is_famous = gene.fame >= _FAME_OF_A_SURE_SYMBOL
+    if is_english_word(text):
+        return is_famous and text.isupper() and len(text) > 3
+    return is_famous or len(text) > 3 or not text.isalpha()
+
+
 def _restrict_alias(gene: Draft, text: str) -> None:
-    gene.restrict(lambda rank, name: rank > Rank.USUAL and name.text.lower() == text.lower())
+    """That cDC2 is a kind of cell says nothing of CDC2."""
+    is_odd = text[0].islower() and not text.islower()
+    spell = str if is_odd else str.lower
+    gene.restrict(lambda rank, name: rank > Rank.USUAL and spell(name.text) == spell(text))
 
 
 def _table(packages: Packages, name: str) -> list[list[str]]:

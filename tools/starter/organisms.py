@@ -19,6 +19,7 @@ _UNINOMIAL = re.compile(r"[A-Z][a-z]{2,}")
 _EVERYDAY_TAXA = ("Bacteria", "Viruses", "Viroids")
 _RANKED = re.compile(r"(?:aceae|idae|inae|ales|formes|mycota|mycetes|phyta|oidea)$")
 _TRINOMIAL = re.compile(r"[A-Z][a-z]+ [a-z]{3,} (?:(?:subsp|pv|var)\. |serovar )?[A-Za-z][a-z]+")
+_SEROVAR = re.compile(r"(([A-Z][a-z]+) [a-z]+) subsp\. [a-z]+ serovar ([A-Z][a-z]+)")
 _STRAIN = re.compile(r"[A-Z][a-z]+ [a-z]{3,} (?:ATCC )?[A-Z][\w:-]{2,}")
 _VIRUS = re.compile(r"[A-Za-z][\w' -]*(?:virus|viroid|phage)(?: (?:type )?[A-Za-z]*\d{0,3})?")
 _SUBTYPE = re.compile(r"(H\d+N\d+) subtype")
@@ -27,6 +28,7 @@ _RENOWN_OF_A_HEADING = 1000
 _EARLY = 200_000  # Taxa are numbered as they are first sequenced, the much studied ones first.
 _EARLY_STRAINS = 500_000
 _WELL_KNOWN = 3  # Strains and subspecies.
+_MANY_SPECIES = 50
 _RETIRED = "NCBI has since merged this taxon into another, to which its id redirects."
 
 
@@ -73,7 +75,7 @@ def _higher_taxa(
         # Genera are named like people, places and things: Paris, Cancer, Major, Electra. If
         # Wikipedia's article of that title is the taxon's, that is the word's main meaning.
         title = taxonomy.articles.get(number, "")
-        is_main = title == name or (len(name) > 7 and "(" not in title)
+        is_main = title == name or ("(" not in title and (len(name) > 7 or count >= _MANY_SPECIES))
         is_sure = heading or (len(name) > 5 and (is_microbe or is_main or _RANKED.search(name)))
         is_genus_of_microbes = heading and is_microbe and name not in _EVERYDAY_TAXA
         if is_sure and (not is_english_word(name) or is_genus_of_microbes):
@@ -112,10 +114,16 @@ def _is_wanted(number: int, taxonomy: Taxonomy, in_mesh: bool) -> bool:
         return (known or is_prokaryote) and bool(_BINOMIAL.fullmatch(name))
     parent = taxonomy.taxa.get(taxon.parent)
     if not parent or not parent.is_species:
-        return False
+        return is_prokaryote and _is_named_serovar(number, taxonomy)
     if in_mesh or (is_prokaryote and number < _EARLY_STRAINS and _STRAIN.fullmatch(name)):
         return True
     return (number in taxonomy.common or is_prokaryote) and bool(_TRINOMIAL.fullmatch(name))
+
+
+def _is_named_serovar(number: int, taxonomy: Taxonomy) -> bool:
+    """Papers still write Salmonella typhimurium, which lies two ranks below its species."""
+    was_species = any(_BINOMIAL.fullmatch(text) for text, _ in taxonomy.names(number))
+    return was_species and bool(_SEROVAR.fullmatch(taxonomy.scientific[number]))
 
 
 def _draft(number: int, taxonomy: Taxonomy, in_mesh: bool, headings: dict[str, Heading]) -> Draft:
@@ -125,7 +133,8 @@ def _draft(number: int, taxonomy: Taxonomy, in_mesh: bool, headings: dict[str, H
     draft.note = _RETIRED if number in taxonomy.retired else ""
     latin = [name, *(text for text, kind in taxonomy.names(number) if kind is Kind.LATIN)]
     heading = next((headings[key] for key in map(fold, latin) if key in headings), None)
-    if heading and (taxonomy.taxa[number].is_species or number in heading.taxa):
+    serovar = _SEROVAR.fullmatch(name)
+    if heading and (taxonomy.taxa[number].is_species or serovar or number in heading.taxa):
         draft.renown += _RENOWN_OF_A_HEADING
         draft.fame = FAME_OF_A_HEADING
         draft.xrefs.add(heading.id)
@@ -135,6 +144,11 @@ def _draft(number: int, taxonomy: Taxonomy, in_mesh: bool, headings: dict[str, H
     draft.add(name, Rank.LABEL)
     if subtype := _SUBTYPE.fullmatch(name):
         draft.add(subtype[1], Rank.LABEL)
+    if serovar:
+        species, genus, own = serovar.groups()
+        for start in (species, f"{genus[0]}. {species.split()[1]}"):
+            draft.add_all((f"{start} serovar {own}", f"{start} {own}"), Rank.SYNONYM)
+        draft.add_all((f"{genus} {own}", f"{genus[0]}. {own}"), Rank.SYNONYM)
     _add_other_names(draft, taxonomy, in_mesh)
     if draft.renown >= _WELL_KNOWN:
         draft.fame = max(draft.fame, 1)

@@ -1,15 +1,19 @@
 """Finishing the drafts: which entity owns a shared name, and each meaning's prior."""
 
-from collections import Counter
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from mamba.dictionary import priors
 from mamba.dictionary.records import Name, NamedEntity
 from mamba.dictionary.respellings import respellings
 from mamba.tagger import NameRule, fold
-from tools.starter.drafts import MOST_FAME, Draft, Rank
+from tools.starter.drafts import DEFINED, MOST_FAME, Draft, Rank
 
 _MAX_WORDS_TO_RESPELL = 4
+_FAR_BETTER = 3  # Times the papers.
+_MANY_GENES = 4
+_BY_WEIGHT = re.compile(r"[Pp]\d+")  # Any protein of that size, however famous.
 
 
 def settle(drafts: Sequence[Draft]) -> Iterator[NamedEntity]:
@@ -17,6 +21,8 @@ def settle(drafts: Sequence[Draft]) -> Iterator[NamedEntity]:
 
     Genes compete only within an organism: the document decides between organisms.
     """
+    if drafts[0].type == "GENE":
+        _guard_lesser_aliases(drafts)
     owners = _owners(drafts)
     for position, draft in enumerate(drafts):
         names = []
@@ -38,6 +44,27 @@ def settle(drafts: Sequence[Draft]) -> Iterator[NamedEntity]:
             yield NamedEntity(
                 draft.id, draft.type, draft.name, names, xrefs, draft.organism, draft.note
             )
+
+
+def _guard_lesser_aliases(genes: Sequence[Draft]) -> None:
+    """An alias needs a definition if many genes have it, or a far better known one does.
+
+    Else a guard on the likely meaning would leave the name to the unlikely one: p15 to SUB1.
+    """
+    renowns = defaultdict(list)
+    for gene in genes:
+        for key in {fold(name.text) for rank, name in gene.names.values() if rank < Rank.BORROWED}:
+            renowns[key, gene.organism].append(gene.renown)
+    for gene in genes:
+        for spelling, (rank, name) in gene.names.items():
+            if rank <= Rank.USUAL or " " in name.text:
+                continue
+            rivals = sorted(renowns.get((fold(name.text), gene.organism), [0]))
+            is_crowded = len(rivals) >= _MANY_GENES and (
+                gene.renown < 2 * rivals[-2] or _BY_WEIGHT.fullmatch(name.text)
+            )
+            if is_crowded or rivals[-1] > _FAR_BETTER * gene.renown:
+                gene.names[spelling] = rank, name._replace(rules=DEFINED)
 
 
 def _prior(draft: Draft, rank: Rank, text: str, rules: NameRule) -> int:
