@@ -1,14 +1,19 @@
 """Zip archives. A workbook is one inside, and so is a Word document."""
 
+import time
 import zipfile
 from collections.abc import Iterator
 
+from mamba.budget import is_counted
 from mamba.document import Document
 from mamba.formats.archives import Member, member_path, read_members
 from mamba.formats.detection import WORKBOOK_PART, check_is_as_asked
 from mamba.formats.foreign import refuse_by_parts
 from mamba.formats.source import InputStream
 from mamba.formats.zip_files import opened_member, opened_zip
+
+_MEMBERS_IN_A_ROW = 16
+_PAUSE = 50e-6
 
 
 def read(source: InputStream) -> Iterator[Document]:
@@ -26,7 +31,10 @@ def read(source: InputStream) -> Iterator[Document]:
 
 
 def _members(source: InputStream, archive: zipfile.ZipFile) -> Iterator[Member]:
-    for entry in archive.infolist():
+    for number, entry in enumerate(archive.infolist(), 1):
+        if is_counted() and not number % _MEMBERS_IN_A_ROW:
+            # zlib lets go of the GIL too briefly for a waiting thread to get it, or to ask for it.
+            time.sleep(_PAUSE)
         if entry.filename and not entry.is_dir() and (path := member_path(entry.filename)):
             with opened_member(archive, entry, source.meter) as stream:
                 # Counted here too, as a member may be unpacked only to be refused.
