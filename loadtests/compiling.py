@@ -15,18 +15,20 @@ from loadtests.inputs import CACHE, MAMBA_NER, bench_dictionary
 from mamba import Tagger
 
 _BUILD_AUTOMATON = "from loadtests.baseline import *; build_automaton(bench_names())"
+# A child's peak starts at its parent's size, so a small process stands between.
+_PRINT_PEAK = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 def cost_of(command: Sequence[str | Path], **environment: str) -> tuple[float, int]:
     """The seconds and the peak bytes of memory that a command takes."""
     started = time.perf_counter()
-    process = subprocess.Popen(command, env=os.environ | environment, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"{command} failed")
-    return time.perf_counter() - started, usage.ru_maxrss * (
-        1 if sys.platform == "darwin" else 1024
-    )
+    measured = [sys.executable, "-c", _PRINT_PEAK, *command]
+    peak = int(subprocess.check_output(measured, env=os.environ | environment))
+    return time.perf_counter() - started, peak * (1 if sys.platform == "darwin" else 1024)
 
 
 def starter_cost() -> tuple[float, int]:
