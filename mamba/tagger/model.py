@@ -28,8 +28,8 @@ class Sizes(msgspec.Struct, frozen=True, array_like=True):
     """Each as a power of two."""
 
     lexicon_buckets: int = 16
-    class_rows: int = 14
-    word_rows: int = 16
+    class_rows: int = 13
+    word_rows: int = 15
     judge_slots: int = 12
 
     @property
