@@ -3,8 +3,7 @@
 
 void claim(Scan *scan, uint32_t start, uint32_t end, uint32_t type, uint32_t handle,
            Source source) {
-    Entity entity;
-    if (dictionary_entity(scan->dictionary, handle, &entity)) fail(scan, STATUS_DAMAGED);
+    const Entity entity = entity_of(scan, handle);
     uint32_t order = (uint32_t)scan->claims.count;
     PUSH(scan, scan->claims,
          (Claim){hash_key(entity.id), start, end, type, handle, order, source, FULL_SCORE});

@@ -47,8 +47,7 @@ static bool names_in_part(const Scan *scan, Span long_form, uint32_t entity) {
 /* `fits_type`: the long form's head points to the meaning's type. Few things share a symbol that
    is long or has a number, but many share two or three letters. */
 bool fits_long_form(Scan *scan, Meaning meaning, Span short_form, Span long_form, bool fits_type) {
-    Entity entity;
-    if (dictionary_entity(scan->dictionary, meaning.entity, &entity)) fail(scan, STATUS_DAMAGED);
+    const Entity entity = entity_of(scan, meaning.entity);
     if (names_in_part(scan, long_form, meaning.entity)) return true;
     const Bytes key = span_key(scan, short_form);
     const bool has_number = count_of(key, is_digit);

@@ -58,9 +58,8 @@ static bool is_ligand_of_next(Scan *scan, const Hit *hit) {
         !(token_is(scan, next, "receptor") || token_is(scan, next, "receptors")))
         return false;
     const Meaning first = scan->meanings.items[hit->meanings.first];
-    Entity entity;
     if (first.type != GENE || is_short(scan, hit->span)) return false;
-    if (dictionary_entity(scan->dictionary, first.entity, &entity)) fail(scan, STATUS_DAMAGED);
+    const Entity entity = entity_of(scan, first.entity);
     return !describes(&entity, token_key(scan, next));
 }
 

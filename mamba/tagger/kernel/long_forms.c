@@ -110,18 +110,17 @@ static unsigned cues_after(const Scan *scan, Span short_form) {
 }
 
 /* Those of the short form's own meanings that an unknown long form is plainly a wording of. */
-static Range confirmed_meanings(Scan *scan, Span short_form, Span long_form) {
+static Range confirmed_meanings(Scan *scan, const Hit *own, Span long_form) {
     Range defined = {(uint32_t)scan->meanings.count, 0};
-    const Hit *own = hit_at(scan, scan->hits.count, short_form);
     if (!own) return defined;
     unsigned cues = cues_of(scan, long_form);
-    if (!cues) cues = cues_after(scan, short_form);
+    if (!cues) cues = cues_after(scan, own->span);
     for (uint32_t i = 0; i < own->meanings.count; i++) {
         Meaning meaning = scan->meanings.items[own->meanings.first + i];
         bool cued = meaning.type < BUILT_IN_TYPES && cues >> meaning.type & 1;
         bool fits = cued || words_meaning(scan, long_form, meaning);
         if (meaning.prior && !(meaning.rules & RULE_OWN))
-            fits = fits_long_form(scan, meaning, short_form, long_form, fits);
+            fits = fits_long_form(scan, meaning, own->span, long_form, fits);
         if (!fits) continue;
         meaning.rules &= RULE_FALLBACK | RULE_OWN;
         PUSH(scan, scan->meanings, meaning);
@@ -170,9 +169,8 @@ static bool share_entity(const Scan *scan, const Hit *name, const Hit *short_for
 /* The name before the bracket, where the letters do not align with it but the dictionary lists
    the short form for that entity, `glutathione (GSH)`, or they are its initials in another
    language's order, `myotonic dystrophy (DM)`. */
-static const Hit *unaligned_name(const Scan *scan, const ShortForm *form, Span short_form,
+static const Hit *unaligned_name(const Scan *scan, const ShortForm *form, const Hit *own,
                                  Span window) {
-    const Hit *own = hit_at(scan, scan->hits.count, short_form);
     for (size_t i = first_hit_from(scan, window.first); i < scan->hits.count; i++) {
         const Hit *name = &scan->hits.items[i];
         if (name->span.first > window.last) break;
@@ -196,9 +194,9 @@ bool define(Scan *scan, const ShortForm *form, Span short_form, Span window) {
     bool aligned = align(scan, form, &long_form);
     if (aligned && repeats(scan, form, long_form)) return false;
     const Hit *name = aligned ? name_of(scan, form, window, long_form) : NULL;
-    if (!name) name = unaligned_name(scan, form, short_form, window);
+    if (!name) name = unaligned_name(scan, form, own, window);
     if (!name && !aligned) return false;
-    Range defined = name ? name->meanings : confirmed_meanings(scan, short_form, long_form);
+    Range defined = name ? name->meanings : confirmed_meanings(scan, own, long_form);
     if (name) long_form = name->span;
     if (name && is_guided(scan)) defined = shared_meanings(scan, defined, short_form);
     if (!defined.count && is_guided(scan)) defined = modified_name(scan, form, long_form);

@@ -87,8 +87,7 @@ static bool has_part(Bytes text, const char *part) {
 /* An organism that the clues do not list may be a pathogen or a drug's source, and then the genes
    are its host's. Those named with a virus nearly always are. */
 static void add_named_organism(Scan *scan, const Hit *hit, Meaning meaning) {
-    Entity entity;
-    if (dictionary_entity(scan->dictionary, meaning.entity, &entity)) fail(scan, STATUS_DAMAGED);
+    const Entity entity = entity_of(scan, meaning.entity);
     const Span span = hit->span;
     const uint32_t taxon = species_of(entity.organism);
     unsigned clue = clues_at(scan, span.first) & CLUE_ORGANISM;

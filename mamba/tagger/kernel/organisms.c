@@ -235,8 +235,7 @@ static const Rival *best_rival(const Scan *scan, const Rivals *rivals, bool must
 
 /* A name that is listed for one organism's gene reaches another's through their shared symbol. */
 static bool take_orthologue(Scan *scan, Meaning *gene, uint32_t taxon) {
-    Entity entity;
-    if (dictionary_entity(scan->dictionary, gene->entity, &entity)) fail(scan, STATUS_DAMAGED);
+    const Entity entity = entity_of(scan, gene->entity);
     if (!is_guess(*gene) || !is_mammal(entity.organism)) return false;
     Phrase symbol;
     symbol.length = 0;

@@ -98,16 +98,20 @@ static void write_matches(Scan *scan) {
 }
 
 /* Each step of a long text's scan gives back what the later ones do not read. */
+static void trim_hits(Scan *scan) {
+    DISCARD(scan, scan->uses);
+    DISCARD(scan, scan->added);
+    TRIM(scan, scan->hits, scan->hits.count);
+    TRIM(scan, scan->meanings, scan->meanings.count);
+}
+
 static void discard_keys(Scan *scan) {
     DISCARD(scan, scan->ascii);
     DISCARD(scan, scan->key);
     DISCARD(scan, scan->key_starts);
-    DISCARD(scan, scan->uses);
-    DISCARD(scan, scan->added);
     DISCARD(scan, scan->clues);
     DISCARD(scan, scan->marked);
-    TRIM(scan, scan->hits, scan->hits.count);
-    TRIM(scan, scan->meanings, scan->meanings.count);
+    trim_hits(scan);
 }
 
 static void discard_hits(Scan *scan) {
@@ -160,10 +164,7 @@ static void find_hits_in_context(Scan *scan) {
 
 /* The model reads nearly all that the rules have made, so only spare room can go before it. */
 static void trim_for_model(Scan *scan) {
-    DISCARD(scan, scan->uses);
-    DISCARD(scan, scan->added);
-    TRIM(scan, scan->hits, scan->hits.count);
-    TRIM(scan, scan->meanings, scan->meanings.count);
+    trim_hits(scan);
     TRIM(scan, scan->chosen, scan->chosen.count);
     TRIM(scan, scan->chosen_meanings, scan->chosen_meanings.count);
 }

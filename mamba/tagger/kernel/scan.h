@@ -273,10 +273,14 @@ void claim_covered(Scan *scan);
 /* index.c */
 unsigned look_up_word(Bytes words, Bytes word);
 
-static inline uint32_t organism_of(Scan *scan, Meaning meaning) {
+static inline Entity entity_of(Scan *scan, uint32_t handle) {
     Entity entity;
-    if (dictionary_entity(scan->dictionary, meaning.entity, &entity)) fail(scan, STATUS_DAMAGED);
-    return entity.organism;
+    if (dictionary_entity(scan->dictionary, handle, &entity)) fail(scan, STATUS_DAMAGED);
+    return entity;
+}
+
+static inline uint32_t organism_of(Scan *scan, Meaning meaning) {
+    return entity_of(scan, meaning.entity).organism;
 }
 
 static inline unsigned word_flags(const Scan *scan, Bytes word) {

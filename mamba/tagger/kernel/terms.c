@@ -37,8 +37,7 @@ static uint64_t judge(Scan *scan, uint32_t end, size_t number) {
     const uint64_t steps = after - first + row.key_size / BYTES_PER_STEP;
     if (spans_break(scan, span) || !has_balanced_brackets(span_key(scan, span))) return steps;
     for (uint64_t taken = steps;; taken += steps, row = row_at(scan, ++number)) {
-        Entity term;
-        if (dictionary_entity(scan->dictionary, row.handle, &term)) fail(scan, STATUS_DAMAGED);
+        const Entity term = entity_of(scan, row.handle);
         if (compare_spelling(scan, span, term.name) != UNLIKE)
             claim(scan, scan->starts.items[first], scan->ends.items[span.last], row.type,
                   row.handle, OF_TERM);

@@ -149,8 +149,12 @@ static void copy_extent(Reader *reader, bool is_range) {
     if (is_range || (reader->out == end + 1 && *end == '1')) reader->out = end;
 }
 
-static bool read_base_change(Reader *reader, uint8_t sequence) {
+static void put_sequence(Reader *reader, uint8_t sequence) {
     put(reader, (const char[]){'H', 'G', 'V', 'S', ':', sequence ? (char)sequence : 'c', '.', 0});
+}
+
+static bool read_base_change(Reader *reader, uint8_t sequence) {
+    put_sequence(reader, sequence);
     const uint8_t *start = reader->at;
     const bool is_intron = take(reader, "ivs"), is_marked = is_intron || sequence;
     if (is_intron) put(reader, "IVS");
@@ -189,7 +193,7 @@ static bool read_old_base_change(Reader *reader, uint8_t sequence) {
     const uint8_t from = *reader->at;
     if (!is_base(from)) return false;
     reader->at++;
-    put(reader, (const char[]){'H', 'G', 'V', 'S', ':', sequence ? (char)sequence : 'c', '.', 0});
+    put_sequence(reader, sequence);
     const bool is_upstream = copy(reader, "-");
     const unsigned digits = *reader->at == '0' ? 0 : copy_digits(reader);
     const char change[] = {(char)from, (char)*reader->at, 0};

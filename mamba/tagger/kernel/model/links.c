@@ -128,8 +128,7 @@ static bool is_spelled(const Scan *scan, uint32_t token) {
 bool has_outgrown_its_id(Scan *scan, const Piece *piece, const Offer *offer) {
     const Span name = tokens_of_offer(piece, offer);
     const Span own = {piece->from + offer->own_first, piece->from + offer->own_last};
-    Entity entity;
-    if (dictionary_entity(scan->dictionary, offer->entity, &entity)) fail(scan, STATUS_DAMAGED);
+    const Entity entity = entity_of(scan, offer->entity);
     for (uint32_t token = name.first; token <= name.last; token++) {
         const bool is_before = token < own.first;
         if (!is_before && token <= own.last) continue;
