@@ -61,6 +61,9 @@ def test_back_brings_the_results_of_a_text_or_a_file(visitor, tmp_path):
     (tmp_path / "a.txt").write_text("lung")
     page.set_input_files("#file", tmp_path / "a.txt")
     visitor.sees("lung")
+    page.wait_for_function("() => history.state.given.files")
+    # To leave must not depend on reading the file again in time.
+    page.evaluate("() => { File.prototype.arrayBuffer = () => new Promise(() => {}) }")
     leave_and_return()
     visitor.sees("lung")
     expect(page.locator("#text")).to_have_value("TP53")

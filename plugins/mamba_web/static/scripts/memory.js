@@ -4,6 +4,7 @@
 const MOST_FILE_BYTES = 8_000_000;
 
 let latest;
+let kept;
 
 // `{text, pmids?, files?}`, or nothing. `lostNames` are those of files that were not kept.
 export function recalled() {
@@ -14,6 +15,8 @@ export function recalled() {
 }
 
 export async function remember(given) {
+  // At once, since the page may be left before its files could be read again.
+  if (given === latest) return keep(kept);
   latest = given;
   const { files, ...rest } = given;
   keep({ ...rest, lostNames: files?.map(({ file }) => file.name) });
@@ -29,6 +32,7 @@ export async function remember(given) {
 }
 
 function keep(given) {
+  kept = given;
   try {
     history.replaceState({ given }, "");
   } catch {
