@@ -43,7 +43,7 @@ class Homes:
         same: Mapping[str, Draft],
         owners: Mapping[str, Draft],
     ) -> Draft | None:
-        """The nearest above it, unless its own words point to another: `oral cancer`."""
+        """The nearest above it, unless its own words point to another: `prostate carcinoma`."""
         above = list(_headings_above(term, terms, same))
         nearest = next(filter(None, above[:_STEPS_TO_ANY_HEADING]), None)
         if not nearest:

@@ -158,7 +158,7 @@ class _Diseases:
         return max(signs, key=lambda draft: votes[draft.id], default=None)
 
     def _is_plainly_other(self, heading: Draft, term: Term) -> bool:
-        """Lupus is not Rheumatic Diseases, nor acute leukemia the X-linked kind."""
+        """Acute leukemia is not the X-linked kind, nor a disease a broad heading of other words."""
         own, said = telling_words(heading.name), telling_words(term.name)
         if not heading.renown:
             return said < own and not _INHERITANCE.isdisjoint(own - said)
